@@ -1,0 +1,69 @@
+"""Seeded tournaments, statistics and exact answers for heuristics on any m,n,k board.
+
+The names in `__all__` are the public API. Everything else may change between releases.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from harness.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from harness.api.scoring import evaluate_heuristic, score
+    from harness.errors import HarnessWarning, InputError, RunError
+    from harness.game.board import Board
+    from harness.game.position import Move, Position
+    from harness.inputs.values import Range
+    from harness.players.definitions import LineHeuristic, line_heuristic, preset
+    from harness.players.heuristics import heuristic
+    from harness.players.turn import Turn
+
+# Each name is imported on first use, so that `mnk --help` needn't wait for Numba or pandas.
+_MODULES = {
+    "errors": ["HarnessWarning", "InputError", "RunError"],
+    "game.board": ["Board"],
+    "game.position": ["Move", "Position"],
+    "inputs.values": ["Range"],
+    "players.definitions": ["LineHeuristic", "line_heuristic", "preset"],
+    "players.heuristics": ["heuristic"],
+    "players.turn": ["Turn"],
+    "tournament.results": ["Results"],
+    "api.scoring": ["evaluate_heuristic", "score"],
+    "api.tournaments": ["load", "replay", "report", "run"],
+    "api.projects": ["check", "init", "list_strategies"],
+    "api.comparing": ["compare"],
+    "api.solving": ["audit", "exact", "solve"],
+    "api.learning": ["knowledge", "train"],
+    "api.tuning": ["tune"],
+    "api.chance": ["randomness"],
+}
+
+__all__ = [
+    "Board",
+    "HarnessWarning",
+    "InputError",
+    "LineHeuristic",
+    "Move",
+    "Position",
+    "Range",
+    "RunError",
+    "Turn",
+    "__version__",
+    "evaluate_heuristic",
+    "heuristic",
+    "line_heuristic",
+    "preset",
+    "score",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            globals()[name] = getattr(importlib.import_module(f"harness.{module}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'harness' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

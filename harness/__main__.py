@@ -1,0 +1,5 @@
+"""`python -m harness` is `mnk`."""
+
+from harness.cli.app import main
+
+main()

@@ -1,0 +1,48 @@
+"""Scoring the moves of one position."""
+
+from pathlib import Path
+from typing import Any
+
+from harness.errors import InputError
+from harness.files import PathLike
+from harness.game.position import Position
+from harness.game.streams import stream
+from harness.inputs.values import Whole, read_whole
+from harness.players.assessment import Assessment, assess
+from harness.players.player import Player
+from harness.players.spec import Spec
+
+
+def score(
+    position: Position | str,
+    strategies: Any,
+    *,
+    board: object = None,
+    seed: Whole = 0,
+    plot: PathLike | None = None,
+) -> list[Assessment]:
+    """Score every legal move with one strategy or a list of them; `plot` saves a heat map."""
+    position = Position.parse(position, board)
+    specs = strategies if isinstance(strategies, list | tuple) else [strategies]
+    if not specs:
+        raise InputError("name at least one strategy to score the moves with")
+    players = [Player(Spec.parse(spec), position.board) for spec in specs]
+    key = stream("score", read_whole(seed))
+    assessments = [assess(player, position, key) for player in players]
+    if plot is not None:
+        from harness.reporting.score_plot import save_score_plot
+
+        save_score_plot(assessments, Path(plot))
+    return assessments
+
+
+def evaluate_heuristic(
+    strategy: Any, position: Position | str, *, board: object = None
+) -> tuple[int, dict[int, float]]:
+    """The last of the cells that the strategy likes best, and {cell: score} for all legal moves.
+
+    The best cells are those that it would play, so its rules and `ties` count.
+    """
+    (assessment,) = score(position, [strategy], board=board)
+    best = max(move.cell for move in assessment.moves if move.best)
+    return best, {move.cell: move.score for move in assessment.moves}

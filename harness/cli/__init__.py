@@ -1,0 +1,1 @@
+"""The mnk command: arguments in, calls out."""

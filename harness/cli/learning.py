@@ -1,0 +1,5 @@
+"""mnk train and knowledge"""
+
+import typer
+
+commands = typer.Typer()

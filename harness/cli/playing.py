@@ -1,0 +1,5 @@
+"""mnk play and serve"""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""mnk list, init and check"""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,39 @@
+"""mnk score"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import harness
+from harness.cli import common
+
+commands = typer.Typer()
+
+
+@commands.command(
+    context_settings=common.TAKES_POSITION,
+    epilog="Example: mnk score X.O/.X./... -s subgame -s two_ply",
+)
+def score(
+    position: Annotated[str, typer.Argument(help="Rows from the top, as in X.O/.X./...")],
+    strategies: Annotated[
+        list[str],
+        typer.Option("--strategy", "-s", metavar="SPEC", help="Repeat it to see several."),
+    ],
+    board: common.PositionBoardFlag = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a heat map: .png, .svg or .pdf.")
+    ] = None,
+    seed: common.SeedFlag = "0",
+    as_json: common.AsJson = False,
+) -> None:
+    """Show the score that a strategy gives each legal move."""
+    from harness.reporting.terminal import render_scores
+
+    common.answer(
+        lambda: harness.score(position, strategies, board=board, seed=seed, plot=plot),
+        render_scores,
+        as_json,
+        common.each_to_dict,
+    )

@@ -1,0 +1,5 @@
+"""mnk solve, exact and audit"""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""mnk compare, tune and randomness"""
+
+import typer
+
+commands = typer.Typer()

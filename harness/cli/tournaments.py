@@ -1,0 +1,5 @@
+"""mnk run, report and replay"""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,64 @@
+"""What can go wrong: bad input, a failure while running, or a doubt worth a warning."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+Where = tuple[str | int, ...]
+
+
+class Fault(NamedTuple):
+    """One thing wrong with the input, and the keys that lead to it in a config or a spec."""
+
+    where: Where
+    message: str
+
+    def __str__(self) -> str:
+        keys = ".".join(key for key in self.where if isinstance(key, str))
+        return f"{keys}: {self.message}" if keys else self.message
+
+
+class InputError(ValueError):
+    """The input is wrong, or asks for more than a stated limit. The message names the cause."""
+
+    def __init__(self, *faults: str | Fault) -> None:
+        super().__init__(*faults)
+        self.faults = [Fault((), fault) if isinstance(fault, str) else fault for fault in faults]
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.faults))
+
+
+class RunError(RuntimeError):
+    """Work that had begun could not go on: a strategy failed, a worker died, the disk is full."""
+
+
+class HarnessWarning(UserWarning):
+    """The input is legal, but probably not what was meant."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, HarnessWarning, stacklevel=2)
+
+
+class Faults:
+    """Collects input errors, so that all of a file's faults are reported at once."""
+
+    def __init__(self) -> None:
+        self._found: list[Fault] = []
+
+    @contextmanager
+    def at(self, *where: str | int) -> Iterator[None]:
+        """Note an InputError from the block as lying under these keys, and carry on."""
+        try:
+            yield
+        except InputError as error:
+            self._found += [Fault(where + fault.where, fault.message) for fault in error.faults]
+
+    def add(self, message: str, *where: str | int) -> None:
+        self._found.append(Fault(where, message))
+
+    def raise_any(self) -> None:
+        if self._found:
+            raise InputError(*dict.fromkeys(self._found)) from None

@@ -1,0 +1,1 @@
+"""Boards, positions, batches of games and random streams."""

@@ -1,0 +1,107 @@
+"""An m,n,k board: its size, its lines and its notation."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from harness.errors import Faults, InputError
+from harness.inputs.values import Range, read_keys, read_whole, shown
+
+MAX_SIDE = 32
+_LONGEST_DEFAULT_K = 5
+_ALLOWED = {"width": Range(1, MAX_SIDE), "height": Range(1, MAX_SIDE), "k": Range(low=1)}
+
+
+@dataclass(frozen=True)
+class Board:
+    """A grid of `width` by `height` cells on which `k` or more marks in a row win."""
+
+    width: int
+    height: int
+    k: int
+
+    def __post_init__(self) -> None:
+        for name in _ALLOWED:
+            object.__setattr__(self, name, _read_size(name, getattr(self, name)))
+
+    @classmethod
+    def parse(cls, value: object) -> "Board":
+        """Read `3`, `3x3`, `7x6x4` or `{width: 7, height: 6, k: 4}`.
+
+        Without k it is the shorter side, at most 5.
+        """
+        if isinstance(value, Board):
+            return value
+        if isinstance(value, str) and value.lstrip().startswith("{"):
+            from harness.inputs.yaml_text import Document
+
+            document = Document(value)
+            with document.locating_faults():
+                return cls.parse(document.value)
+        sizes = {name: _read_size(name, size) for name, size in _split(value).items()}
+        width, height = sizes["width"], sizes["height"]
+        return cls(width, height, sizes.get("k", min(width, height, _LONGEST_DEFAULT_K)))
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}x{self.k}"
+
+    def __reduce__(self) -> tuple[type["Board"], tuple[int, int, int]]:
+        return Board, (self.width, self.height, self.k)
+
+    @property
+    def cells(self) -> int:
+        """How many cells there are."""
+        return self.width * self.height
+
+    @cached_property
+    def lines(self) -> tuple[tuple[int, ...], ...]:
+        """Every k cells in a row, across, down or diagonally, as cell numbers from 1."""
+        return _lines(self)
+
+
+@lru_cache(maxsize=64)
+def _lines(board: Board) -> tuple[tuple[int, ...], ...]:
+    directions = [(0, 1)] if board.k == 1 else [(0, 1), (1, 0), (1, 1), (1, -1)]
+    span = board.k - 1
+    return tuple(
+        tuple((row + i * down) * board.width + col + i * across + 1 for i in range(board.k))
+        for down, across in directions
+        for row in range(board.height)
+        for col in range(board.width)
+        if row + span * down < board.height and 0 <= col + span * across < board.width
+    )
+
+
+def unwinnable_note(board: Board) -> str | None:
+    """What to tell a user whose k fits nowhere on the board."""
+    if board.lines:
+        return None
+    return f"on {board} no line of {board.k} fits, so every game will be drawn"
+
+
+def _read_size(name: str, value: object) -> int:
+    try:
+        return read_whole(value, _ALLOWED[name])
+    except InputError as error:
+        raise InputError(f"a board's {name}: {error}") from None
+
+
+def _split(value: object) -> dict[str, object]:
+    if isinstance(value, Mapping):
+        faults = Faults()
+        sizes = read_keys(value, _ALLOWED, "board setting", faults)
+        faults.raise_any()
+        if not {"width", "height"} <= sizes.keys():
+            raise InputError("a board needs a width and a height")
+        return sizes
+    if isinstance(value, int):
+        return {"width": value, "height": value}
+    if isinstance(value, str):
+        parts = re.split(r"[x×✕*]", value.lower())
+        if len(parts) <= 3 and all(re.fullmatch(r"\s*[0-9]+\s*", part) for part in parts):
+            return dict(zip(_ALLOWED, parts * 2 if len(parts) == 1 else parts, strict=False))
+    raise InputError(
+        f"{shown(value)} isn't a board. Write width x height, as in 3x3, or add the marks in a "
+        "row, as in 7x6x4. Several boards go in brackets: [3x3, 7x6x4]"
+    )

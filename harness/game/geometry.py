@@ -1,0 +1,63 @@
+"""A board's lines as the arrays that kernels read, and how a line's marks are counted.
+
+A line's *code* is one uint16: its crosses, plus 256 times its noughts.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.game.arrays import Array
+from harness.game.board import MAX_SIDE, Board
+from harness.game.jit import inlined
+
+
+class Geometry(NamedTuple):
+    """The lines through cell c are `through[first[c]:first[c + 1]]`. Cells count from 0.
+
+    line_cells: (lines, k) uint16
+    first: (cells + 1,) uint32
+    through: (lines * k,) uint16
+    """
+
+    k: int
+    line_cells: Array
+    first: Array
+    through: Array
+
+
+@lru_cache(maxsize=64)
+def geometry(board: Board) -> Geometry:
+    k = min(board.k, MAX_SIDE + 1)  # any larger k has no lines either, and this one fits a code
+    line_cells = np.array(board.lines, np.uint16).reshape(-1, k) - np.uint16(1)
+    members = line_cells.ravel()
+    first = np.zeros(board.cells + 1, np.uint32)
+    first[1:] = np.bincount(members, minlength=board.cells).cumsum()
+    through = (np.argsort(members, kind="stable") // k).astype(np.uint16)
+    return Geometry(k, line_cells, first, through)
+
+
+@inlined
+def mark_of(side: int) -> int:
+    """What one mark of a side (0 for X, 1 for O) adds to a line's code."""
+    return 1 + 255 * side
+
+
+@inlined
+def add_to_lines(lines: Geometry, codes: Array, row: int, cell: int, amount: int) -> None:
+    """Add a mark to the lines through a cell, or take it back with a negative amount.
+
+    codes: (games, lines) uint16
+    """
+    for index in range(lines.first[cell], lines.first[cell + 1]):
+        codes[row, lines.through[index]] += amount
+
+
+@inlined
+def any_line_is(lines: Geometry, codes: Array, row: int, cell: int, code: int) -> bool:
+    """Whether a line through the cell has this code. codes: (games, lines) uint16"""
+    found = False
+    for index in range(lines.first[cell], lines.first[cell + 1]):
+        found |= codes[row, lines.through[index]] == code
+    return found

@@ -1,0 +1,189 @@
+"""One position, as users see it: immutable, hashable and with cells numbered from 1."""
+
+import operator
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, reduce
+from typing import Any, SupportsIndex
+
+import numpy as np
+
+from harness.errors import InputError
+from harness.game.arrays import Array
+from harness.game.board import Board
+from harness.inputs.values import shown
+
+MARKS = ("x", "o")
+_EMPTY_SIGNS = "._-·"
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """`mark` ("x" or "o") put in `cell` (from 1), which is at `row` and `col` (from 0)."""
+
+    cell: int
+    row: int
+    col: int
+    mark: str
+
+    def __index__(self) -> int:
+        return self.cell
+
+
+@dataclass(frozen=True, repr=False)
+class Position:
+    """The marks on a board. Make one with `Position(board)`, `parse` or `play`.
+
+    Bit n of `crosses` or `noughts` is set where cell n + 1 holds that mark.
+    """
+
+    board: Board
+    crosses: int = 0
+    noughts: int = 0
+
+    @classmethod
+    def parse(cls, text: Any, board: object = None) -> "Position":
+        """Read rows from the top, as in `X.O/.X./...`. The board defaults to their shape."""
+        if isinstance(text, Position):
+            text, board = str(text), text.board if board is None else board
+        rows = _read_rows(text)
+        shape = {"width": len(rows[0]), "height": len(rows)}
+        on = Board.parse(shape if board is None else board)
+        signs = "".join(rows)
+        if len(signs) != on.cells or len(rows) not in (1, on.height):
+            raise InputError(
+                f"the position is {len(rows[0])} wide and {len(rows)} high, "
+                f"but the board {on} is {on.width} wide and {on.height} high"
+            )
+        crosses, noughts = (
+            sum(1 << index for index, sign in enumerate(signs) if sign == mark) for mark in MARKS
+        )
+        position = cls(on, crosses, noughts)
+        if reason := _why_unreachable(position):
+            raise InputError(f"no game on {on} can reach {shown(str(position))}: {reason}")
+        return position
+
+    @property
+    def ply(self) -> int:
+        """How many moves have been made."""
+        return (self.crosses | self.noughts).bit_count()
+
+    @property
+    def to_move(self) -> str:
+        """Whose turn it is: "x" or "o"."""
+        return MARKS[self.ply % 2]
+
+    @cached_property
+    def winner(self) -> str | None:
+        """Who has won: "x", "o" or None."""
+        side = (self.ply - 1) % 2
+        return MARKS[side] if _completed(self.board, (self.crosses, self.noughts)[side]) else None
+
+    @property
+    def result(self) -> str | None:
+        """How the game ended: "x", "o" or "draw"; None while it goes on."""
+        return self.winner or ("draw" if self.ply == self.board.cells else None)
+
+    @property
+    def winning_cells(self) -> tuple[int, ...]:
+        """The cells of the completed lines."""
+        lines = _completed(self.board, self.crosses) + _completed(self.board, self.noughts)
+        cells = reduce(operator.or_, lines, 0)
+        return tuple(index + 1 for index in range(self.board.cells) if cells >> index & 1)
+
+    @cached_property
+    def legal_moves(self) -> tuple[Move, ...]:
+        """The moves in reading order; none once the game is over."""
+        if self.winner:
+            return ()
+        taken = self.crosses | self.noughts
+        moves = all_moves(self.board, self.to_move)
+        return tuple(move for index, move in enumerate(moves) if not taken >> index & 1)
+
+    @cached_property
+    def grid(self) -> Array:
+        """Height by width, read-only: 1 for the side to move, −1 for the other, 0 for empty."""
+        mover = self.to_move
+        marks = map(self.mark_at, range(1, self.board.cells + 1))
+        grid = np.array([0 if mark is None else 1 if mark == mover else -1 for mark in marks])
+        grid.flags.writeable = False
+        return grid.reshape(self.board.height, self.board.width)
+
+    def mark_at(self, cell: int) -> str | None:
+        """What a cell holds: "x", "o" or None."""
+        if not 1 <= cell <= self.board.cells:
+            raise InputError(f"{self.board} has cells 1 to {self.board.cells}, not {shown(cell)}")
+        bit = 1 << cell - 1
+        return "x" if self.crosses & bit else "o" if self.noughts & bit else None
+
+    def play(self, move: SupportsIndex) -> "Position":
+        """The position after a move, given as a Move or a cell number."""
+        if not hasattr(move, "__index__"):
+            raise InputError(f"a move is a Move or a cell number, not {shown(move)}")
+        cell = operator.index(move)
+        if self.winner:
+            raise InputError(f"{self.winner.upper()} has already won {self}")
+        if self.mark_at(cell):
+            raise InputError(f"cell {cell} is taken in {self}")
+        if self.to_move == "x":
+            return Position(self.board, self.crosses | 1 << cell - 1, self.noughts)
+        return Position(self.board, self.crosses, self.noughts | 1 << cell - 1)
+
+    def __str__(self) -> str:
+        cells, width = self.board.cells, self.board.width
+        signs = "".join(self.mark_at(cell) or "." for cell in range(1, cells + 1)).upper()
+        return "/".join(signs[start : start + width] for start in range(0, cells, width))
+
+    def __repr__(self) -> str:
+        return f"Position.parse({str(self)!r}, {str(self.board)!r})"
+
+
+@lru_cache(maxsize=64)
+def all_moves(board: Board, mark: str) -> tuple[Move, ...]:
+    """One move for each cell of the board, in reading order."""
+    return tuple(Move(i + 1, *divmod(i, board.width), mark) for i in range(board.cells))
+
+
+@lru_cache(maxsize=64)
+def line_masks(board: Board) -> tuple[int, ...]:
+    """Each line as an integer in which bit n stands for cell n + 1."""
+    return tuple(sum(1 << cell - 1 for cell in line) for line in board.lines)
+
+
+def _completed(board: Board, marks: int) -> list[int]:
+    return [line for line in line_masks(board) if marks & line == line]
+
+
+def _read_rows(text: object) -> list[str]:
+    example = "rows of X, O and . from the top, as in X.O/.X./..."
+    if not isinstance(text, str) or not text.strip("/ \t\r\n"):
+        raise InputError(f"a position is {example}, not {shown(text)}")
+    rows = ["".join(row.split()) for row in re.split(r"[/\r\n]", text.lower())]
+    rows = [row for row in rows if row]
+    for number, row in enumerate(rows, start=1):
+        if stray := [sign for sign in row if sign not in "xo" + _EMPTY_SIGNS]:
+            raise InputError(f"row {number} of the position has {stray[0]!r}; write {example}")
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"row {number} of the position has {len(row)} cells, but row 1 has {len(rows[0])}"
+            )
+    if not rows:
+        raise InputError(f"a position is {example}, not {shown(text)}")
+    return rows
+
+
+def _why_unreachable(position: Position) -> str | None:
+    crosses, noughts = position.crosses.bit_count(), position.noughts.bit_count()
+    if crosses - noughts not in (0, 1):
+        return f"it has {crosses} X and {noughts} O, but X moves first and the sides take turns"
+    x_lines = _completed(position.board, position.crosses)
+    o_lines = _completed(position.board, position.noughts)
+    if x_lines and o_lines:
+        return "both sides have won"
+    if x_lines and crosses == noughts:
+        return "O moved after X had won"
+    if o_lines and crosses > noughts:
+        return "X moved after O had won"
+    if not reduce(operator.and_, x_lines + o_lines, -1):
+        return "no single move completes all its winning lines, so the game ended earlier"
+    return None

@@ -1,0 +1,75 @@
+"""Random numbers from counters, so that no result depends on batch size, workers or order.
+
+A *stream* is a hash of the seed and whatever else tells one match from another. Each game of it
+has a *key*, and each random number is a hash of that key, the ply and its purpose.
+"""
+
+import hashlib
+import json
+
+import numpy as np
+
+from harness.game.arrays import Array
+from harness.game.jit import inlined, kernel
+
+# The purposes that a ply's random numbers serve.
+FOR_CHOICE, FOR_EPSILON, FOR_SLIP, FOR_SCORER, FOR_SERIES = range(5)
+_PURPOSES = 8
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+def stream(*parts: object) -> int:
+    """A 64-bit hash of the parts' text, the same on every machine."""
+    text = json.dumps([str(part) for part in parts])
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "little")
+
+
+def game_keys(of_stream: int, numbers: Array) -> Array:
+    """(games,) game numbers -> (games,) uint64 keys."""
+    keys = np.empty(len(numbers), np.uint64)
+    _fill_keys(np.uint64(of_stream), np.ascontiguousarray(numbers, np.int64), keys)
+    return keys
+
+
+def draws(keys: Array, ply: int, purpose: int) -> Array:
+    """(games,) keys -> (games,) uint64 random bits."""
+    bits = np.empty(len(keys), np.uint64)
+    _fill_draws(keys, ply, purpose, bits)
+    return bits
+
+
+def fractions(bits: Array) -> Array:
+    """uint64 random bits -> floats from 0 up to 1."""
+    return (bits >> np.uint64(11)) * 2.0**-53
+
+
+@inlined
+def mix(bits: np.uint64) -> np.uint64:
+    """SplitMix64's finaliser. `mix(start + n * GOLDEN)` for n = 1, 2, ... is that generator."""
+    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return bits ^ bits >> np.uint64(31)
+
+
+@inlined
+def draw(key: np.uint64, ply: int, purpose: int) -> np.uint64:
+    return mix(key + np.uint64(ply * _PURPOSES + purpose + 1) * GOLDEN)
+
+
+@inlined
+def below(bits: np.uint64, limit: int) -> int:
+    """A whole number from 0 up to `limit`, which is at most 2,048."""
+    return np.int64((bits >> np.uint64(11)) * np.uint64(limit) >> np.uint64(53))  # type: ignore[return-value]
+
+
+@kernel
+def _fill_keys(of_stream: np.uint64, numbers: Array, keys: Array) -> None:
+    for row in range(len(numbers)):
+        keys[row] = mix(of_stream + np.uint64(numbers[row]) * GOLDEN)
+
+
+@kernel
+def _fill_draws(keys: Array, ply: int, purpose: int, bits: Array) -> None:
+    for row in range(len(keys)):
+        bits[row] = draw(keys[row], ply, purpose)

@@ -1,0 +1,1 @@
+"""Reading what people type: YAML with line numbers, numbers, names."""

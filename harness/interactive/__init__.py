@@ -1,0 +1,1 @@
+"""A person against a strategy, in the terminal or a browser."""

@@ -1,0 +1,77 @@
+"""What a strategy thinks of one position, in the form that people and JSON are shown."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from harness.errors import InputError
+from harness.game import cellsets
+from harness.game.batch import Batch
+from harness.game.position import Position
+from harness.players import rules
+from harness.players.player import Player
+
+
+@dataclass(frozen=True)
+class ScoredMove:
+    """`label` is the score as people see it. `best` marks the moves most likely to be played."""
+
+    cell: int
+    score: float
+    probability: float
+    label: str
+    best: bool
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`rule` is the one that fired. `sampled` says that the scores involve chance."""
+
+    strategy: str
+    position: Position
+    rule: str | None
+    moves: tuple[ScoredMove, ...]
+    sampled: bool
+
+    def shades(self) -> dict[int, float]:
+        """Each cell's heat from 0 to 1. It goes by rank, as one win would flatten all the rest."""
+        levels: dict[str, int] = {}
+        for move in sorted(self.moves, key=lambda move: move.score):
+            levels.setdefault(move.label, len(levels))
+        top = len(levels) - 1
+        return {move.cell: levels[move.label] / top if top else 0.5 for move in self.moves}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "strategy": self.strategy,
+            "board": str(self.position.board),
+            "position": str(self.position),
+            "to_move": self.position.to_move,
+            "rule": self.rule,
+            "sampled": self.sampled,
+            "moves": [dict(vars(move)) for move in self.moves],
+        }
+
+
+def assess(player: Player, position: Position, key: int = 0) -> Assessment:
+    """Score every legal move. `key` is the game's random key, for a strategy that samples."""
+    if position.result:
+        outcome = f"{position.winner.upper()} has won" if position.winner else "it is a draw"
+        raise InputError(f"the game {position} is over, so there is no move to score: {outcome}")
+    batch = Batch.of([position], np.array([key], np.uint64))
+    scores, probabilities = player.scores(batch), player.probabilities(batch)[0]
+    moves = []
+    for cell in np.flatnonzero(cellsets.to_masks(batch.free, position.board.cells)[0]):
+        score = float(scores.values[0, cell])
+        rounded = 0.0 if abs(score) <= scores.tolerance[0] else score
+        label = player.scorer.label(score) or format_score(rounded)
+        probability = float(probabilities[cell])
+        is_best = bool(probability >= probabilities.max() * (1 - 1e-9))
+        moves.append(ScoredMove(int(cell) + 1, score, probability, label, is_best))
+    rule = rules.fired(batch, player.rules)
+    return Assessment(player.name, position, rule, tuple(moves), not player.scorer.steady)
+
+
+def format_score(score: float) -> str:
+    return f"{score:.0f}" if 1e4 <= abs(score) < 1e7 else f"{score + 0.0:.4g}"

@@ -1,0 +1,91 @@
+"""The parts of the step from scores to a move. Each narrows or draws from sets of cells.
+
+Sets are (games, words) uint64, scores and weights (games, cells) float64, keys (games,) uint64.
+"""
+
+import numpy as np
+
+from harness.game import cellsets, streams
+from harness.game.arrays import Array
+from harness.game.jit import kernel, lowest_bit
+from harness.players.scorer import Scores
+
+
+def best_of(sets: Array, scores: Scores) -> Array:
+    """Each set's cells that tie for the highest score."""
+    best = np.zeros_like(sets)
+    _keep_best(sets, scores.values, scores.tolerance, best)
+    return best
+
+
+def most_preferred(sets: Array, order: Array) -> Array:
+    """Each set's one cell that comes first in `order`, a (cells,) permutation."""
+    preferred = np.zeros_like(sets)
+    _keep_first(sets, order, preferred)
+    return preferred
+
+
+def softmax(sets: Array, scores: Scores, temperature: float) -> Array:
+    """(games, cells): each set's cells weighted by exp(score / temperature), summing to 1."""
+    cells = scores.values.shape[1]
+    values = np.where(cellsets.to_masks(sets, cells), scores.values, -np.inf)
+    with np.errstate(over="ignore"):
+        weights: Array = np.exp((values - values.max(axis=1, keepdims=True)) / temperature)
+    weights[cellsets.to_masks(best_of(sets, scores), cells)] = 1.0
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights
+
+
+def evenly(sets: Array, cells: int) -> Array:
+    """(games, cells): equal weights on each set's cells, summing to 1."""
+    weights: Array = cellsets.to_masks(sets, cells) / cellsets.sizes(sets)[:, None]
+    return weights
+
+
+def draw_evenly(sets: Array, keys: Array, ply: int, purpose: int = streams.FOR_CHOICE) -> Array:
+    """(games,) uint16: one cell of each set."""
+    cells = np.empty(len(sets), np.uint16)
+    _draw_evenly(sets, keys, ply, purpose, cells)
+    return cells
+
+
+def draw_weighted(weights: Array, keys: Array, ply: int) -> Array:
+    """(games,) uint16: one cell for each row of weights."""
+    running = weights.cumsum(axis=1)
+    marks = streams.fractions(streams.draws(keys, ply, streams.FOR_CHOICE)) * running[:, -1]
+    cells: Array = (running > marks[:, None]).argmax(axis=1).astype(np.uint16)
+    return cells
+
+
+@kernel
+def _keep_best(sets: Array, values: Array, tolerance: Array, best: Array) -> None:
+    for row in range(len(sets)):
+        highest = -np.inf
+        for word in range(sets.shape[1]):
+            bits = sets[row, word]
+            while bits:
+                highest = max(highest, values[row, 64 * word + lowest_bit(bits)])
+                bits &= bits - cellsets.ONE
+        for word in range(sets.shape[1]):
+            bits = sets[row, word]
+            while bits:
+                bit = lowest_bit(bits)
+                ties = values[row, 64 * word + bit] >= highest - tolerance[row]
+                best[row, word] |= np.uint64(ties) << np.uint64(bit)
+                bits &= bits - cellsets.ONE
+
+
+@kernel
+def _keep_first(sets: Array, order: Array, preferred: Array) -> None:
+    for row in range(len(sets)):
+        for cell in order:
+            if cellsets.has(sets, row, cell):
+                cellsets.add(preferred, row, cell)
+                break
+
+
+@kernel
+def _draw_evenly(sets: Array, keys: Array, ply: int, purpose: int, cells: Array) -> None:
+    for row in range(len(sets)):
+        rank = streams.below(streams.draw(keys[row], ply, purpose), cellsets.size(sets, row))
+        cells[row] = cellsets.nth(sets, row, rank)

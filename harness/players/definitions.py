@@ -1,0 +1,44 @@
+"""The two ways to define a strategy that aren't a plain function or class."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+class LineHeuristic:
+    """A function of `(mine, theirs, k)` that values one line. See `line_heuristic`."""
+
+    def __init__(self, function: Callable[..., float]) -> None:
+        self.function = function
+        functools.update_wrapper(self, function)
+
+    def __call__(self, mine: int, theirs: int, k: int, **options: Any) -> float:
+        return self.function(mine, theirs, k, **options)
+
+
+def line_heuristic(function: Callable[..., float]) -> LineHeuristic:
+    """Make a strategy of a function that values one line from the marks in it.
+
+    The function takes `(mine, theirs, k)` and any keyword options. A board's value is the sum
+    over its lines. It is evaluated once for each pair of counts, so it plays at compiled speed,
+    and it takes `depth` like the built-in ones.
+    """
+    return LineHeuristic(function)
+
+
+@dataclass(frozen=True, eq=False)
+class Preset:
+    """A strategy with other defaults. See `preset`."""
+
+    base: Any
+    doc: str
+    defaults: dict[str, Any]
+
+
+def preset(base: Any = None, /, *, doc: str = "", **defaults: Any) -> Preset:
+    """Make a strategy of another one, given by name or itself, with other defaults.
+
+    Without a base every move scores 1, and only the rules and ties decide.
+    """
+    return Preset(base, doc, defaults)

@@ -1,0 +1,58 @@
+"""Learners' memories on disk: versioned JSON, written atomically."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from harness.errors import InputError
+from harness.files import read_text, write_atomically
+from harness.game.board import Board
+from harness.inputs.values import shown
+
+FORMAT = "mnk-harness memory"
+FORMAT_VERSION = 1
+MAX_BYTES = 200_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class MemoryFile:
+    """`memories` holds each Memory's dump under its kind. `name` is the path as it was typed."""
+
+    name: str
+    board: Board
+    memories: dict[str, Any]
+
+    @classmethod
+    def read(cls, path: Path, name: str | None = None) -> "MemoryFile":
+        text = read_text(path, MAX_BYTES)
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: the memory is damaged: it isn't JSON ({error})") from None
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise InputError(f"{path}: this isn't a learner's memory")
+        if data.get("format_version") != FORMAT_VERSION:
+            raise InputError(
+                f"{path}: the memory has format version {shown(data.get('format_version'))}, and "
+                f"this release reads version {FORMAT_VERSION}. If it is newer, upgrade mnk-harness"
+            )
+        try:
+            board = Board.parse(data.get("board"))
+        except InputError as error:
+            raise InputError(f"{path}: the memory is damaged: {error}") from None
+        memories = data.get("memories")
+        if not isinstance(memories, dict) or not memories or None in memories.values():
+            raise InputError(f"{path}: the memory is damaged: `memories` is missing or empty")
+        return cls(name or str(path), board, memories)
+
+    def write(self, path: Path) -> None:
+        write_atomically(path, self._text())
+
+    def sha256(self) -> str:
+        return hashlib.sha256(self._text().encode()).hexdigest()
+
+    def _text(self) -> str:
+        header = {"format": FORMAT, "format_version": FORMAT_VERSION, "board": str(self.board)}
+        return json.dumps(header | {"memories": self.memories}) + "\n"

@@ -1,0 +1,97 @@
+"""What the engine asks of every strategy: scores for a batch, and perhaps a memory."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from harness.game.arrays import Array
+from harness.game.batch import Batch, Games
+from harness.game.board import Board
+
+# Scores this close, relative to the size of their terms, differ only by rounding.
+TIE_TOLERANCE = 1e-12
+
+
+class Scores(NamedTuple):
+    """values: (games, cells) float64, higher being better; only candidates' entries are read.
+
+    tolerance: (games,) float64, how far below the best a score may lie and still tie with it.
+    """
+
+    values: Array
+    tolerance: Array
+
+    @classmethod
+    def zeros(cls, batch: Batch) -> "Scores":
+        return cls(np.zeros((len(batch), batch.board.cells)), np.zeros(len(batch)))
+
+
+class Memory(ABC):
+    """What a learner knows, kept apart for each of many series that advance side by side.
+
+    When a batch is scored, `batch.ids` gives each game's series.
+    """
+
+    kind: str  # its key in a memory file
+
+    @abstractmethod
+    def begin(self, keys: Array, saved: Any) -> None:
+        """Start one series for each random key, from what `dump` once gave or from None.
+
+        Raises InputError if `saved` is damaged.
+        """
+
+    @abstractmethod
+    def learn(self, games: Games, side: int) -> None:
+        """Take in one finished game for each series, played as `side` (0 for X, 1 for O)."""
+
+    @abstractmethod
+    def dump(self) -> Any:
+        """The first series' memory as JSON data."""
+
+
+class Scorer(ABC):
+    """Scores moves on one board. A subclass's further parameters are its options.
+
+    Its constructor raises InputError for a board that it can't play on.
+    """
+
+    # Whether scores depend on the position (and the memory) alone. Only then are they cached,
+    # and only then are the strategy's move probabilities known.
+    steady = True
+    learns = False
+    memory: Memory | None = None  # set wherever `learns` is
+    doubt: str | None = None  # something about the strategy that its user should be told
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+
+    @abstractmethod
+    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        """Score the candidates, a (games, words) array of cell sets.
+
+        Unless `exact` is set, only the best scores must be right: a worse move may get any score
+        that keeps it out of the tie, and a lone candidate any score at all. A game's scores
+        never depend on the other games in the batch.
+        """
+
+    def label(self, score: float) -> str | None:
+        """Words that say more than the number, such as "win in 3"."""
+        return None
+
+    def seconds_per_move(self) -> float:
+        """A rough guess, for sizing the first shard and warning of very long runs."""
+        return 2e-8 * self.board.cells
+
+
+class Indifferent(Scorer):
+    """Every move scores 1."""
+
+    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        scores = Scores.zeros(batch)
+        scores.values[:] = 1.0
+        return scores
+
+    def seconds_per_move(self) -> float:
+        return 5e-8

@@ -1,0 +1,128 @@
+"""Boards and scores for the terminal. Users' text goes in as Text, so it is never markup."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from rich import box
+from rich.columns import Columns
+from rich.console import Console, Group, RenderableType
+from rich.measure import Measurement
+from rich.table import Table
+from rich.text import Text
+
+from harness.game.position import Position
+from harness.inputs.values import printable
+from harness.players.assessment import Assessment
+
+MARK_STYLES = {"x": "bold blue", "o": "bold dark_orange"}
+_WIDTH_IN_A_PIPE = 120
+
+
+def show(renderable: RenderableType) -> None:
+    """Print to standard output. A table that is too wide runs on, rather than lose digits."""
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = max(console.width, _WIDTH_IN_A_PIPE)
+    parts = renderable.renderables if isinstance(renderable, Group) else [renderable]
+    width = console.width
+    for part in parts:
+        if isinstance(part, Group):
+            show(part)
+            continue
+        unbounded = console.options.update_width(10_000)
+        needed = (
+            0 if isinstance(part, str | Text) else Measurement.get(console, unbounded, part).minimum
+        )
+        console.width = max(width, needed)
+        console.print(part, soft_wrap=isinstance(part, str | Text) and not console.is_terminal)
+
+
+def plain_table(*columns: str, text_columns: int = 1) -> Table:
+    """A table whose first columns hold text, and the rest numbers."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, column in enumerate(columns):
+        is_text = index < text_columns
+        table.add_column(
+            Text(column),
+            justify="left" if is_text else "right",
+            no_wrap=not is_text,
+            overflow="fold",
+        )
+    return table
+
+
+def draw_board(
+    position: Position,
+    labels: Mapping[int, Text] | None = None,
+    highlighted: Collection[int] = (),
+) -> Text:
+    """The board in a frame. Free cells show their labels, by default their numbers.
+
+    A highlighted mark stands in brackets, so that it shows without colour too.
+    """
+    board = position.board
+    cells = []
+    for cell in range(1, board.cells + 1):
+        if mark := position.mark_at(cell):
+            sign = f"[{mark.upper()}]" if cell in highlighted else mark.upper()
+            cells.append(Text(sign, MARK_STYLES[mark]))
+        else:
+            cells.append(Text(str(cell), "dim") if labels is None else labels.get(cell, Text("")))
+    width = max(3, *(len(cell) + (0 if labels is None else 2) for cell in cells))
+
+    def rule(left: str, between: str, right: str) -> Text:
+        return Text(left + between.join(["─" * width] * board.width) + right, "dim")
+
+    lines, bar = [rule(*"┌┬┐")], Text("│", "dim")
+    for start in range(0, board.cells, board.width):
+        row = Text.assemble(bar)
+        for text in cells[start : start + board.width]:
+            room = width - len(text)
+            row += Text.assemble(" " * (room - room // 2), text, " " * (room // 2), bar)
+        lines += [row, rule(*"├┼┤")]
+    drawing = Text("\n").join([*lines[:-1], rule(*"└┴┘")])
+    drawing.no_wrap, drawing.overflow = True, "ignore"
+    return drawing
+
+
+def draw_scores(assessment: Assessment, highlighted: Collection[int] = ()) -> Text:
+    """The board with each free cell's score in it, and a star on the best moves."""
+    labels = {
+        move.cell: Text(f"{move.label}*", "bold green") if move.best else Text(move.label)
+        for move in assessment.moves
+    }
+    return draw_board(assessment.position, labels, highlighted)
+
+
+def describe_choice(assessment: Assessment) -> str:
+    """Such as "plays 3 or 7, by the rule block"."""
+    best = [move for move in assessment.moves if move.best]
+    cells = [str(move.cell) for move in best]
+    if len(cells) > 6:
+        choice = f"any of the {len(cells)} starred cells"
+    else:
+        choice = " or ".join(filter(None, [", ".join(cells[:-1]), cells[-1]]))
+    share = sum(move.probability for move in best)
+    how_often = "" if share > 1 - 1e-9 else f" ({share:.0%} of the time)"
+    rule = f", by the rule {assessment.rule}" if assessment.rule else ""
+    return f"plays {choice}{how_often}{rule}"
+
+
+def side_by_side(blocks: Sequence[Sequence[Text]]) -> Columns:
+    """Blocks of lines in columns, as many to a row as fit."""
+    joined = [Text("\n").join([*block, Text()]) for block in blocks]
+    for block in joined:
+        block.no_wrap, block.overflow = True, "ignore"
+    return Columns(joined, padding=(0, 4))
+
+
+def render_scores(assessments: Sequence[Assessment]) -> Group:
+    position = assessments[0].position
+    heading = f"{position} on {position.board}, {position.to_move.upper()} to move"
+    blocks = [
+        [Text(printable(each.strategy), "bold"), draw_scores(each), Text(describe_choice(each))]
+        for each in assessments
+    ]
+    notes = "* marks the moves that it would play. Cells count from 1 in reading order."
+    if any(each.sampled for each in assessments):
+        notes += " Scores that involve chance are one sample; --seed draws another."
+    return Group(Text(heading + "\n"), side_by_side(blocks), Text(notes, "dim"))

@@ -1,0 +1,1 @@
+"""Intervals, tests and ratings: numbers in, numbers out."""

@@ -1,0 +1,1 @@
+"""The built-in strategies, which the harness finds through entry points."""

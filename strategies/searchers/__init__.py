@@ -1,0 +1,3 @@
+"""Strategies that search or sample."""
+
+__all__: list[str] = []

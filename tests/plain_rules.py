@@ -1,0 +1,136 @@
+"""The game, its rules and minimax in short, plain Python, to hold the kernels against.
+
+A grid is a string of "x", "o" and "." in reading order. Cells count from 0 here.
+"""
+
+from functools import cache
+
+from hypothesis import strategies as st
+
+OTHER = {"x": "o", "o": "x"}
+
+
+@cache
+def lines(width, height, k):
+    found = set()
+    for row in range(height):
+        for col in range(width):
+            for down, across in [(0, 1), (1, 0), (1, 1), (1, -1)]:
+                places = [(row + i * down, col + i * across) for i in range(k)]
+                if all(0 <= r < height and 0 <= c < width for r, c in places):
+                    found.add(tuple(r * width + c for r, c in places))
+    return sorted(found)
+
+
+def mover(grid):
+    return "x" if grid.count("x") == grid.count("o") else "o"
+
+
+def free(grid):
+    return [cell for cell, sign in enumerate(grid) if sign == "."]
+
+
+def put(grid, cell, mark):
+    return grid[:cell] + mark + grid[cell + 1 :]
+
+
+def has_won(shape, grid, mark):
+    return any(all(grid[cell] == mark for cell in line) for line in lines(*shape))
+
+
+def result(shape, grid):
+    winners = [mark for mark in "xo" if has_won(shape, grid, mark)]
+    return winners[0] if winners else None if free(grid) else "draw"
+
+
+def wins(shape, grid, mark):
+    return {cell for cell in free(grid) if has_won(shape, put(grid, cell, mark), mark)}
+
+
+def forks(shape, grid, mark):
+    quiet = set(free(grid)) - wins(shape, grid, mark)
+    return {cell for cell in quiet if len(wins(shape, put(grid, cell, mark), mark)) >= 2}
+
+
+def fork_blocks(shape, grid, me):
+    def is_safe(after):
+        replies = wins(shape, after, me) or set(free(after))
+        return result(shape, after) or not replies & forks(shape, after, OTHER[me])
+
+    if not forks(shape, grid, OTHER[me]):
+        return set()
+    return {cell for cell in free(grid) if is_safe(put(grid, cell, me))}
+
+
+def named_by(rule, shape, grid):
+    width, height, _ = shape
+    me, empty, ply = mover(grid), set(free(grid)), len(grid) - grid.count(".")
+    corners = {0, width - 1, len(grid) - width, len(grid) - 1}
+    middle = {
+        cell
+        for cell in range(len(grid))
+        if abs(cell // width - (height - 1) / 2) < 1 and abs(cell % width - (width - 1) / 2) < 1
+    }
+    return (
+        empty
+        & {
+            "win": lambda: wins(shape, grid, me),
+            "block": lambda: wins(shape, grid, OTHER[me]),
+            "win_or_block": lambda: wins(shape, grid, me) | wins(shape, grid, OTHER[me]),
+            "fork": lambda: forks(shape, grid, me),
+            "block_fork": lambda: fork_blocks(shape, grid, me),
+            "center": lambda: middle if middle <= empty else set(),
+            "corner": lambda: corners,
+            "opposite_corner": lambda: {c for c in corners if grid[-1 - c] == OTHER[me]},
+            "open_corner": lambda: corners if ply == 0 else set(),
+            "reply_center": lambda: middle if ply == 1 else set(),
+        }[rule]()
+    )
+
+
+def board_value(shape, grid, me, line_value):
+    counted = ([grid[cell] for cell in line] for line in lines(*shape))
+    return sum(line_value(line.count(me), line.count(OTHER[me]), shape[2]) for line in counted)
+
+
+def minimax(shape, grid, me, line_value, depth, plies=1):
+    """The worth to `me` of a grid that is `plies` ahead: (1 win, −1 loss or 0; then how good)."""
+    outcome = result(shape, grid)
+    if outcome and depth > 1:
+        return {me: (1, -plies), OTHER[me]: (-1, plies), "draw": (0, 0)}[outcome]
+    if plies == depth:
+        return (0, board_value(shape, grid, me, line_value))
+    mark = mover(grid)
+    return (max if mark == me else min)(
+        minimax(shape, put(grid, cell, mark), me, line_value, depth, plies + 1)
+        for cell in free(grid)
+    )
+
+
+def notation(shape, grid):
+    return "/".join(grid[start : start + shape[0]] for start in range(0, len(grid), shape[0]))
+
+
+def board_name(shape):
+    return "x".join(map(str, shape))
+
+
+def shapes(longest=5):
+    """Square and oblong boards, k = 1, and k above one side or both."""
+    sides = st.integers(1, longest)
+    usual = st.tuples(st.integers(3, longest), st.integers(3, longest), st.integers(3, 4))
+    return usual | st.tuples(sides, sides, st.integers(1, longest + 1))
+
+
+@st.composite
+def unfinished(draw, shapes, most_free=None):
+    """A shape, and a grid on it from which the game goes on."""
+    shape = draw(shapes)
+    grid = "." * (shape[0] * shape[1])
+    fewest = 0 if most_free is None else max(0, len(grid) - most_free)
+    plies = draw(st.integers(fewest, len(grid) - 1))
+    for cell in draw(st.permutations(range(len(grid)))):
+        after = put(grid, cell, mover(grid))
+        if len(grid) - grid.count(".") < plies and not result(shape, after):
+            grid = after
+    return shape, grid
