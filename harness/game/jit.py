@@ -3,6 +3,7 @@
 import hashlib
 import os
 import tempfile
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.extending import intrinsic, register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -18,6 +19,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).resolve().parent.parent
 _KERNEL_LAYERS = [_PACKAGE / "game", _PACKAGE / "players", _PACKAGE / "solver"]
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_COMPILER_CLOCK = event.TimingListener()
+event.register("numba:compiler_lock", _COMPILER_CLOCK)
+
+
+def working_seconds() -> float:
+    """A clock that stands still while kernels are compiled or loaded."""
+    return time.perf_counter() - float(_COMPILER_CLOCK.duration if _COMPILER_CLOCK.done else 0)
 
 
 def kernel(function: F) -> F:

@@ -119,6 +119,31 @@ class Spec:
         faults.raise_any()
         return Spec(self.origin, options, tuple(dict.fromkeys(changed)))
 
+    def option_name(self, key: str, folder: Path = Path()) -> str:
+        """The proper spelling of an option, or of a path into one such as `weights.available`."""
+        outer, _, inner = key.partition(".")
+        if ANY_OTHER not in _declared(self.strategy):
+            outer = read_name(outer, self.declared, f"option of {self.origin.use}:")
+        value = self.options.get(outer)
+        if inner and isinstance(value, Spec):
+            inner = value.option_name(inner, folder)
+        elif inner and _names_strategies(self.declared.get(outer, Option(None))):
+            inner = Spec.parse(inner, folder).name
+        return f"{outer}.{inner}" if inner else outer
+
+    def option_value(self, name: str) -> Any:
+        """The plain value under a proper name. A line heuristic that isn't listed weighs 0."""
+        value: Any = self.options
+        while name:
+            if isinstance(value, Spec):
+                value = value.options
+            entries = {getattr(key, "name", str(key)): each for key, each in value.items()}
+            key, _, name = (name, "", "") if name in entries else name.partition(".")
+            if key not in entries:
+                return 0.0 if any(isinstance(each, Spec) for each in value) else None
+            value = entries[key]
+        return _plain(value, None)
+
     @property
     def strategy(self) -> Any:
         """The function or class behind the spec, under any presets."""

@@ -3,6 +3,7 @@
 import linecache
 import math
 import numbers
+import os
 import random
 import sys
 import sysconfig
@@ -22,7 +23,7 @@ from harness.inputs.values import shown
 # sys.exit() in a strategy is a failure like any other; Ctrl-C is not.
 FAILURES = (Exception, SystemExit)
 
-_OUR_FOLDER = str(Path(__file__).parent.parent)
+_OUR_FOLDER = f"{Path(__file__).parent.parent}{os.sep}"
 _LIBRARY_FOLDERS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib")), "<frozen")
 # The global generators belong to the process, and a cluster's workers run threads.
 _GENERATORS_LOCK = threading.RLock()
@@ -99,10 +100,14 @@ def describe_answer(value: object, circumstances: str, call_again: Callable[[], 
     return f"returned {returned} {circumstances}. {advice}{_users_line(returns)}"
 
 
+def is_library_file(file: str) -> bool:
+    return file.startswith((_OUR_FOLDER, *_LIBRARY_FOLDERS))
+
+
 def _users_line(frames: list[tuple[str, int]]) -> str:
     """The last of the places that is not in this package and, if possible, not in a library."""
     foreign = [place for place in frames if not place[0].startswith(_OUR_FOLDER)]
-    own = [place for place in foreign if not place[0].startswith(_LIBRARY_FOLDERS)]
+    own = [place for place in foreign if not is_library_file(place[0])]
     if not foreign:
         return ""
     file, line = own[-1] if own else foreign[0]

@@ -1,6 +1,5 @@
 """The one loop that plays games: batches in lockstep, two players taking turns."""
 
-import time
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +8,7 @@ from harness.game import streams
 from harness.game.arrays import Array
 from harness.game.batch import Batch, Games
 from harness.game.board import Board
+from harness.game.jit import working_seconds
 from harness.game.openings import NO_MOVE, Openings
 from harness.players import choice
 from harness.players.player import Player
@@ -23,6 +23,10 @@ class Clock:
 
     moves: int = 0
     seconds: float = 0.0
+
+    def add(self, moves: int, seconds: float) -> None:
+        self.moves += moves
+        self.seconds += max(0.0, seconds)
 
 
 @dataclass
@@ -93,9 +97,7 @@ class Table:
                 batch.advance(self._timed_choice(player, batch), record)
 
     def _timed_choice(self, player: Player, batch: Batch) -> Array:
-        began = time.perf_counter()
+        began = working_seconds()
         cells = player.choose(batch)
-        clock = self.clocks.setdefault(player.name, Clock())
-        clock.moves += len(batch)
-        clock.seconds += time.perf_counter() - began
+        self.clocks.setdefault(player.name, Clock()).add(len(batch), working_seconds() - began)
         return cells
