@@ -14,6 +14,12 @@ from harness.inputs.values import shown
 FORMAT = "mnk-harness memory"
 FORMAT_VERSION = 1
 MAX_BYTES = 200_000_000
+_MAX_COUNT = 10**12
+
+
+def is_count(value: object) -> bool:
+    """Whether JSON data is a whole number that a memory could have counted up to."""
+    return type(value) is int and 0 <= value <= _MAX_COUNT
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,45 +13,37 @@ from harness.game.jit import kernel, lowest_bit
 from harness.game.key_table import ABSENT, KeyTable, bucket_of, grown
 from harness.game.position import Position
 from harness.inputs.values import shown
+from harness.players.memory_file import is_count
+from harness.players.position_keys import LOADED, key_positions, key_width, loaded_keys
 from harness.players.scorer import TIE_TOLERANCE, Memory, Scores
-
-_MAX_COUNT = 10**12
 
 
 class PositionResults(Memory):
     """Losses, draws and wins by series and position. This is the memory of `ties: learned`.
 
-    A key is the series, then the crosses' words, then the noughts'. What was loaded from a file
-    is kept once, under a series number of its own, and counts for every series.
+    What was loaded from a file counts for every series.
     """
 
     kind = "learned_ties"
-    _LOADED = np.uint64(2**32)
 
     def __init__(self, board: Board) -> None:
         self._board = board
         self._words = cellsets.words_for(board.cells)
-        self._table = KeyTable(1 + 2 * self._words)
+        self._table = KeyTable(key_width(self._board))
         self._counts = np.zeros((0, 3), np.int64)
         self._has_loaded = False
 
     def begin(self, keys: Array, saved: Any) -> None:
-        self._table, self._counts = KeyTable(1 + 2 * self._words), np.zeros((0, 3), np.int64)
+        self._table, self._counts = KeyTable(key_width(self._board)), np.zeros((0, 3), np.int64)
         self._has_loaded = saved is not None
         if saved is not None:
             positions, counts = self._read(saved)
-            cells = self._board.cells
-            loaded = np.column_stack([
-                np.full(len(positions), self._LOADED),
-                cellsets.from_integers((each.crosses for each in positions), cells),
-                cellsets.from_integers((each.noughts for each in positions), cells),
-            ])  # fmt: skip
-            entries = self._entries(loaded)
+            entries = self._entries(loaded_keys(self._board, positions))
             np.add.at(self._counts, entries, counts)
 
     def learn(self, games: Games, side: int) -> None:
         own_moves = (games.lengths + 1 - side) // 2
-        keys = np.zeros((own_moves.sum(), 1 + 2 * self._words), np.uint64)
+        keys = np.zeros((own_moves.sum(), key_width(self._board)), np.uint64)
         marks = np.zeros((2, self._words), np.uint64)
         _positions_moved_into(np.ascontiguousarray(games.moves), games.lengths, side, marks, keys)
         results = 2 - games.results if side else games.results
@@ -60,11 +52,10 @@ class PositionResults(Memory):
 
     def dump(self) -> Any:
         keys = self._table.keys[: len(self._table)]
-        entries = np.flatnonzero((keys[:, 0] == 0) | (keys[:, 0] == self._LOADED))
-        crosses, noughts = map(cellsets.to_integers, np.hsplit(keys[entries, 1:], 2))
+        entries = np.flatnonzero((keys[:, 0] == 0) | (keys[:, 0] == LOADED))
         totals: dict[str, Array] = {}
-        for entry, marks in zip(entries, zip(crosses, noughts, strict=True), strict=True):
-            text = str(Position(self._board, *marks))
+        for entry, position in zip(entries, key_positions(self._board, keys[entries]), strict=True):
+            text = str(position)
             totals[text] = totals.get(text, 0) + self._counts[entry]
         return {"positions": {text: counts[::-1].tolist() for text, counts in totals.items()}}
 
@@ -72,9 +63,9 @@ class PositionResults(Memory):
         """Score each candidate by the mean result after it. An unseen position is a draw."""
         scores = Scores.zeros(batch)
         scores.tolerance[:] = TIE_TOLERANCE
-        series = (batch.ids, self._LOADED if self._has_loaded else np.uint64(0))
+        series = (batch.ids, LOADED if self._has_loaded else np.uint64(0))
         table = (self._table.buckets, self._table.keys, self._counts)
-        key = np.zeros((1, 1 + 2 * self._words), np.uint64)
+        key = np.zeros((1, key_width(self._board)), np.uint64)
         marks = np.hstack([batch.crosses, batch.noughts])
         _mean_results(*table, *series, marks, batch.side, candidates, key, scores.values)
         return scores
@@ -90,7 +81,7 @@ class PositionResults(Memory):
             raise InputError("`positions` is missing")
         for text, counts in entries.items():
             is_three = isinstance(counts, list) and len(counts) == 3
-            if not (is_three and all(type(n) is int and 0 <= n <= _MAX_COUNT for n in counts)):
+            if not (is_three and all(map(is_count, counts))):
                 raise InputError(f"{shown(text)} has {shown(counts)}, not [wins, draws, losses]")
         positions = [Position.parse(text, self._board) for text in entries]
         return positions, np.array(list(entries.values()), np.int64).reshape(-1, 3)[:, ::-1]
