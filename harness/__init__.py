@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from harness.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from harness.api.projects import check, init, list_strategies
     from harness.api.scoring import evaluate_heuristic, score
+    from harness.api.tournaments import load, replay, report, run
     from harness.errors import HarnessWarning, InputError, RunError
     from harness.game.board import Board
     from harness.game.position import Move, Position
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from harness.players.definitions import LineHeuristic, line_heuristic, preset
     from harness.players.heuristics import heuristic
     from harness.players.turn import Turn
+    from harness.tournament.results import Results
 
 # Each name is imported on first use, so that `mnk --help` needn't wait for Numba or pandas.
 _MODULES = {
@@ -46,13 +49,21 @@ __all__ = [
     "Move",
     "Position",
     "Range",
+    "Results",
     "RunError",
     "Turn",
     "__version__",
+    "check",
     "evaluate_heuristic",
     "heuristic",
+    "init",
     "line_heuristic",
+    "list_strategies",
+    "load",
     "preset",
+    "replay",
+    "report",
+    "run",
     "score",
 ]
 

@@ -62,3 +62,12 @@ class Faults:
     def raise_any(self) -> None:
         if self._found:
             raise InputError(*dict.fromkeys(self._found)) from None
+
+
+@contextmanager
+def about(argument: str) -> Iterator[None]:
+    """Name the argument in an InputError from the block."""
+    faults = Faults()
+    with faults.at(argument):
+        yield
+    faults.raise_any()

@@ -55,7 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             _tell("error", *map(str, error.faults))
             sys.exit(BAD_INPUT)
         except RunError as error:
-            _tell("error", str(error))
+            _tell("error", "\n".join([str(error), *getattr(error, "__notes__", ())]))
             sys.exit(FAILED)
 
 

@@ -8,15 +8,20 @@ import json
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
+
+import harness
+from harness.errors import warn
 
 T = TypeVar("T")
 
 # A position may begin with a dash, as in --X/-O-/---.
 TAKES_POSITION = {"ignore_unknown_options": True}
 
+ConfigArgument = Annotated[Path, typer.Argument(metavar="CONFIG", help="A YAML file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
 BoardFlag = Annotated[
     str, typer.Option("--board", metavar="B", help="Width x height x k, as in 3x3 or 7x6x4.")
@@ -38,8 +43,12 @@ def answer(
     to_json: Callable[[Any], Any] = lambda result: result.to_dict(),
 ) -> None:
     """Do a command's work, then print the result for a person or as JSON."""
-    with redirect_stdout(sys.stderr):  # a user's strategy may print
-        result = compute()
+    try:
+        with redirect_stdout(sys.stderr):  # a user's strategy may print
+            result = compute()
+    except KeyboardInterrupt as interrupt:
+        print("Interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
+        raise
     if as_json:
         print(json.dumps(to_json(result), indent=2, allow_nan=False))
     else:
@@ -50,3 +59,50 @@ def answer(
 
 def each_to_dict(results: list[Any]) -> list[Any]:
     return [result.to_dict() for result in results]
+
+
+def results_folder(out: Path | None, config: Path) -> Path:
+    return out or Path("results") / (config.stem.strip(". ") or "run")
+
+
+def warn_of(result: T) -> T:
+    """Pass a result's `warnings` on to the user."""
+    for warning in result.warnings:  # type: ignore[attr-defined]
+        warn(warning)
+    return result
+
+
+def config_command(name: str, render: Callable[[Any], Any], summary: str) -> Callable[..., None]:
+    """The command for the API function of that name, which plays a config into a folder."""
+
+    def command(
+        config: ConfigArgument,
+        out: Annotated[
+            Path | None, typer.Option(metavar="DIR", help="By default results/<config name>.")
+        ] = None,
+        seed: Annotated[
+            str | None, typer.Option(metavar="N", help="Overrides the config's.")
+        ] = None,
+        games: Annotated[
+            str | None, typer.Option(metavar="N", help="Overrides the config's.")
+        ] = None,
+        jobs: Annotated[
+            str | None, typer.Option(metavar="N", help="Processes; by default one for each core.")
+        ] = None,
+        resume: Annotated[
+            bool, typer.Option("--resume", help="Play only what the folder still lacks.")
+        ] = False,
+        force: Annotated[
+            bool, typer.Option("--force", help="Replace the run in the folder.")
+        ] = False,
+        scheduler: Annotated[
+            str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
+        ] = None,
+        as_json: AsJson = False,
+    ) -> None:
+        where = {"out": results_folder(out, config), "resume": resume, "force": force}
+        how = {"seed": seed, "games": games, "jobs": jobs, "scheduler": scheduler, "progress": True}
+        answer(lambda: warn_of(getattr(harness, name)(config, **where, **how)), render, as_json)
+
+    command.__doc__ = summary
+    return command

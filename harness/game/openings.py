@@ -58,6 +58,11 @@ class Openings:
             return {"moves": [list(opening) for opening in self.moves]}
         return {"random_plies": self.random_plies}
 
+    def lengths(self, start: int, games: int) -> Array:
+        """(games,) int64: how many moves are made for the players in the games from `start` on."""
+        lengths = (self.table != NO_MOVE).sum(axis=1) + self.random_plies
+        return np.tile(np.roll(lengths, -start), games // len(lengths) + 1)[:games]
+
     @cached_property
     def table(self) -> Array:
         """(openings, longest) int16: the listed moves as cells from 0, padded with NO_MOVE."""

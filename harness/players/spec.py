@@ -69,6 +69,11 @@ class Spec:
         use = given.pop(use_key)
         if isinstance(getattr(use, "_spec", use), Spec | Mapping):
             return cls.parse(use, folder).with_options(given, folder)
+        return cls.with_defaults(use, folder).with_options(given, folder)
+
+    @classmethod
+    def with_defaults(cls, use: Any, folder: Path = Path()) -> "Spec":
+        """A strategy with nothing changed, even if it has an option that needs a value."""
         origin = Origin.find(use, folder)
         strategy, preset_defaults = _resolve(origin)
         declared = _declared(strategy)
@@ -79,7 +84,7 @@ class Spec:
             if _names_strategies(declared[name]) and value is not REQUIRED
         }
         spec = cls(origin, defaults)._updated(nested | preset_defaults, folder)
-        return replace(spec, changed=()).with_options(given, folder)
+        return replace(spec, changed=())
 
     def with_options(self, given: Mapping[str, Any], folder: Path = Path()) -> "Spec":
         """The spec with some options changed. A key like `weights.available` reaches inside one."""

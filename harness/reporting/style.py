@@ -3,13 +3,17 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+
+from harness.files import write_atomically
 
 # From Okabe and Ito's palette. Win and loss differ in lightness too.
 WIN, DRAW, LOSS = "#0072B2", "#D9D9D9", "#E69F00"
@@ -59,6 +63,37 @@ def image_bytes(figure: Figure, image_format: str = "png") -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format=image_format, dpi=110)
     return buffer.getvalue()
+
+
+def save_plots(plots: Iterable[tuple[str, Figure]], out: Path) -> dict[str, bytes]:
+    """Draw named figures into the folder's plots, and return their PNG bytes by name."""
+    images = {}
+    with plot_style():
+        for name, figure in plots:
+            images[name] = image_bytes(figure)
+            write_atomically(out / "plots" / f"{name}.png", images[name])
+    return images
+
+
+def label_inches(names: Sequence[str]) -> float:
+    """About how wide the widest wrapped name is."""
+    return 0.3 + 0.085 * max(len(line) for name in names for line in wrapped(name).split("\n"))
+
+
+def row_inches(names: Sequence[str]) -> float:
+    """How high a row must be for the longest wrapped name."""
+    return 0.16 + 0.16 * max(wrapped(name).count("\n") + 1 for name in names)
+
+
+def name_rows(axes: Axes, names: Sequence[str]) -> None:
+    axes.set_yticks(range(len(names)), map(wrapped, names))
+    axes.tick_params(axis="y", length=0)
+
+
+def note(axes: Axes, x: Any, y: Any, text: str, **looks: Any) -> None:
+    """Small text centred on a point inside the plot, which the layout needn't make room for."""
+    looks.setdefault("size", 9)
+    axes.text(x, y, text, ha="center", va="center", in_layout=False, **looks)
 
 
 def wrapped(name: str) -> str:

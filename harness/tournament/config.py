@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.errors import Faults, InputError
+from harness.errors import Faults, InputError, about
 from harness.files import PathLike, read_text
 from harness.game.board import Board
 from harness.game.openings import Openings
@@ -59,12 +59,10 @@ class Config:
         """`seed` and `games` override the config's own."""
         if not isinstance(source, str | os.PathLike | Mapping):
             raise InputError(f"a config is the path of a YAML file or a dict, not {shown(source)}")
-        flags = Faults()
-        with flags.at("--seed"):
+        with about("--seed"):
             seed = None if seed is None else read_whole(seed)
-        with flags.at("--games"):
+        with about("--games"):
             games = None if games is None else read_whole(games, Range(1, MAX_GAMES))
-        flags.raise_any()
         overrides = {"seed": seed, "games": games}
         path = None if isinstance(source, Mapping) else Path(source)
         document = path and Document(read_text(path, MAX_FILE_BYTES), str(path))
@@ -74,6 +72,12 @@ class Config:
     @property
     def folder(self) -> Path:
         return self.path.parent if self.path else Path()
+
+    def require_meetings(self) -> None:
+        """Refuse a config in which a tournament would have no games."""
+        if not self.plan.meetings:
+            where = f"{self.path}: " if self.path else ""
+            raise InputError(f"{where}a tournament needs two strategies, or `self_play: true`")
 
     def plain(self) -> dict[str, Any]:
         """The config with every default filled in."""
@@ -89,7 +93,7 @@ class Config:
         }
 
 
-def _read_config(value: Any, overrides: dict[str, object], path: Path | None) -> Config:
+def _read_config(value: Any, overrides: Mapping[str, object], path: Path | None) -> Config:
     if value is None:
         raise InputError(
             "the file is empty. A config needs at least `strategies: [random, two_ply]`"
@@ -190,7 +194,7 @@ def _strategy_entries(value: Any) -> list[tuple[tuple[str | int, ...], str | Non
     for index, item in enumerate([] if value is None else read_list(value, lambda item: item)):
         keys = [str(key) for key in item] if isinstance(item, Mapping) else []
         if len(keys) == 1 and canonical(keys[0]) != "use":
-            entries.append(((index, keys[0]), keys[0], *item.values()))
+            entries.append(((index, keys[0]), keys[0], next(iter(item.values()))))
         else:
             entries.append(((index,), None, item))
     return entries

@@ -42,6 +42,10 @@ class Table:
         """(games,) uint64: the random keys of the games with these numbers (from 0)."""
         return streams.game_keys(streams.stream("game", self.seed, self.board, x, o), numbers)
 
+    def series_keys(self, name: str, opponent: str, starts: Array) -> Array:
+        """(series,) uint64: a player's random keys for the series from these game numbers."""
+        return streams.draws(self.keys(name, opponent, starts), 0, streams.FOR_SERIES)
+
     def play(self, x: Player, o: Player, numbers: Array) -> Games:
         """Play the games with these numbers (from 0). Nobody learns from them."""
         games = Games.blank(self.board, len(numbers))
@@ -62,7 +66,7 @@ class Table:
         """
         seatings = [(first, second), (second, first)][: 1 + swap]
         for x, o in ((first, second), (second, first)):
-            x.begin_series(streams.draws(self.keys(x.name, o.name, starts), 0, streams.FOR_SERIES))
+            x.begin_series(self.series_keys(x.name, o.name, starts))
         played = tuple(Games.blank(self.board, len(starts) * pairs) for _ in seatings)
         for pair in range(pairs):
             for (x, o), record in zip(seatings, played, strict=True):

@@ -1,0 +1,85 @@
+"""Getting started: the strategies there are, a starter project, and checking a config."""
+
+from dataclasses import asdict, dataclass
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from harness.errors import InputError
+from harness.files import PathLike, write_atomically
+from harness.players.catalog import installed
+from harness.players.options import FOR_LEARNERS, SHARED
+from harness.players.spec import Spec
+from harness.tournament.config import Config, ConfigSource
+from harness.tournament.forecast import cautions
+
+_STARTER_FILES = ("tournament.yaml", "mine.py")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """An installed strategy. `options` are its own, and the shared ones that it presets."""
+
+    name: str
+    description: str
+    options: dict[str, Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Check:
+    """A sound config's size. `games` is the number that `mnk run` would play in all."""
+
+    boards: list[str]
+    strategies: list[str]
+    pairings: int
+    games: int
+    warnings: list[str]
+    config: dict[str, Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def list_strategies() -> list[Listing]:
+    """Every installed strategy, with its options' defaults."""
+    common = {name: option.default for name, option in (SHARED | FOR_LEARNERS).items()}
+    listings = []
+    for name in installed():
+        spec = Spec.with_defaults(name)
+        options = {
+            option: value
+            for option, value in spec.plain().items()
+            if option != "use" and (option not in common or value != common[option])
+        }
+        summary = " ".join(spec.doc.partition("\n\n")[0].split())
+        listings.append(Listing(name, summary, options))
+    return listings
+
+
+def init(folder: PathLike = ".") -> list[Path]:
+    """Write a starter config and heuristic into the folder, and return their paths."""
+    paths = [Path(folder) / name for name in _STARTER_FILES]
+    if Path(folder).is_file():
+        raise InputError(f"{folder} is a file; name a folder")
+    for path in filter(Path.exists, paths):
+        raise InputError(f"{path} exists already, and was left as it is. Name another folder")
+    for path in paths:
+        write_atomically(
+            path, (resources.files("harness.api") / "starter" / path.name).read_bytes()
+        )
+    return paths
+
+
+def check(config: ConfigSource) -> Check:
+    """Find a config's faults and its size without playing. Raises InputError with all faults."""
+    loaded = Config.load(config)
+    if not (loaded.tune or loaded.randomness):
+        loaded.require_meetings()
+    plan = loaded.plan
+    boards, pairings = list(map(str, plan.boards)), len(plan.boards) * len(plan.meetings)
+    return Check(
+        boards, list(plan.names), pairings, plan.total_games, cautions(loaded), loaded.plain()
+    )

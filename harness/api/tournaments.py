@@ -1,0 +1,107 @@
+"""Running a tournament, and reading a stored one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.errors import InputError, about, warn
+from harness.files import PathLike
+from harness.game.board import Board
+from harness.inputs.values import Range, Whole, read_name, read_whole
+from harness.tournament import folder
+from harness.tournament.config import Config, ConfigSource
+from harness.tournament.forecast import cautions
+from harness.tournament.manifest import Manifest
+from harness.tournament.replay import Replay, replay_game
+from harness.tournament.runner import Tournament
+from harness.tournament.workers import Workers
+
+if TYPE_CHECKING:
+    from harness.tournament.results import Results
+
+
+def run(
+    config: ConfigSource,
+    *,
+    out: PathLike | None = None,
+    seed: Whole | None = None,
+    games: Whole | None = None,
+    jobs: Whole | None = None,
+    resume: bool = False,
+    force: bool = False,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> "Results":
+    """Play the tournament in a YAML file or a dict. With `out`, store it and report on it there.
+
+    `seed` and `games` override the config's. `jobs` is the number of processes, by default one
+    for each core; `scheduler` is the address of a Dask cluster to use instead. `resume` finishes
+    or extends the run in `out`, and `force` replaces it.
+    """
+    loaded = Config.load(config, seed=seed, games=games)
+    loaded.require_meetings()
+    for caution in cautions(loaded):
+        warn(caution)
+    path = None if out is None else Path(out)
+    manifest = Manifest.of("run", loaded, path)
+    with Workers(jobs, scheduler) as workers, folder.claimed(path, manifest, resume, force):
+        tournament = Tournament(loaded.plan, path, repair=True)
+        tournament.play(loaded, workers, progress)
+        results = _results(tournament, manifest, path)
+        if path is not None:
+            from harness.reporting.tournament_files import write_tournament_files
+
+            write_tournament_files(results, loaded.strategies, path)
+    return results
+
+
+def load(out: PathLike) -> "Results":
+    """The results in a folder, worked out from its games. The run may be partial."""
+    manifest = _run_manifest(Path(out))
+    tournament = Tournament(manifest.plan, Path(out))
+    tournament.read_stored()
+    return _results(tournament, manifest, Path(out))
+
+
+def report(out: PathLike) -> "Results":
+    """Write a folder's tables, plots and page again from its games."""
+    from harness.reporting.tournament_files import write_tournament_files
+    from harness.tournament.stored_strategies import stored_specs
+
+    path = Path(out)
+    manifest = _run_manifest(path)
+    with folder.locked(path):
+        results = load(path)
+        write_tournament_files(results, stored_specs(manifest, path), path)
+    return results
+
+
+def replay(out: PathLike, *, x: str, o: str, game: Whole = 1, board: object = None) -> Replay:
+    """A stored game with the mover's scores. `board` defaults to the run's only one, or 3x3."""
+    manifest = _run_manifest(Path(out))
+    plan = manifest.plan
+    on = Board.parse(board or (plan.boards[0] if len(plan.boards) == 1 else "3x3"))
+    if on not in plan.boards:
+        raise InputError(f"this run has no {on}; choose from {', '.join(map(str, plan.boards))}")
+    x, o = (read_name(str(name), plan.names, "strategy") for name in (x, o))
+    if (x, o) not in plan.meetings and (o, x) not in plan.meetings:
+        raise InputError(f"{x} and {o} didn't meet in this run")
+    with about("--game"):
+        number = read_whole(game, Range(1, plan.pairs))
+    return replay_game(Path(out), manifest, on, x, o, number)
+
+
+def _run_manifest(out: Path) -> Manifest:
+    manifest = Manifest.read(out)
+    if manifest.command != "run":
+        raise InputError(
+            f"{out} holds the results of `mnk {manifest.command}`, which keeps no moves. Run that "
+            "command again to see them; it plays nothing twice"
+        )
+    return manifest
+
+
+def _results(tournament: Tournament, manifest: Manifest, out: Path | None) -> "Results":
+    # pandas and SciPy take seconds to import, and the first games needn't wait for that.
+    from harness.tournament.results import Results
+
+    return Results(tournament, manifest, out)

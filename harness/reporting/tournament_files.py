@@ -1,0 +1,21 @@
+"""Writing a tournament's tables, plots and page."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from harness.files import write_atomically
+from harness.players.spec import Spec
+from harness.reporting import style
+from harness.reporting.csv_files import write_csv
+from harness.reporting.tournament_page import tournament_page
+from harness.reporting.tournament_plots import tournament_plots
+from harness.tournament.results import Results
+
+
+def write_tournament_files(results: Results, specs: Mapping[str, Spec], out: Path) -> None:
+    """`specs` are the strategies whose code is at hand; the page gives their exact odds."""
+    for name, table in results._tables.items():
+        if name != "learning" or results.config["series"] > 1:
+            write_csv(table, out / f"{name}.csv")
+    plots = style.save_plots(tournament_plots(results._boards), out)
+    write_atomically(out / "report.html", tournament_page(results, specs, plots))

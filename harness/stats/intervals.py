@@ -1,0 +1,90 @@
+"""Intervals and tests for a score, the mean of independent units that each lie between 0 and 1."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from harness.game.arrays import Array
+
+ALPHA = 0.05
+
+
+def t_quantile(units: int, alpha: float = ALPHA) -> float:
+    """How many standard errors a two-sided interval reaches; with one unit, without end."""
+    return float(special.stdtrit(units - 1, 1 - alpha / 2)) if units > 1 else math.inf
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean over `units` independent units that hold `games` games between them.
+
+    `variance` is that of the mean, and `bounds` are the least and most that it could be.
+
+    Student's interval has no width when every unit came out the same, and is too short when a
+    result is rare. So, as in Wilson's interval, a true mean is judged by the variance that the
+    data would have if single games at the bound had pulled them there, where that is larger.
+    """
+
+    mean: float
+    variance: float
+    units: int
+    games: int
+    bounds: tuple[float, float] = (0.0, 1.0)
+
+    @classmethod
+    def of(cls, units: Array, games: int, bounds: tuple[float, float] = (0.0, 1.0)) -> "Estimate":
+        """From the value of each unit, (units,)."""
+        count = len(units)
+        variance = float(units.var(ddof=1)) / count if count > 1 else 0.0
+        return cls(float(units.mean()), variance, count, games, bounds)
+
+    def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
+        least, most = self.bounds
+        if self.units < 2:
+            return least, most
+        t = t_quantile(self.units, alpha)
+        low = self.mean - self._reach(self.mean - least, t)
+        return max(least, low), min(most, self.mean + self._reach(most - self.mean, t))
+
+    def p_value(self, null: float = 0.5) -> float:
+        """Two-sided. It is below alpha exactly when the interval leaves out `null`."""
+        if self.units < 2:
+            return math.nan
+        distance = abs(self.mean - null)
+        if distance == 0:
+            return 1.0
+        room = abs(self.mean - self.bounds[null > self.mean])
+        pulled = (1 - distance / room) * self.variance + distance * (room - distance) / self.games
+        t = distance / math.sqrt(max(self.variance, pulled))
+        return float(2 * special.stdtr(self.units - 1, -t))
+
+    def _reach(self, room: float, t: float) -> float:
+        """How far the interval extends towards a bound that lies `room` away."""
+        if room <= 0:
+            return 0.0
+        # Solves d² = t² ((1 − d / room) variance + d (room − d) / games) for d.
+        a = 1 + t * t / self.games
+        b = t * t * (room / self.games - self.variance / room)
+        pulled = (b + math.sqrt(b * b + 4 * a * t * t * self.variance)) / (2 * a)
+        return max(pulled, t * math.sqrt(self.variance))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's step-down correction. A NaN is no test: it stays NaN and doesn't count."""
+    values = np.array(p_values, float)
+    tests = int(np.isfinite(values).sum())
+    order = np.argsort(values)[:tests]
+    values[order] = np.maximum.accumulate(values[order] * np.arange(tests, 0, -1)).clip(max=1.0)
+    return list(map(float, values))
+
+
+def elo(score: float) -> float:
+    """The logistic Elo difference that gives this expected score; infinite at 0 and 1."""
+    return float(400 / math.log(10) * special.logit(score))
+
+
+def expected_score(elo_difference: float) -> float:
+    return float(special.expit(elo_difference * math.log(10) / 400))

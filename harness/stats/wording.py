@@ -1,0 +1,66 @@
+"""Scores, intervals and Elo differences as they are quoted."""
+
+import math
+
+from harness.stats.intervals import elo
+
+_MOST_DIGITS = 5
+
+
+def percent(score: float, digits: int = 1) -> str:
+    return f"{_figure(score, digits)}%"
+
+
+def score_with_interval(score: float, low: float, high: float) -> str:
+    """Such as "56.1% [55.0, 57.2]", with more digits where the interval is narrow."""
+    return f"{percent(score, _digits(low, high))} {interval(low, high)}"
+
+
+def interval(low: float, high: float) -> str:
+    digits = _digits(low, high)
+    return f"[{_figure(low, digits)}, {_figure(high, digits)}]"
+
+
+def points_with_interval(change: float, low: float, high: float) -> str:
+    """A change in score, such as "+7.3 points [+6.1, +8.5]"."""
+    digits = _digits(low, high)
+    middle, least, most = (signed(100 * value, digits) for value in (change, low, high))
+    return f"{middle} points [{least}, {most}]"
+
+
+def signed(number: float, digits: int = 0) -> str:
+    rounded = round(number, digits)
+    return f"{rounded:+.{digits}f}".replace("-", "−") if rounded else f"{0:.{digits}f}"
+
+
+def elo_or_bound(score: float, low: float, high: float) -> float:
+    """The head-to-head Elo difference. At 0% and 100% it is the interval's finite end, or NaN."""
+    value = elo(low if score == 1 else high if score == 0 else score)
+    return value if math.isfinite(value) else math.nan
+
+
+def elo_phrase(score: float, low: float, high: float) -> str:
+    """Such as "+43 Elo", or "at least +566 Elo" for a perfect score."""
+    bound = "at least " if score == 1 else "at most " if score == 0 else ""
+    value = elo_or_bound(score, low, high)
+    digits = 1 if 0 < abs(value) < 1 else 0
+    return "no Elo figure yet" if math.isnan(value) else f"{bound}{signed(value, digits)} Elo"
+
+
+def listing(names: list[str], most: int = 6) -> str:
+    """Such as "a, b and c", or "a, b and 7 others"."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _digits(low: float, high: float) -> int:
+    width = 100 * (high - low)
+    return 1 if width <= 0 else min(max(1, math.ceil(math.log10(3 / width))), _MOST_DIGITS)
+
+
+def _figure(score: float, digits: int) -> str:
+    """A percentage that reads 0 or 100 only if it is."""
+    while 0 < score < 1 and round(100 * score, digits) in (0, 100) and digits < _MOST_DIGITS:
+        digits += 1
+    return f"{100 * score:.{digits}f}"
