@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 from harness.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from harness.api.comparing import compare
     from harness.api.projects import check, init, list_strategies
     from harness.api.scoring import evaluate_heuristic, score
+    from harness.api.studies import randomness, tune
     from harness.api.tournaments import load, replay, report, run
     from harness.errors import HarnessWarning, InputError, RunError
     from harness.game.board import Board
@@ -37,8 +39,7 @@ _MODULES = {
     "api.comparing": ["compare"],
     "api.solving": ["audit", "exact", "solve"],
     "api.learning": ["knowledge", "train"],
-    "api.tuning": ["tune"],
-    "api.chance": ["randomness"],
+    "api.studies": ["randomness", "tune"],
 }
 
 __all__ = [
@@ -54,6 +55,7 @@ __all__ = [
     "Turn",
     "__version__",
     "check",
+    "compare",
     "evaluate_heuristic",
     "heuristic",
     "init",
@@ -61,10 +63,12 @@ __all__ = [
     "list_strategies",
     "load",
     "preset",
+    "randomness",
     "replay",
     "report",
     "run",
     "score",
+    "tune",
 ]
 
 

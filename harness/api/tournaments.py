@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.errors import InputError, about, warn
+from harness.api.preparing import prepare
+from harness.errors import InputError, about
 from harness.files import PathLike
 from harness.game.board import Board
 from harness.inputs.values import Range, Whole, read_name, read_whole
 from harness.tournament import folder
-from harness.tournament.config import Config, ConfigSource
-from harness.tournament.forecast import cautions
+from harness.tournament.config import ConfigSource
 from harness.tournament.manifest import Manifest
 from harness.tournament.replay import Replay, replay_game
 from harness.tournament.runner import Tournament
@@ -37,12 +37,8 @@ def run(
     for each core; `scheduler` is the address of a Dask cluster to use instead. `resume` finishes
     or extends the run in `out`, and `force` replaces it.
     """
-    loaded = Config.load(config, seed=seed, games=games)
+    loaded, path, manifest = prepare("run", config, out, seed, games)
     loaded.require_meetings()
-    for caution in cautions(loaded):
-        warn(caution)
-    path = None if out is None else Path(out)
-    manifest = Manifest.of("run", loaded, path)
     with Workers(jobs, scheduler) as workers, folder.claimed(path, manifest, resume, force):
         tournament = Tournament(loaded.plan, path, repair=True)
         tournament.play(loaded, workers, progress)

@@ -1,5 +1,64 @@
 """mnk compare, tune and randomness"""
 
+from typing import Annotated, Any
+
 import typer
 
+import harness
+from harness.cli import common
+
 commands = typer.Typer()
+
+
+def _number(meaning: str) -> Any:
+    return typer.Option(metavar="N", help=meaning)
+
+
+@commands.command(epilog="Example: mnk compare two_ply subgame --board 5x5x4 --random-plies 2")
+def compare(
+    a: Annotated[str, typer.Argument(metavar="A", help="The strategy that may be stronger.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The one to beat.")],
+    board: common.BoardFlag = "3x3",
+    random_plies: common.RandomPliesFlag = "0",
+    elo0: Annotated[str, _number("H0: A is only this much stronger.")] = "0",
+    elo1: Annotated[str, _number("H1: A is this much stronger.")] = "10",
+    alpha: Annotated[str, _number("The chance of deciding H1 when H0 holds.")] = "0.05",
+    beta: Annotated[str, _number("The chance of deciding H0 when H1 holds.")] = "0.05",
+    max_games: Annotated[str, _number("Give up, undecided, after this many.")] = "200,000",
+    seed: common.SeedFlag = "0",
+    as_json: common.AsJson = False,
+) -> None:
+    """Play until it is known whether A is stronger than B."""
+    from harness.reporting.study_text import render_duel
+
+    games: dict[str, Any] = {"board": board, "random_plies": random_plies, "seed": seed}
+    test: dict[str, Any] = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
+    common.answer(
+        lambda: harness.compare(a, b, **games, **test, max_games=max_games, progress=True),
+        render_duel,
+        as_json,
+    )
+
+
+def _render_tuning(tuning: Any) -> Any:
+    from harness.reporting.study_text import render_tuning
+
+    return render_tuning(tuning)
+
+
+def _render_randomness(study: Any) -> Any:
+    from harness.reporting.study_text import render_randomness
+
+    return render_randomness(study)
+
+
+commands.command("tune", epilog="Example: mnk tune configs/tune_factor.yaml")(
+    common.config_command(
+        "tune", _render_tuning, "Find the best options, and confirm them on fresh games."
+    )
+)
+commands.command("randomness", epilog="Example: mnk randomness configs/randomness.yaml")(
+    common.config_command(
+        "randomness", _render_randomness, "Find out whether chance helps each strategy."
+    )
+)

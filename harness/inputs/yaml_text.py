@@ -155,12 +155,23 @@ def _explain_syntax(text: str, line: int, error: MarkedYAMLError) -> list[tuple[
     return [(line + 1, f"this isn't valid YAML: {reason}")]
 
 
-def to_yaml(value: Any, inline: bool = False) -> str:
-    """Plain data as YAML that reads back the same: on one line, or in blocks."""
+def one_line(value: Any) -> str:
+    """Plain data as a line of YAML that reads back the same."""
     writer = YAML(typ="safe", pure=True)
-    writer.default_flow_style = True if inline else None
+    writer.default_flow_style = True
     writer.representer.sort_base_mapping_type_on_output = False
     writer.width = 1_000_000
     text = io.StringIO()
-    writer.dump(value, text)
-    return text.getvalue().removesuffix("...\n").strip() if inline else text.getvalue()
+    writer.dump([value], text)
+    return text.getvalue().strip()[1:-1]
+
+
+def config_text(config: dict[str, Any]) -> str:
+    """A config as YAML, with a line for each setting and each strategy."""
+    lines = []
+    for key, value in config.items():
+        if key in ("strategies", "tune", "randomness"):
+            lines += [f"{key}:", *(f"  {one_line(k)}: {one_line(v)}" for k, v in value.items())]
+        else:
+            lines.append(f"{key}: {one_line(value)}")
+    return "\n".join(lines) + "\n"

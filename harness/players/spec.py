@@ -3,7 +3,7 @@
 import inspect
 import os
 import typing
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -147,7 +147,7 @@ class Spec:
             if key not in entries:
                 return 0.0 if any(isinstance(each, Spec) for each in value) else None
             value = entries[key]
-        return _plain(value, None)
+        return _plain(value, str)
 
     @property
     def strategy(self) -> Any:
@@ -180,18 +180,15 @@ class Spec:
         changes = ", ".join(f"{name}={_brief(plain.get(name))}" for name in self.changed)
         return f"{self.origin.use}({changes})" if changes else self.origin.use
 
-    def plain(self, relative_to: Path | None = None) -> dict[str, Any]:
-        """As a config writes it, every default filled in.
-
-        Paths of Python files are as they were typed, unless the config is to lie in `relative_to`.
-        """
-        use, file = self.origin.use, self.origin.file
-        if file is not None and relative_to is not None:
-            path = Path(os.path.relpath(file.path, relative_to))
-            use = f"{path.as_posix()}:{use.rpartition(':')[2]}"
+    def plain(self, moved: Callable[[str], str] = str) -> dict[str, Any]:
+        """As a config writes it, every default filled in. `moved` rewrites the paths of files."""
+        use = self.origin.use
+        if self.origin.file is not None:
+            path, _, attribute = use.rpartition(":")
+            use = f"{moved(path)}:{attribute}"
         hidden = () if self.is_learner else FOR_LEARNERS
         return {"use": use} | {
-            name: _plain(value, relative_to)
+            name: _plain(value, moved)
             for name, value in self.options.items()
             if name not in hidden and (_is_data(value) or name in self.changed)
         }
@@ -314,23 +311,20 @@ def _is_data(value: Any) -> bool:
     return value is None or isinstance(value, str | int | Spec | MemoryFile)
 
 
-def _plain(value: Any, relative_to: Path | None) -> Any:
+def _plain(value: Any, moved: Callable[[str], str]) -> Any:
     if isinstance(value, Spec):
-        plain = value.plain(relative_to)
+        plain = value.plain(moved)
         return (
             {name: plain[name] for name in ("use", *value.changed)}
             if value.changed
             else plain["use"]
         )
     if isinstance(value, MemoryFile):
-        return value.name
+        return moved(value.name)
     if isinstance(value, Mapping):
-        return {
-            _brief(_plain(key, relative_to)): _plain(each, relative_to)
-            for key, each in value.items()
-        }
+        return {_brief(_plain(key, moved)): _plain(each, moved) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item, relative_to) for item in value]
+        return [_plain(item, moved) for item in value]
     return value if _is_data(value) else repr(value)
 
 

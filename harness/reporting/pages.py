@@ -1,13 +1,15 @@
 """What all report pages share: templates that escape by default, and how to run it again."""
 
 import base64
+import re
 import shlex
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
-from harness.inputs.yaml_text import to_yaml
+from harness.inputs.yaml_text import config_text
 from harness.reporting import style
 from harness.reporting.units import duration
 from harness.stats import wording
@@ -25,7 +27,7 @@ def render_page(template: str, manifest: Manifest, **values: Any) -> str:
             if manifest.config_name
             else f"mnk {manifest.command}",
             config_file=config_file,
-            config_text=to_yaml(manifest.config),
+            config_text=config_text(manifest.config),
             command=f"mnk {manifest.command} {shlex.quote(config_file)}",
             **values,
         )
@@ -45,12 +47,24 @@ def _environment() -> Environment:
     environment.filters |= {
         "percent": wording.percent,
         "signed": wording.signed,
+        "with_code": _with_code,
         "count": "{:,}".format,
         "duration": duration,
         "data_url": lambda png: f"data:image/png;base64,{base64.b64encode(png).decode()}",
         "score_colours": _score_colours,
     }
     return environment
+
+
+def _with_code(sentence: str) -> Markup:
+    """Our own `settings` in a sentence as code."""
+    return Markup(
+        re.sub(
+            r"`((?:openings|random_plies|games|series|mnk )[^`]*)`",
+            r"<code>\1</code>",
+            escape(sentence),
+        )
+    )
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from rich.console import Group
 from rich.text import Text
 
-from harness.inputs.yaml_text import to_yaml
+from harness.inputs.yaml_text import one_line
 from harness.players.rules import RULES
 from harness.reporting.terminal import plain_table
 
@@ -34,9 +34,7 @@ def render_starter(paths: Sequence[Path]) -> Text:
 def render_listings(listings: Sequence["Listing"]) -> Group:
     strategies = plain_table("Strategy", "Plays", text_columns=2)
     for each in listings:
-        defaults = Text(
-            f"\n{to_yaml(each.options, inline=True)[1:-1]}" * bool(each.options), "cyan"
-        )
+        defaults = Text(f"\n{one_line(each.options)[1:-1]}" * bool(each.options), "cyan")
         strategies.add_row(Text(each.name, "bold"), Text(each.description) + defaults)
     shared = plain_table("Shared option", "Meaning", text_columns=2)
     for option, meaning in _SHARED_OPTIONS.items():

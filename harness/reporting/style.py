@@ -22,7 +22,7 @@ LOSS_TO_WIN = LinearSegmentedColormap.from_list("loss_to_win", ["#D58A00", "#F7F
 _LINE_COLOURS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000"]
 _MARKERS = "osD^vP"
 _DASHES = ["-", "--", ":", "-."]
-_LABEL_WIDTH = 28
+_LABEL_WIDTH = 36
 
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # a name may hold two dollar signs
@@ -101,17 +101,17 @@ def wrapped(name: str) -> str:
     return "\n".join(textwrap.wrap(name, _LABEL_WIDTH, break_on_hyphens=False))
 
 
-def line_style(index: int) -> dict[str, Any]:
+def line_style(index: int, **changes: Any) -> dict[str, Any]:
     """The colour, marker and dashes of the index-th curve; no two of the first 42 look alike."""
     colours = len(_LINE_COLOURS)
     return {
         "color": _LINE_COLOURS[index % colours],
         "marker": _MARKERS[index % len(_MARKERS)],
         "linestyle": _DASHES[index // colours % len(_DASHES)],
-    }
+    } | changes
 
 
-def ink_on(colour: tuple[float, ...]) -> str:
+def ink_on(colour: Any) -> str:
     """The text colour that reads best on an RGB background."""
     red, green, blue = colour[:3]
     return "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.5 else INK

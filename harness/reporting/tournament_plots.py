@@ -162,9 +162,9 @@ def _speed(summary: BoardSummary) -> Figure:
     powers = np.log10(seconds)
     lows, highs = [each.elo_low for each in standings], [each.elo_high for each in standings]
     axes.vlines(powers, lows, highs, style.WIN)
-    axes.scatter(powers, elos, s=190, color=style.WIN, edgecolors="white", zorder=3)
     for rank, (x, y) in enumerate(zip(powers, elos, strict=True), start=1):
-        style.note(axes, x, y, str(rank), color="white", size=8, zorder=4)
+        disc = {"boxstyle": "circle,pad=0.25", "facecolor": style.WIN, "edgecolor": "white"}
+        style.note(axes, x, y, str(rank), color="white", size=8, bbox=disc, zorder=1000 - rank)
     axes.set_xticks(range(math.floor(powers.min() - 0.1), math.ceil(powers.max() + 0.1) + 1))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda power, _: duration(10.0**power)))
     axes.set(xlabel="Time for a move, on average", ylabel="Rating (Elo)")

@@ -56,7 +56,7 @@ def listing(names: list[str], most: int = 6) -> str:
 
 def _digits(low: float, high: float) -> int:
     width = 100 * (high - low)
-    return 1 if width <= 0 else min(max(1, math.ceil(math.log10(3 / width))), _MOST_DIGITS)
+    return 1 if width <= 0 else min(max(1, math.ceil(math.log10(1.2 / width))), _MOST_DIGITS)
 
 
 def _figure(score: float, digits: int) -> str:

@@ -28,16 +28,23 @@ def cautions(config: Config) -> list[str]:
             for name, spec in config.strategies.items()
             if spec.learns
         ]
-    for board in plan.boards:
-        for name, spec in config.strategies.items():
-            games = plan.games * max(1, sum(name in meeting for meeting in plan.meetings))
-            seconds = games * seconds_per_game(spec, board)
-            if seconds > _LONG_RUN_SECONDS:
-                found.append(
-                    f"{name!r} on {board} may take a long time: {_duration(seconds)} on one core, "
-                    "by a rough guess. Lower its depth or its budget, or play fewer games"
-                )
+    meetings = plan.meetings
+    for name, spec in config.strategies.items():
+        games = plan.games * max(1, sum(name in meeting for meeting in meetings))
+        for board in plan.boards:
+            if note := slowness_note(name, spec, board, games):
+                found.append(note)
     return found
+
+
+def slowness_note(name: str, spec: Spec, board: Board, games: int) -> str | None:
+    seconds = games * seconds_per_game(spec, board)
+    if seconds <= _LONG_RUN_SECONDS:
+        return None
+    return (
+        f"{name!r} on {board} may take a long time: {_duration(seconds)} on one core, by a rough "
+        "guess. Lower its depth or its budget, or play fewer games"
+    )
 
 
 def _duration(seconds: float) -> str:

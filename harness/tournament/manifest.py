@@ -3,14 +3,13 @@
 import json
 import os
 from dataclasses import asdict, dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from harness.errors import InputError
 from harness.files import read_text, write_atomically
 from harness.inputs.values import shown
-from harness.inputs.yaml_text import to_yaml
+from harness.inputs.yaml_text import one_line
 from harness.tournament.config import Config
 from harness.tournament.plan import Plan
 from harness.version import VERSION
@@ -111,9 +110,8 @@ class Manifest:
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any], skip: tuple[str, ...] = ()) -> list[str]:
-    written = partial(to_yaml, inline=True)
     return [
-        f"{key} was {written(old.get(key))} and is now {written(new.get(key))}"
+        f"{key} was {one_line(old.get(key))} and is now {one_line(new.get(key))}"
         for key in old | new
         if key not in skip and old.get(key) != new.get(key)
     ]

@@ -23,6 +23,7 @@ from harness.players.player import Player
 from harness.players.spec import Spec
 
 MAX_TRIALS = 10_000
+MAX_SERIES_COUNT = 100_000
 _DEFAULT_TRIALS = 60
 
 
@@ -163,13 +164,15 @@ class RandomnessSettings:
     subjects: tuple[str, ...] = ()
     epsilon: tuple[float, ...] = (0.01, 0.05, 0.2)
     margin: float = 0.01
+    series_count: int | None = None  # against the learner; by default as many as `games` makes
 
     @classmethod
     def parse(cls, value: object, names: list[str]) -> "RandomnessSettings":
         faults = Faults()
-        keys = ("subjects", "epsilon", "margin")
+        keys = ("subjects", "epsilon", "margin", "series_count")
         given = read_keys({} if value is None else value, keys, "setting", faults)
         subjects, epsilon, margin = [], list(cls.epsilon), cls.margin
+        count = given.get("series_count")
         with faults.at("subjects"):
             listed = given.get("subjects", [])
             subjects = read_list(listed, lambda name: read_name(str(name), names, "strategy"))
@@ -180,12 +183,12 @@ class RandomnessSettings:
             )
         with faults.at("margin"):
             margin = read_real(given.get("margin", margin), Range(0, 0.5))
+        if count is not None:
+            with faults.at("series_count"):
+                count = read_whole(count, Range(2, MAX_SERIES_COUNT))
         faults.raise_any()
-        return cls(tuple(dict.fromkeys(subjects)), tuple(dict.fromkeys(epsilon)), margin)
+        return cls(tuple(dict.fromkeys(subjects)), tuple(sorted(set(epsilon))), margin, count)
 
     def plain(self) -> dict[str, Any]:
-        return {
-            "subjects": list(self.subjects),
-            "epsilon": list(self.epsilon),
-            "margin": self.margin,
-        }
+        plain = asdict(self) | {"subjects": list(self.subjects), "epsilon": list(self.epsilon)}
+        return {key: value for key, value in plain.items() if value is not None}

@@ -1,0 +1,68 @@
+"""Comparing two strategies with a sequential test."""
+
+from typing import Any
+
+from harness.errors import Faults, warn
+from harness.game.board import Board, unwinnable_note
+from harness.game.openings import Openings
+from harness.inputs.values import Range, Real, Whole, read_real, read_whole
+from harness.players.player import Player
+from harness.players.spec import Spec
+from harness.stats.sprt import Sprt
+from harness.studies.sequential import Duel, play_duel
+from harness.tournament.config import MAX_GAMES
+from harness.tournament.engine import Table
+from harness.tournament.forecast import slowness_note
+
+_ELO = Range(-1000, 1000)
+_ERROR_RATE = Range(above=0, high=0.49)
+
+
+def compare(
+    a: Any,
+    b: Any,
+    *,
+    board: object = "3x3",
+    random_plies: Whole = 0,
+    elo0: Real = 0,
+    elo1: Real = 10,
+    alpha: Real = 0.05,
+    beta: Real = 0.05,
+    max_games: Whole = 200_000,
+    seed: Whole = 0,
+    progress: bool = False,
+) -> Duel:
+    """Play pairs of games until they show whether `a` is `elo1` or only `elo0` stronger than `b`.
+
+    `alpha` is the chance of deciding H1 when the truth is `elo0`, and `beta` the reverse.
+    """
+    faults, test, table = Faults(), Sprt(), Table(Board.parse(board))
+    for name, value, allowed in [
+        ("elo0", elo0, _ELO),
+        ("elo1", elo1, _ELO),
+        ("alpha", alpha, _ERROR_RATE),
+        ("beta", beta, _ERROR_RATE),
+    ]:
+        with faults.at(f"--{name}"):
+            setattr(test, name, read_real(value, allowed))
+    if test.elo0 >= test.elo1:
+        faults.add(f"--elo1 ({test.elo1:g}) must be above --elo0 ({test.elo0:g})")
+    with faults.at("--max-games"):
+        max_pairs = read_whole(max_games, Range(2, MAX_GAMES)) // 2
+    with faults.at("--seed"):
+        table.seed = read_whole(seed)
+    with faults.at():
+        table.openings = Openings.parse({"random_plies": random_plies})
+        table.openings.check(table.board)
+    faults.raise_any()
+    first, second = (Player(Spec.parse(spec), table.board) for spec in (a, b))
+    if first.name == second.name:
+        second.name += " (second)"  # names tell the two games of a pair apart
+    notes = [unwinnable_note(table.board)]
+    for player in (first, second):
+        notes.append(slowness_note(player.name, player.spec, table.board, games=100))
+        if player.spec.learns:
+            notes.append(f"{player.name} can't learn here; `mnk run` with `series` lets it")
+    for note in filter(None, notes):
+        warn(note)
+    return play_duel(table, first, second, test, max_pairs, progress)

@@ -1,0 +1,51 @@
+"""Writing a tuning's table, best config, plot and page."""
+
+import os
+from pathlib import Path
+
+from harness.files import write_atomically
+from harness.inputs.yaml_text import config_text
+from harness.players.catalog import user_path
+from harness.reporting import style
+from harness.reporting.csv_files import write_csv
+from harness.reporting.pages import render_page
+from harness.reporting.tuning_plot import tuning_plots
+from harness.studies.trials import opponents_of
+from harness.studies.tuning import Tuning, column_of, describe_value
+from harness.tournament.config import Config
+from harness.tournament.manifest import Manifest
+
+
+def write_tuning_files(tuning: Tuning, config: Config, manifest: Manifest, out: Path) -> None:
+    assert config.tune is not None
+    opponents = opponents_of(config, config.tune)
+    write_csv(tuning.trials, out / "trials.csv")
+
+    def from_out(path: str) -> str:
+        return Path(
+            os.path.relpath(user_path(path, config.folder).resolve(), out.resolve())
+        ).as_posix()
+
+    tuned = config.strategies[tuning.strategy]
+    if tuning.best != tuning.start:
+        tuned = tuned.with_options(tuning.best, config.folder)
+    specs = {tuning.strategy: tuned} | opponents
+    best = config.plan.plain() | {
+        "strategies": {name: spec.plain(from_out) for name, spec in specs.items()}
+    }
+    best_text = f"# {' '.join(tuning.verdict.split())}\n{config_text(best)}"
+    write_atomically(out / "best.yaml", best_text)
+    plots = style.save_plots(tuning_plots(tuning, config.tune), out)
+    page = render_page(
+        "tuning.html",
+        manifest,
+        results=tuning,
+        opponents=list(opponents),
+        plot=plots["tuning"],
+        trials=tuning.trials.sort_values("score", ascending=False, kind="stable").to_dict(
+            "records"
+        ),
+        column_of=column_of,
+        describe_value=describe_value,
+    )
+    write_atomically(out / "report.html", page)
