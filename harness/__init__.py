@@ -10,6 +10,7 @@ from harness.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from harness.api.comparing import compare
+    from harness.api.learning import knowledge, train
     from harness.api.projects import check, init, list_strategies
     from harness.api.scoring import evaluate_heuristic, score
     from harness.api.studies import randomness, tune
@@ -59,6 +60,7 @@ __all__ = [
     "evaluate_heuristic",
     "heuristic",
     "init",
+    "knowledge",
     "line_heuristic",
     "list_strategies",
     "load",
@@ -68,6 +70,7 @@ __all__ = [
     "report",
     "run",
     "score",
+    "train",
     "tune",
 ]
 

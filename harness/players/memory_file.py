@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.errors import InputError
+from harness.errors import InputError, RunError
 from harness.files import read_text, write_atomically
 from harness.game.board import Board
 from harness.inputs.values import shown
@@ -24,11 +24,16 @@ def is_count(value: object) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class MemoryFile:
-    """`memories` holds each Memory's dump under its kind. `name` is the path as it was typed."""
+    """`memories` holds each Memory's dump under its kind. `name` is the path as it was typed.
+
+    `lessons` names the games against people that it has learned from. They share the file so
+    that no kill can come between learning a game and noting that it was learned.
+    """
 
     name: str
     board: Board
     memories: dict[str, Any]
+    lessons: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, path: Path, name: str | None = None) -> "MemoryFile":
@@ -51,14 +56,21 @@ class MemoryFile:
         memories = data.get("memories")
         if not isinstance(memories, dict) or not memories or None in memories.values():
             raise InputError(f"{path}: the memory is damaged: `memories` is missing or empty")
-        return cls(name or str(path), board, memories)
+        lessons = data.get("lessons", [])
+        if not isinstance(lessons, list) or not all(isinstance(each, str) for each in lessons):
+            raise InputError(f"{path}: the memory is damaged: `lessons` isn't a list of names")
+        return cls(name or str(path), board, memories, tuple(lessons))
 
     def write(self, path: Path) -> None:
-        write_atomically(path, self._text())
+        text = self._text()
+        if len(text) > MAX_BYTES:
+            raise RunError(f"can't write {path}: a memory is limited to {MAX_BYTES:,} bytes")
+        write_atomically(path, text)
 
     def sha256(self) -> str:
         return hashlib.sha256(self._text().encode()).hexdigest()
 
     def _text(self) -> str:
         header = {"format": FORMAT, "format_version": FORMAT_VERSION, "board": str(self.board)}
-        return json.dumps(header | {"memories": self.memories}) + "\n"
+        lessons = {"lessons": self.lessons} if self.lessons else {}
+        return json.dumps(header | {"memories": self.memories} | lessons) + "\n"

@@ -45,6 +45,7 @@ class Pupils(Memory):
                 user_code.seed_global_generators(key)
                 pupil = self._make()
                 if saved is not None:
+                    self._need_file_methods(pupil)
                     try:
                         pupil.load(copy.deepcopy(saved))
                     except user_code.FAILURES as error:
@@ -67,15 +68,22 @@ class Pupils(Memory):
 
     def dump(self) -> Any:
         pupil = self.instances[0]
+        self._need_file_methods(pupil)
+        try:
+            saved = json.loads(json.dumps(pupil.save(), allow_nan=False))
+        except user_code.FAILURES as error:
+            failure = user_code.describe_failure(error, "saving its memory")
+            raise RunError(f"{self.kind} {failure}") from None
+        if saved is None:
+            raise RunError(f"{self.kind}'s `save` returned None; is a `return` missing?")
+        return saved
+
+    def _need_file_methods(self, pupil: Any) -> None:
         if not (hasattr(pupil, "save") and hasattr(pupil, "load")):
             raise InputError(
                 f"{self.kind} can't keep its memory in a file. Give it `save()`, which returns "
                 "JSON data, and `load(data)`"
             )
-        try:
-            return json.loads(json.dumps(pupil.save(), allow_nan=False))
-        except user_code.FAILURES as error:
-            raise RunError(user_code.describe_failure(error, "saving its memory")) from None
 
 
 class PupilScorer(FunctionScorer):
