@@ -1,5 +1,78 @@
 """mnk play and serve"""
 
+import secrets
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from harness.cli import common
+from harness.errors import Faults, InputError
+from harness.inputs.values import Range, read_name, read_whole
+
 commands = typer.Typer()
+
+
+@commands.command(epilog="Example: mnk play -s two_ply --board 5x5x4 --mark o --first computer")
+def play(
+    strategy: Annotated[
+        str, typer.Option("--strategy", "-s", metavar="SPEC", help="Your opponent.")
+    ] = "ultimate",
+    board: common.BoardFlag = "3x3",
+    mark: Annotated[str, typer.Option(metavar="x|o", help="Your mark.")] = "x",
+    first: Annotated[str, typer.Option(metavar="me|computer", help="Who begins.")] = "me",
+    memory: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where a learner keeps what it learns.")
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="Fixes all chance. Otherwise games vary.")
+    ] = None,
+) -> None:
+    """Play against a strategy in the terminal. Moves may be piped in."""
+    from harness.game.board import Board
+    from harness.game.position import MARKS
+    from harness.interactive.game import FIRST_MOVERS, Game
+    from harness.interactive.opponent import Opponent
+    from harness.interactive.terminal import Sitting
+    from harness.players.spec import Spec
+
+    on, spec, faults = Board.parse(board), Spec.parse(strategy), Faults()
+    with faults.at("--mark"):
+        mark = read_name(mark, MARKS, "mark")
+    with faults.at("--first"):
+        first = read_name(first, FIRST_MOVERS, "player")
+    with faults.at("--seed"):
+        seed = None if seed is None else str(read_whole(seed))
+    faults.raise_any()
+    game = Game(secrets.token_hex(8), on, mark, first, seed=seed)
+    Sitting(Opponent(spec, on, spec.name, memory), game).run()
+
+
+@commands.command(epilog="Example: mnk serve configs/classic.yaml --memory memories")
+def serve(
+    config: Annotated[
+        Path | None, typer.Argument(help="A config whose strategies to offer as well.")
+    ] = None,
+    port: Annotated[str, typer.Option(metavar="N", help="0 takes any free port.")] = "8000",
+    memory: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where learners keep what they learn.")
+    ] = None,
+    max_size: Annotated[str, typer.Option(metavar="N", help="A board's longest side.")] = "10",
+) -> None:
+    """Play against any strategy in a browser, on this computer only."""
+    from harness.game.board import MAX_SIDE
+    from harness.interactive import server
+    from harness.interactive.address import MIN_SIDE
+    from harness.interactive.roster import Roster
+    from harness.tournament.config import Config
+
+    faults = Faults()
+    with faults.at("--port"):
+        number = read_whole(port, Range(0, 65535))
+    with faults.at("--max-size"):
+        max_side = read_whole(max_size, Range(MIN_SIDE, MAX_SIDE))
+    faults.raise_any()
+    if memory is not None and memory.exists() and not memory.is_dir():
+        raise InputError(f"--memory: {memory} is a file, but `serve` needs a folder")
+    strategies = {} if config is None else Config.load(config).strategies
+    server.serve(Roster(strategies, memory), number, max_side)

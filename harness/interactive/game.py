@@ -1,0 +1,95 @@
+"""One game between a person and a strategy."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+
+from harness.errors import InputError
+from harness.game.board import Board
+from harness.game.position import MARKS, Position
+from harness.game.streams import stream
+from harness.players.knowledge import Knowledge
+
+FIRST_MOVERS = ("me", "computer")
+
+
+@dataclass(frozen=True)
+class Game:
+    """The person plays `mark`, and `first` says who begins. `seed`, or else `id`, fixes chance.
+
+    Marks are for display only: in `position` the first mover is X, as it is everywhere else.
+    """
+
+    id: str
+    board: Board
+    mark: str = "x"
+    first: str = "me"
+    moves: tuple[int, ...] = ()
+    seed: str | None = None
+
+    @cached_property
+    def position(self) -> Position:
+        return reduce(Position.play, self.moves, Position(self.board))
+
+    @property
+    def shown(self) -> Position:
+        """The position with the marks that the person sees. It is only good for drawing."""
+        at = self.position
+        return Position(self.board, at.noughts, at.crosses) if self.shown_mark("x") == "o" else at
+
+    @property
+    def key(self) -> int:
+        """The source of the strategy's random numbers."""
+        return stream("play", self.seed or self.id)
+
+    @property
+    def computer_side(self) -> int:
+        """0 if the computer begins, or else 1."""
+        return int(self.first == "me")
+
+    @property
+    def computer_mark(self) -> str:
+        return MARKS[self.mark == "x"]
+
+    @property
+    def is_over(self) -> bool:
+        return self.position.result is not None
+
+    @property
+    def awaits_computer(self) -> bool:
+        return not self.is_over and self.is_computers(len(self.moves))
+
+    @property
+    def outcome(self) -> str | None:
+        """For the person: "win", "draw" or "loss"; None while the game goes on."""
+        if not self.position.winner:
+            return self.position.result
+        return "loss" if self.is_computers(len(self.moves) - 1) else "win"
+
+    def is_computers(self, ply: int) -> bool:
+        return ply % 2 == self.computer_side
+
+    def shown_mark(self, inner: str) -> str:
+        """The mark that stands for the first mover ("x") or the second ("o")."""
+        return self.computer_mark if inner == MARKS[self.computer_side] else self.mark
+
+    def shown_knowledge(self, knowledge: Knowledge) -> Knowledge:
+        learner = replace(knowledge.learner, mark=self.computer_mark)
+        opponent = replace(knowledge.opponent, mark=self.mark)
+        return replace(knowledge, position=self.shown, learner=learner, opponent=opponent)
+
+    def play(self, cell: int) -> "Game":
+        if self.is_over:
+            raise InputError("the game is over")
+        if self.position.mark_at(cell):
+            raise InputError(f"cell {cell} is taken")
+        after = replace(self, moves=(*self.moves, cell))
+        vars(after)["position"] = self.position.play(cell)  # spares replaying the whole game
+        return after
+
+    def before(self, ply: int) -> "Game":
+        return replace(self, moves=self.moves[:ply])
+
+    def undone(self) -> "Game | None":
+        """The game before the person's last move, if they have made one."""
+        own = [ply for ply in range(len(self.moves)) if not self.is_computers(ply)]
+        return self.before(own[-1]) if own else None

@@ -1,0 +1,109 @@
+"""What the game's page shows, worked out so that its templates need no logic."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from harness.game.board import unwinnable_note
+from harness.interactive import wording
+from harness.interactive.address import Address
+from harness.interactive.game import Game
+from harness.interactive.opponent import Opponent
+from harness.players.assessment import Assessment
+from harness.reporting.learner_text import name_pattern
+from harness.reporting.terminal import describe_choice
+
+_MOST_BITS = 16  # longer rows of bits don't fit a column, so the cells are named instead
+
+
+@dataclass(frozen=True)
+class Square:
+    """`label` is what a screen reader says. `heat` runs from 0 to 1."""
+
+    cell: int
+    mark: str | None
+    label: str
+    is_playable: bool
+    is_last: bool
+    is_winning: bool
+    score: str | None
+    heat: float | None
+    is_best: bool
+
+
+def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
+    """The variables of game.html."""
+    game = address.game
+    assessment = opponent.assess(game) if address.scores and not game.is_over else None
+    undone, note = game.undone(), unwinnable_note(game.board)
+    whose = "Next" if game.awaits_computer else "In your place"
+    return {
+        "address": address,
+        "game": game,
+        "name": opponent.name,
+        "status": _status(game, opponent.name),
+        # Kept to one line, so that the board doesn't shift under the pointer.
+        "reply": wording.describe_reply(game, opponent, None),
+        "reasoned_reply": wording.describe_reply(game, opponent, address.motive),
+        "note": note and wording.sentence(note),
+        "rows": _rows(game, assessment),
+        "strokes": _winning_strokes(game),
+        "advice": assessment and f"{whose} it {describe_choice(assessment)}.",
+        "undo": undone and address.query(game=undone, motive=None),
+        "log": [
+            (game.computer_mark, opponent.name, cell)
+            if game.is_computers(ply)
+            else (game.mark, "You", cell)
+            for ply, cell in enumerate(game.moves)
+        ],
+        "has_learned": game.is_over and opponent.has_learned(game),
+        "knowledge": opponent.knowledge(game),
+        "shows_bits": game.board.cells <= _MOST_BITS,
+        "name_pattern": name_pattern,
+    }
+
+
+def _status(game: Game, name: str) -> str:
+    if game.is_over:
+        return wording.describe_outcome(game, name)
+    return f"{name} is to move" if game.awaits_computer else "Your move"
+
+
+def _rows(game: Game, assessment: Assessment | None) -> list[list[Square]]:
+    board, shown, winning = game.board, game.shown, game.position.winning_cells
+    scored = {move.cell: move for move in assessment.moves} if assessment else {}
+    heat = assessment.shades() if assessment else {}
+    is_open = not (game.is_over or game.awaits_computer)
+
+    def square(cell: int) -> Square:
+        mark, move, is_last = shown.mark_at(cell), scored.get(cell), (cell,) == game.moves[-1:]
+        row, column = divmod(cell - 1, board.width)
+        facts = [
+            f"Cell {cell}, row {row + 1}, column {column + 1}: {mark.upper() if mark else 'empty'}",
+            "last move" * is_last,
+            "winning line" * (cell in winning),
+            f"score {move.label}{', best' * move.best}" if move else "",
+        ]
+        return Square(
+            cell=cell,
+            mark=mark,
+            label=", ".join(filter(None, facts)),
+            is_playable=is_open and not mark,
+            is_last=is_last,
+            is_winning=cell in winning,
+            score=move.label if move else None,
+            heat=heat.get(cell),
+            is_best=bool(move and move.best),
+        )
+
+    starts = range(1, board.cells + 1, board.width)
+    return [[square(cell) for cell in range(start, start + board.width)] for start in starts]
+
+
+def _winning_strokes(game: Game) -> list[list[float]]:
+    """x1, y1, x2, y2 for each completed line, in cells from the top left corner."""
+    board, position = game.board, game.position
+    return [
+        [at + 0.5 for end in (line[0], line[-1]) for at in divmod(end - 1, board.width)[::-1]]
+        for line in (board.lines if position.winner else ())
+        if all(position.mark_at(cell) == position.winner for cell in line)
+    ]
