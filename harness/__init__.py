@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from harness.api.learning import knowledge, train
     from harness.api.projects import check, init, list_strategies
     from harness.api.scoring import evaluate_heuristic, score
+    from harness.api.solving import audit, exact, solve
     from harness.api.studies import randomness, tune
     from harness.api.tournaments import load, replay, report, run
     from harness.errors import HarnessWarning, InputError, RunError
@@ -55,9 +56,11 @@ __all__ = [
     "RunError",
     "Turn",
     "__version__",
+    "audit",
     "check",
     "compare",
     "evaluate_heuristic",
+    "exact",
     "heuristic",
     "init",
     "knowledge",
@@ -70,6 +73,7 @@ __all__ = [
     "report",
     "run",
     "score",
+    "solve",
     "train",
     "tune",
 ]

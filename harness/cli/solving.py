@@ -1,5 +1,89 @@
 """mnk solve, exact and audit"""
 
+from typing import Annotated
+
 import typer
 
+import harness
+from harness.cli import common
+
 commands = typer.Typer()
+
+WalkBudget = Annotated[
+    str | None,
+    typer.Option(
+        "--max-positions", metavar="N", help="Refuse more work than this. By default 10 million."
+    ),
+]
+
+
+@commands.command(
+    context_settings=common.TAKES_POSITION,
+    epilog="Example: mnk solve X../.O./..X, or mnk solve --board 5x5x4",
+)
+def solve(
+    position: Annotated[
+        str | None, typer.Argument(help="As in X.O/.X./... By default the empty board.")
+    ] = None,
+    board: common.PositionBoardFlag = None,
+    max_positions: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N",
+            help="Give up after searching this many. By default 20 million with up to 49 free "
+            "cells, and otherwise 1 million or fewer.",
+        ),
+    ] = None,
+    as_json: common.AsJson = False,
+) -> None:
+    """Find the result under perfect play, and every move that keeps it."""
+    from harness.reporting.exact_answers import render_solution
+
+    common.answer(
+        lambda: harness.solve(position, board=board, max_positions=max_positions, progress=True),
+        render_solution,
+        as_json,
+    )
+
+
+@commands.command(epilog="Example: mnk exact rule_book random --board 4x3x3")
+def exact(
+    x: Annotated[str, typer.Argument(help="The strategy that moves first.")],
+    o: Annotated[str, typer.Argument(help="The one that moves second.")],
+    board: common.BoardFlag = "3x3",
+    random_plies: common.RandomPliesFlag = "0",
+    max_positions: WalkBudget = None,
+    as_json: common.AsJson = False,
+) -> None:
+    """Compute the true odds of a game between two strategies, with no sampling."""
+    from harness.reporting.exact_answers import render_odds
+
+    common.answer(
+        lambda: harness.exact(
+            x, o, board=board, random_plies=random_plies, max_positions=max_positions, progress=True
+        ),
+        render_odds,
+        as_json,
+    )
+
+
+@commands.command(epilog="Example: mnk audit subgame")
+def audit(
+    strategy: Annotated[str, typer.Argument(metavar="SPEC", help="The strategy to examine.")],
+    board: common.BoardFlag = "3x3",
+    examples: Annotated[
+        str, typer.Option(metavar="N", help="List the first N positions in which it errs.")
+    ] = "5",
+    max_positions: WalkBudget = None,
+    as_json: common.AsJson = False,
+) -> None:
+    """Show where a strategy errs, and how to beat it."""
+    from harness.reporting.exact_answers import render_audit
+
+    common.answer(
+        lambda: harness.audit(
+            strategy, board=board, examples=examples, max_positions=max_positions, progress=True
+        ),
+        render_audit,
+        as_json,
+    )

@@ -82,10 +82,13 @@ def _cache_folder(source_folder: Path) -> Path | None:
 if TYPE_CHECKING:
 
     def allow_interrupt() -> None: ...
+    def as_int(number: Any) -> int: ...
     def count_bits(word: Any) -> int: ...
     def lowest_bit(word: Any) -> int: ...
 
 else:
+    # Inside a kernel: a plain int64. For a literal, Numba would compile the callee once more.
+    as_int = numba.int64
 
     @intrinsic
     def allow_interrupt(typing_context):

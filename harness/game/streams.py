@@ -10,7 +10,7 @@ import json
 import numpy as np
 
 from harness.game.arrays import Array
-from harness.game.jit import inlined, kernel
+from harness.game.jit import as_int, inlined, kernel
 
 # The purposes that a ply's random numbers serve.
 FOR_CHOICE, FOR_EPSILON, FOR_SLIP, FOR_SCORER, FOR_SERIES = range(5)
@@ -60,7 +60,7 @@ def draw(key: np.uint64, ply: int, purpose: int) -> np.uint64:
 @inlined
 def below(bits: np.uint64, limit: int) -> int:
     """A whole number from 0 up to `limit`, which is at most 2,048."""
-    return np.int64((bits >> np.uint64(11)) * np.uint64(limit) >> np.uint64(53))  # type: ignore[return-value]
+    return as_int((bits >> np.uint64(11)) * np.uint64(limit) >> np.uint64(53))
 
 
 @kernel

@@ -145,7 +145,7 @@ class Walk:
         budget = Budget(self.board, self.max_positions)
         budget.check_forecast(self._start_positions()[0], self._policy)
         starts, reached, visited = self.starts(), _Reached(self.board), 0
-        with progress_bar(self.progress, None, "positions") as bar:
+        with progress_bar(self.progress, None, "positions", fleeting=True) as bar:
             for ply in range(self.board.cells):
                 if ply in starts:
                     marks, chance = starts.pop(ply)
@@ -177,7 +177,7 @@ class Walk:
         """
         later = Lookup(layers[0].marks[:0], np.zeros(0))
         total = sum(len(layer.marks) for layer in layers)
-        with progress_bar(self.progress, total, "positions") as bar:
+        with progress_bar(self.progress, total, "positions", fleeting=True) as bar:
             for layer in reversed(layers):
                 values = np.empty(len(layer.marks))
                 for moves in self.moves(layer.marks):

@@ -1,0 +1,91 @@
+"""Exact answers: a position's value, a pairing's odds and a strategy's weaknesses."""
+
+from typing import Any
+
+from harness.errors import about, warn
+from harness.game.board import Board, unwinnable_note
+from harness.game.openings import Openings
+from harness.game.position import Position
+from harness.inputs.values import Range, Whole, read_whole
+from harness.players.player import Player
+from harness.players.spec import Spec
+from harness.solver.auditing import Audit, audit_player
+from harness.solver.budget import MAX_POSITIONS
+from harness.solver.odds import Odds, exact_odds
+from harness.solver.solving import Solution, solve_position
+
+_BUDGETS = Range(1, 10**15)
+_EXAMPLES = Range(0, 10_000)
+
+
+def solve(
+    position: Position | str | None = None,
+    *,
+    board: object = None,
+    max_positions: Whole | None = None,
+    progress: bool = False,
+) -> Solution:
+    """The result under perfect play of a position, by default the empty board, and its best moves.
+
+    Raises InputError if the search would visit more than `max_positions` positions.
+    """
+    if position is None:
+        position = Position(Board.parse("3x3" if board is None else board))
+    position = Position.parse(position, board)
+    _read_board(position.board)
+    return solve_position(position, _read_budget(max_positions), progress)
+
+
+def exact(
+    x: Any,
+    o: Any,
+    *,
+    board: object = "3x3",
+    random_plies: Whole = 0,
+    max_positions: Whole | None = None,
+    progress: bool = False,
+) -> Odds:
+    """The true odds of a game between two strategies, with no sampling.
+
+    Raises InputError if either samples or learns, or if their games pass through more than
+    `max_positions` positions.
+    """
+    on, openings = _read_board(board), Openings.parse({"random_plies": random_plies})
+    budget = _read_budget(max_positions) or MAX_POSITIONS
+    return exact_odds(
+        Player(Spec.parse(x), on), Player(Spec.parse(o), on), openings, budget, progress
+    )
+
+
+def audit(
+    strategy: Any,
+    *,
+    board: object = "3x3",
+    examples: Whole = 5,
+    max_positions: Whole | None = None,
+    progress: bool = False,
+) -> Audit:
+    """Where a strategy gives up game value, with that many `examples`, and how to beat it.
+
+    Raises InputError if it samples or learns, or if the board has more than `max_positions`
+    positions.
+    """
+    budget = _read_budget(max_positions) or MAX_POSITIONS
+    player = Player(Spec.parse(strategy), _read_board(board))
+    return audit_player(player, _read_count("--examples", examples, _EXAMPLES), budget, progress)
+
+
+def _read_board(value: object) -> Board:
+    board = Board.parse(value)
+    if note := unwinnable_note(board):
+        warn(note)
+    return board
+
+
+def _read_budget(value: Whole | None) -> int | None:
+    return None if value is None else _read_count("--max-positions", value, _BUDGETS)
+
+
+def _read_count(name: str, value: Whole, allowed: Range) -> int:
+    with about(name):
+        return read_whole(value, allowed)

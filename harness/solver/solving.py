@@ -1,0 +1,135 @@
+"""The result of a position, and of each of its moves, under perfect play."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from harness.errors import InputError
+from harness.game import cellsets
+from harness.game.arrays import Array
+from harness.game.batch import Batch
+from harness.game.board import Board
+from harness.game.position import MARKS, Position
+from harness.progress import progress_bar
+from harness.solver import proof
+from harness.solver.table import DRAWN, LOSS, WIN
+from harness.solver.transpositions import SUCCEEDS
+
+# Past about 7x7 a search tends to end soon or never, so it gets less time to show which.
+MOST_CELLS_FOR_LONG_SEARCH = 49
+LONG_SEARCH, SHORT_SEARCH = 20_000_000, 1_000_000
+_POSITIONS_BETWEEN_PAUSES = 100_000  # a pause is when progress shows and Ctrl-C is heard
+
+
+class OverBudget(Exception):
+    """`winning` holds the cells, from 1, that had been shown to win by then."""
+
+    def __init__(self, winning: list[int]) -> None:
+        self.winning = winning
+
+
+class Solver:
+    """Decides moves on one board. What it remembers changes its speed, never its answers."""
+
+    def __init__(self, board: Board, remembered_positions: int) -> None:
+        self.board = board
+        self._proof = proof.new_proof(board, remembered_positions)
+
+    @property
+    def visited(self) -> int:
+        """How many positions all its searches have visited."""
+        return int(self._proof.visited[0])
+
+    def results(
+        self,
+        batch: Batch,
+        row: int,
+        asked: Array,
+        exact: bool,
+        budget: int,
+        on_progress: Callable[[int], object] = lambda positions: None,
+    ) -> Array:
+        """(cells,): WIN, DRAWN or LOSS for each move in asked, a (cells,) bool array.
+
+        Unless `exact` is set, the moves beside a winning one may all be given as LOSS.
+        Raises OverBudget after visiting `budget` more positions.
+        """
+        results, stop_at = np.full(self.board.cells, LOSS), self.visited + budget
+        for attacker, result in ((batch.side, WIN), (1 - batch.side, DRAWN)):
+            proof.pose(self._proof, batch, row, asked & (results == LOSS), attacker)
+            is_done = False
+            while not is_done and (before := self.visited) < stop_at:
+                pause_at = min(before + _POSITIONS_BETWEEN_PAUSES, stop_at)
+                is_done = proof.advance(self._proof, batch.side, attacker, pause_at)
+                on_progress(self.visited - before)
+            results[self._proof.verdicts[: len(results)] == SUCCEEDS] = result
+            if not is_done:
+                raise OverBudget(_cells(results == WIN))
+            if not exact and results.max() == WIN:
+                break
+        return results
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`value` is "x", "o" or "draw", and `best` has every cell that keeps it.
+
+    `positions` counts those that the search visited.
+    """
+
+    board: Board
+    position: Position
+    value: str
+    best: tuple[int, ...]
+    positions: int
+
+    def to_dict(self) -> dict[str, Any]:
+        names = {"board": str(self.board), "position": str(self.position)}
+        return vars(self) | names | {"best": list(self.best)}
+
+
+def solve_position(
+    position: Position, max_positions: int | None = None, progress: bool = False
+) -> Solution:
+    """Raises InputError over budget. Without a budget, the number of free cells sets one."""
+    board = position.board
+    if position.result:
+        return Solution(board, position, position.result, (), 0)
+    free_cells = board.cells - position.ply
+    if max_positions is None:
+        is_hopeful = free_cells <= MOST_CELLS_FOR_LONG_SEARCH
+        max_positions = LONG_SEARCH if is_hopeful else short_search(board)
+    solver = Solver(board, min(max_positions, 2**free_cells))
+    batch = Batch.of([position])
+    free = cellsets.to_masks(batch.free, board.cells)[0]
+    try:
+        with progress_bar(progress, max_positions, "positions", fleeting=True) as bar:
+            results = solver.results(batch, 0, free, False, max_positions, bar.update)
+    except OverBudget as stopped:
+        raise _refusal(position, max_positions, stopped.winning) from None
+    result = results[free].max()
+    value = {WIN: MARKS[batch.side], DRAWN: "draw", LOSS: MARKS[1 - batch.side]}[result]
+    return Solution(
+        board, position, value, tuple(_cells(free & (results == result))), solver.visited
+    )
+
+
+def short_search(board: Board) -> int:
+    """A budget that is spent in about a second: a position takes longer on a larger board."""
+    return SHORT_SEARCH // cellsets.words_for(board.cells)
+
+
+def _cells(mask: Array) -> list[int]:
+    return [int(cell) + 1 for cell in np.flatnonzero(mask)]
+
+
+def _refusal(position: Position, budget: int, winning: list[int]) -> InputError:
+    what = f"this position on {position.board}" if position.ply else position.board
+    found = f"{position.to_move.upper()} wins by playing {winning[0]}, but " if winning else ""
+    return InputError(
+        f"{found}valuing every move of {what} takes more than {budget:,} positions, which is the "
+        "budget. Ask for a strong move with `mnk score POSITION -s ultimate`, take a later "
+        "position or a smaller board, or raise the budget with --max-positions"
+    )

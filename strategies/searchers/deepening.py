@@ -1,0 +1,209 @@
+"""Alpha-beta over each position's few most promising moves, deepened until the nodes run out.
+
+Depth is counted in half plies: a free choice costs two, the answer to a fork one, and a block
+nothing. No search carries anything over to the next, so a position always gets the same scores.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.game import cellsets
+from harness.game.arrays import Array
+from harness.game.batch import Batch
+from harness.game.jit import allow_interrupt, inlined, kernel
+from harness.solver import threats
+from harness.solver.threats import Tracker
+
+_WIN = 10**12  # less the plies that it takes
+_DECIDED = _WIN - 2000
+_INFINITE = 2 * _WIN
+_OUT_OF_NODES = 3 * _WIN
+_NODES_BETWEEN_INTERRUPTS = 1 << 14
+
+# How many moves are tried at the root, deep in the tree, and one ply from its leaves.
+_ROOT_WIDTH, _WIDTH, _LAST_WIDTH = 12, 8, 6
+_OVERTIME = 2  # half plies past the horizon, for as long as forks must be answered
+
+# The rest were tuned on 10x10x5. A live line's weight, by the marks that it lacks, from 1:
+_WEIGHTS = (80, 40, 16, 4, 1)
+# What the lines of the side to move and of the other count for. The first row applies when the
+# searcher is to move; it values its own lines more, which makes it attack.
+_EMPHASIS = ((20, 10), (12, 18))
+_FOR_EACH_THREAT_IN_HAND, _FOR_THE_MOVE = 150, 500
+
+
+class _Search(NamedTuple):
+    """One search's state. Level 0 is the position whose moves are being scored.
+
+    moves: (levels, cells) the moves not yet tried at each level, of which there are `left`
+    left, tries, depth, alpha, beta, best, played: (levels,); `tries` more moves may be tried
+    order, standing, values: (cells,) the root's moves best first, what that order goes by, and
+        each one's latest value; the last two by cell
+    spent: nodes so far, in [0]
+    """
+
+    scale: int  # of all weights
+    tracker: Tracker
+    moves: Array
+    left: Array
+    tries: Array
+    depth: Array
+    alpha: Array
+    beta: Array
+    best: Array
+    played: Array
+    order: Array
+    standing: Array
+    values: Array
+    spent: Array
+
+
+def score_moves(batch: Batch, candidates: Array, rows: Array, nodes: int, scores: Array) -> None:
+    """Fill some rows of scores (games, cells). Below the best, a score is only an estimate."""
+    cells, k = batch.board.cells, batch.lines.k
+    scale = 4 ** min(max(k - len(_WEIGHTS), 0), 6)
+    weights = [max(_line_weight(k - marks, scale), marks + 1) for marks in range(k)]
+    moves = np.empty((cells + 1, cells), np.int64)
+    tracker = threats.new_tracker(batch.board, weights)
+    search = _Search(scale, tracker, moves, *np.zeros((11, cells + 1), np.int64))
+    search.tracker.emphasis[:] = [[2, 1], [1, 2]]  # try attacking moves first
+    _score_rows(search, batch.side, batch.codes, batch.free, candidates, rows, nodes, scores)
+
+
+def label(score: float) -> str | None:
+    if abs(score) < _DECIDED:
+        return None
+    return f"{'win' if score > 0 else 'loss'} in {_WIN - abs(score):.0f}"
+
+
+def _line_weight(lacking: int, scale: int) -> int:
+    """Beyond the tuned weights, each further mark that a line lacks quarters its weight."""
+    beyond = max(lacking - len(_WEIGHTS), 0)
+    return scale * _WEIGHTS[lacking - beyond - 1] >> 2 * beyond
+
+
+@kernel
+def _score_rows(
+    search: _Search,
+    side: int,
+    codes: Array,
+    free: Array,
+    candidates: Array,
+    rows: Array,
+    nodes: int,
+    scores: Array,
+) -> None:
+    """codes: (games, lines); free, candidates: (games, words); scores: (games, cells)."""
+    for row in rows:
+        allow_interrupt()
+        threats.load(search.tracker, codes, free, row)
+        count = search.spent[0] = 0
+        for cell in range(scores.shape[1]):
+            if cellsets.has(candidates, row, cell):
+                search.order[count] = cell
+                count += 1
+        for depth in range(1, cellsets.size(free, row) + 1):
+            if not _deepen(search, side, count, depth, nodes):
+                break
+        best = search.order[0]
+        for place in range(count):
+            cell = search.order[place]
+            is_behind = search.standing[cell] < search.standing[best]
+            scores[row, cell] = min(search.values[cell], search.values[best] - is_behind)
+
+
+@inlined
+def _deepen(search: _Search, side: int, count: int, depth: int, nodes: int) -> bool:
+    """Search the best of the root's moves to one depth and sort them. False if that settles it.
+
+    Depth 1 takes every move and ignores the budget, so that each move has a value.
+    """
+    best, hopeful, has_nodes = -_INFINITE, 0, True
+    for place in range(count):
+        cell = search.order[place]
+        if depth > 1 and (hopeful == _ROOT_WIDTH or search.values[cell] < -_DECIDED):
+            break
+        floor = best - 1 if depth > 1 else -_INFINITE  # one below, so that ties are found
+        value = _value_of_move(search, side, cell, depth, floor, nodes if depth > 1 else _INFINITE)
+        if value == _OUT_OF_NODES:
+            has_nodes = False
+            break
+        is_lost = value < -_DECIDED
+        # A deeper search outranks a shallower one, unless it found a loss.
+        search.standing[cell] = value if is_lost else value + depth * _INFINITE
+        # At or below the floor the value is only a bound, and an earlier one may say more.
+        search.values[cell] = value if value > floor else min(value, search.values[cell])
+        best = max(best, value)
+        hopeful += not is_lost
+    for place in range(1, count):
+        cell = search.order[place]
+        while place > 0 and search.standing[search.order[place - 1]] < search.standing[cell]:
+            search.order[place] = search.order[place - 1]
+            place -= 1
+        search.order[place] = cell
+    return has_nodes and hopeful > 1 and best < _DECIDED
+
+
+@inlined
+def _value_of_move(
+    search: _Search, side: int, cell: int, depth: int, floor: int, nodes: int
+) -> int:
+    """A root move's value if that is above `floor`, or else a bound at or below `floor`.
+
+    This is negamax on an explicit stack. It leaves the tracker as it found it.
+    """
+    tracker, level = search.tracker, 0
+    if threats.one_short(tracker.through[side, cell]):
+        return _WIN - 1
+    search.alpha[0], search.beta[0], search.best[0] = floor, _INFINITE, -_INFINITE
+    search.depth[0] = 2 * depth - 2 if depth > 1 else -_OVERTIME
+    while True:
+        threats.put(tracker, side, cell)
+        search.played[level] = cell
+        level, side = level + 1, 1 - side
+        _enter(search, level, side)
+        is_spent = search.spent[0] > nodes
+        while is_spent or search.tries[level] == 0 or search.best[level] >= search.beta[level]:
+            level, side = level - 1, 1 - side
+            threats.take_back(tracker, side, search.played[level])
+            search.best[level] = max(search.best[level], -search.best[level + 1])
+            if level == 0:
+                return _OUT_OF_NODES if is_spent else int(search.best[0])
+        cell = threats.pop_best(search.moves, level, search.left[level])
+        search.left[level] -= 1
+        search.tries[level] -= 1
+
+
+@inlined
+def _enter(search: _Search, level: int, side: int) -> None:
+    """Set up a new position: its window, the moves to try, and its value if there are none."""
+    tracker, above = search.tracker, level - 1
+    search.spent[0] += 1
+    if search.spent[0] % _NODES_BETWEEN_INTERRUPTS == 0:
+        allow_interrupt()
+    search.alpha[level] = -search.beta[above]
+    search.beta[level] = -max(search.alpha[above], search.best[above])
+    depth = search.depth[above]
+    count, is_forced = 0, False
+    if depth > 0 or not threats.is_calm(tracker):
+        count, is_forced = threats.list_moves(tracker, side, search.moves, level)
+    must_block = threats.one_short(tracker.total[1 - side]) > 0
+    search.depth[level] = depth - (0 if must_block else 1 if is_forced else 2)
+    search.left[level] = count
+    search.tries[level] = max(0, min(count, _WIDTH if depth > 2 else _LAST_WIDTH))
+    search.best[level] = -_INFINITE
+    if count < 0:  # minus the plies that are left, of which the last wins
+        search.best[level] = (_WIN - level + count) * (1 if count % 2 else -1)
+    elif count == 0 or (not must_block and depth <= (-_OVERTIME if is_forced else 0)):
+        search.best[level], search.tries[level] = _evaluate(search, level, side), 0
+
+
+@inlined
+def _evaluate(search: _Search, level: int, side: int) -> int:
+    """What a position is worth to the side to move, without search."""
+    mine, theirs = search.tracker.total[side], search.tracker.total[1 - side]
+    for_mine, for_theirs = _EMPHASIS[level % 2]
+    initiative = _FOR_EACH_THREAT_IN_HAND * threats.two_short(mine) + _FOR_THE_MOVE
+    lines = for_mine * threats.weight(mine) - for_theirs * threats.weight(theirs)
+    return lines + search.scale * initiative

@@ -1,0 +1,72 @@
+"""Perfect play: from a table on small boards, and from the solver on larger ones."""
+
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+from harness.errors import InputError, RunError
+from harness.game import cellsets
+from harness.game.arrays import Array
+from harness.game.batch import Batch
+from harness.game.board import Board
+from harness.game.position import Position
+from harness.inputs.values import Range
+from harness.players.scorer import Scorer, Scores
+from harness.solver.solving import SHORT_SEARCH, OverBudget, Solver
+from harness.solver.table import MAX_TABLE_CELLS, value_table
+
+_REMEMBERED_POSITIONS = 1 << 21
+_SLACK_IN_PLAY = 100  # poor moves can lead to positions that are harder than the empty board
+
+
+class Perfect(Scorer):
+    """Scores a move 1, 0 or −1: its result under perfect play. Refuses a board it can't solve."""
+
+    def __init__(
+        self, board: Board, max_positions: Annotated[int, Range(1, 10**12)] = SHORT_SEARCH
+    ) -> None:
+        super().__init__(board)
+        self._budget = max(1, max_positions // cellsets.words_for(board.cells))
+        if board.cells > MAX_TABLE_CELLS and not _is_solvable(board, self._budget):
+            raise InputError(
+                f"perfect can't solve {board} within its budget of {self._budget:,} positions. "
+                "Use `ultimate`, which plays on any board, or raise the option `max_positions`"
+            )
+
+    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        scores = Scores.zeros(batch)
+        if self.board.cells <= MAX_TABLE_CELLS:
+            table = value_table(self.board)
+            scores.values[:] = table.results(table.entries_after(batch))
+            return scores
+        asked = cellsets.to_masks(candidates, self.board.cells)
+        solver, budget = _solver(self.board), _SLACK_IN_PLAY * self._budget
+        for row in np.flatnonzero(cellsets.sizes(candidates) > (0 if exact else 1)).tolist():
+            try:
+                scores.values[row] = solver.results(batch, row, asked[row], exact, budget)
+            except OverBudget:
+                raise RunError(
+                    f"couldn't solve {batch.positions()[row]} within {budget:,} positions. "
+                    "Use `ultimate`, or raise the option `max_positions`"
+                ) from None
+        return scores
+
+    def seconds_per_move(self) -> float:
+        return 2e-7 if self.board.cells <= MAX_TABLE_CELLS else 5e-3
+
+
+@lru_cache(maxsize=2)
+def _solver(board: Board) -> Solver:
+    return Solver(board, _REMEMBERED_POSITIONS)
+
+
+@lru_cache(maxsize=64)
+def _is_solvable(board: Board, budget: int) -> bool:
+    """Judged by a solver that knows nothing yet, so that every process gives the same answer."""
+    solver = Solver(board, min(budget, _REMEMBERED_POSITIONS))
+    try:
+        solver.results(Batch.of([Position(board)]), 0, np.ones(board.cells, np.bool_), True, budget)
+    except OverBudget:
+        return False
+    return True

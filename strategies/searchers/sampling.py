@@ -1,0 +1,69 @@
+"""Flat Monte Carlo: the same number of random games after every move."""
+
+from typing import Annotated
+
+import numpy as np
+
+from harness.game import cellsets, streams
+from harness.game.arrays import Array
+from harness.game.batch import Batch
+from harness.game.board import Board
+from harness.game.jit import allow_interrupt, kernel
+from harness.inputs.values import Range
+from harness.players.scorer import Scorer, Scores
+
+from .playouts import Playground, load, new_playground, play, play_out, reset
+
+_PLAYOUTS_BETWEEN_INTERRUPTS = 1 << 12
+
+
+class MonteCarlo(Scorer):
+    """Scores a move by its mean result, from −1 to 1, over random playouts."""
+
+    steady = False
+
+    def __init__(self, board: Board, playouts: Annotated[int, Range(1, 10**7)] = 100) -> None:
+        super().__init__(board)
+        self._playouts = playouts
+
+    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        scores = Scores.zeros(batch)
+        rows = np.flatnonzero(cellsets.sizes(candidates) > (0 if exact else 1))
+        seeds = streams.draws(batch.keys, batch.ply, streams.FOR_SCORER)
+        games = (batch.side, batch.free, batch.crosses, seeds, candidates, rows)
+        _mean_results(new_playground(self.board), *games, self._playouts, scores.values)
+        return scores
+
+    def seconds_per_move(self) -> float:
+        return 3e-9 * self._playouts * self.board.cells * min(self.board.cells, 200)
+
+
+@kernel
+def _mean_results(
+    ground: Playground,
+    side: int,
+    free: Array,
+    crosses: Array,
+    seeds: Array,
+    candidates: Array,
+    rows: Array,
+    playouts: int,
+    means: Array,
+) -> None:
+    """Score some rows. free, crosses, candidates: (games, words); means: (games, cells)."""
+    played = 0
+    for row in rows:
+        for cell in range(means.shape[1]):
+            if not cellsets.has(candidates, row, cell):
+                continue
+            # Each move has its own numbers, so its score is the same whichever others are scored.
+            seed = streams.mix(seeds[row] + np.uint64(cell))
+            free_count, total = load(ground, free, crosses, row, seed), 0
+            for _ in range(playouts):
+                reset(ground)
+                won = play(ground, side, cell, free_count)
+                total += 1 if won else -play_out(ground, 1 - side, free_count - 1)
+                played += 1
+                if played % _PLAYOUTS_BETWEEN_INTERRUPTS == 0:
+                    allow_interrupt()
+            means[row, cell] = total / playouts
