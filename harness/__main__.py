@@ -1,5 +1,5 @@
 """`python -m harness` is `mnk`."""
 
-from harness.cli.app import main
+from harness.cli.app import launch
 
-main()
+launch()

@@ -1,6 +1,8 @@
 """The `mnk` command: its subcommands, and how warnings and errors reach the user."""
 
+import gc
 import io
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -57,6 +59,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
         except RunError as error:
             _tell("error", "\n".join([str(error), *getattr(error, "__notes__", ())]))
             sys.exit(FAILED)
+
+
+def launch() -> None:
+    """`main` as a process of its own, which can skip some housekeeping."""
+    # Importing the libraries makes a million objects that are never garbage.
+    gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small
+    try:
+        main()
+    finally:
+        gc.freeze()
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

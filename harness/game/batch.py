@@ -2,19 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from harness.game import cellsets
 from harness.game.arrays import Array
 from harness.game.board import Board
-from harness.game.geometry import Geometry, add_to_lines, geometry, mark_of
-from harness.game.jit import kernel, lowest_bit
+from harness.game.geometry import (
+    Geometry,
+    WordSteps,
+    add_to_lines,
+    code_width,
+    geometry,
+    mark_of,
+    word_steps,
+)
+from harness.game.intrinsics import lowest_bit
+from harness.game.jit import kernel
 from harness.game.position import Position
 
 # A result is the number of half points that X took.
 O_WINS, DRAW, X_WINS = range(3)
 RESULT_NAMES = ("o", "draw", "x")
+_EACH_CODE = np.uint64(0x0001000100010001)
 
 
 @dataclass(frozen=True)
@@ -55,7 +66,7 @@ class Batch:
     """Unfinished games that advance in lockstep.
 
     free, crosses: (games, words) uint64 cell sets
-    codes: (games, lines) uint16, each line's marks as in `geometry`
+    codes: (games, lines) uint16, each line's marks as in `geometry`, and padding after them
     keys: (games,) uint64, the source of each game's random numbers
     ids: (games,) uint32, the row that each game began in; rows move as other games end
     """
@@ -74,7 +85,7 @@ class Batch:
         """One empty board for each key. The batch takes the array over."""
         count = len(keys)
         free = np.repeat(all_cells(board), count, axis=0)
-        codes = np.zeros((count, len(board.lines)), np.uint16)
+        codes = np.zeros((count, code_width(board)), np.uint16)
         ids = np.arange(count, dtype=np.uint32)
         return cls(board, geometry(board), 0, free, np.zeros_like(free), codes, keys, ids)
 
@@ -122,24 +133,33 @@ class Batch:
         arrays = (self.free, self.crosses, self.codes, self.keys, self.ids)
         return Batch(self.board, self.lines, self.ply, *(each.take(rows, 0) for each in arrays))
 
-    def play(self, cells: Array) -> Array:
-        """Make one move in each game. (games,) uint16 cells -> (games,) bool: whether it won."""
-        won = np.empty(len(self), np.bool_)
-        _play(self.lines, self.side, cells, self.free, self.crosses, self.codes, won)
-        self.ply += 1
-        return won
-
     def advance(self, cells: Array, record: Games) -> None:
-        """Play the cells, write them to `record` under each game's id, and drop finished games."""
-        won = self.play(cells)
-        _note_moves(self.ids, cells, self.ply - 1, record.moves)
-        rows = (self.free, self.crosses, self.codes, self.keys, self.ids)
-        left = _retire(won, self.ply, *rows, record.lengths, record.results)
+        """Play (games,) uint16 cells, record them under each game's id, and drop finished games."""
+        rows = _Rows(self.free, self.crosses, self.codes.view(np.uint64), self.keys, self.ids)
+        ended = np.empty(len(self), np.uint32)
+        wins = _play(
+            word_steps(self.board), self.lines.k, self.ply, cells, rows, record.moves, ended
+        )
+        self.ply += 1
+        left = len(self) - wins
+        if wins:
+            _retire(ended[:wins], self.ply, rows, record.lengths, record.results)
         if self.ply == self.board.cells:
             drawn = self.ids[:left]
             record.lengths[drawn], record.results[drawn], left = self.ply, DRAW, 0
         if left < len(self):
-            self.free, self.crosses, self.codes, self.keys, self.ids = (row[:left] for row in rows)
+            arrays = (self.free, self.crosses, self.codes, self.keys, self.ids)
+            self.free, self.crosses, self.codes, self.keys, self.ids = (a[:left] for a in arrays)
+
+
+class _Rows(NamedTuple):
+    """A Batch's arrays, with the codes seen as (games, words) uint64."""
+
+    free: Array
+    crosses: Array
+    code_words: Array
+    keys: Array
+    ids: Array
 
 
 def all_cells(board: Board) -> Array:
@@ -160,56 +180,46 @@ def _count_marks(lines: Geometry, marks: Array, side: int, codes: Array) -> None
 
 @kernel
 def _play(
-    lines: Geometry, side: int, cells: Array, free: Array, crosses: Array, codes: Array, won: Array
-) -> None:
-    """Mark cells (games,) and set won (games,). The other arrays are a Batch's."""
-    mark = mark_of(side)
+    adds: WordSteps, k: int, ply: int, cells: Array, rows: _Rows, moves: Array, won: Array
+) -> int:
+    """Mark cells (games,), and note them in moves (all games, cells).
+
+    The rows that won go into won (games,) in ascending order, and their number is returned.
+    """
+    shift, wins = np.uint64(8 * (ply & 1)), 0
+    # Adding this to a count of k sets its top bit.
+    to_top = np.uint64(128 - k) * _EACH_CODE << shift
     for row in range(len(cells)):
         cell = cells[row]
-        cellsets.remove(free, row, cell)
-        if side == 0:
-            cellsets.add(crosses, row, cell)
-        completed = False
-        for index in range(lines.first[cell], lines.first[cell + 1]):
-            line = lines.through[index]
-            code = codes[row, line] + mark
-            codes[row, line] = code
-            completed |= code == lines.k * mark
-        won[row] = completed
+        moves[rows.ids[row], np.uint64(ply)] = cell
+        cellsets.remove(rows.free, row, cell)
+        if ply & 1 == 0:
+            cellsets.add(rows.crosses, row, cell)
+        tops = np.uint64(0)
+        for index in range(adds.words.shape[1]):
+            word = adds.words[cell, index]
+            codes = rows.code_words[row, word] + (adds.steps[cell, index] << shift)
+            rows.code_words[row, word] = codes
+            tops |= codes + to_top
+        won[np.uint64(wins)] = row
+        wins += tops & np.uint64(128) * _EACH_CODE << shift != 0
+    return wins
 
 
 @kernel
-def _note_moves(ids: Array, cells: Array, ply: int, moves: Array) -> None:
-    """Write cells (games,) into one column of moves (all games, cells)."""
-    for row in range(len(ids)):
-        moves[ids[row], ply] = cells[row]
+def _retire(won: Array, length: int, rows: _Rows, lengths: Array, results: Array) -> None:
+    """Record each won game, and move the last row that goes on into its place.
 
-
-@kernel
-def _retire(
-    won: Array,
-    length: int,
-    free: Array,
-    crosses: Array,
-    codes: Array,
-    keys: Array,
-    ids: Array,
-    lengths: Array,
-    results: Array,
-) -> int:
-    """Record each won game and move the last row into its place; return how many go on.
-
-    won: (games,) bool. The next five arrays are a Batch's, and the last two a Games'.
+    won: (wins,) rows in ascending order; lengths, results: a Games'
     """
-    left = len(won)
-    for row in range(len(won) - 1, -1, -1):
-        if won[row]:
-            lengths[ids[row]] = length
-            results[ids[row]] = X_WINS if length % 2 else O_WINS
-            left -= 1
-            keys[row], ids[row] = keys[left], ids[left]
-            for word in range(free.shape[1]):
-                free[row, word], crosses[row, word] = free[left, word], crosses[left, word]
-            for line in range(codes.shape[1]):
-                codes[row, line] = codes[left, line]
-    return left
+    last = np.uint64(len(rows.ids))
+    for index in range(len(won) - 1, -1, -1):
+        row, last = won[np.uint64(index)], last - np.uint64(1)
+        lengths[rows.ids[row]] = length
+        results[rows.ids[row]] = X_WINS if length % 2 else O_WINS
+        rows.keys[row], rows.ids[row] = rows.keys[last], rows.ids[last]
+        for word in range(rows.free.shape[1]):
+            rows.free[row, word] = rows.free[last, word]
+            rows.crosses[row, word] = rows.crosses[last, word]
+        for word in range(rows.code_words.shape[1]):
+            rows.code_words[row, word] = rows.code_words[last, word]

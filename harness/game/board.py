@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import product
 
 from harness.errors import Faults, InputError
 from harness.inputs.values import Range, read_keys, read_whole, shown
@@ -62,15 +63,16 @@ class Board:
 
 @lru_cache(maxsize=64)
 def _lines(board: Board) -> tuple[tuple[int, ...], ...]:
+    """Lines that overlap stand side by side, so that a move changes few words of a batch."""
     directions = [(0, 1)] if board.k == 1 else [(0, 1), (1, 0), (1, 1), (1, -1)]
-    span = board.k - 1
-    return tuple(
-        tuple((row + i * down) * board.width + col + i * across + 1 for i in range(board.k))
-        for down, across in directions
-        for row in range(board.height)
-        for col in range(board.width)
-        if row + span * down < board.height and 0 <= col + span * across < board.width
-    )
+    lines = []
+    for down, across in directions:
+        tracks: dict[int, list[int]] = {}  # whole rows, columns or diagonals
+        for row, col in product(range(board.height), range(board.width)):
+            tracks.setdefault(col * down - row * across, []).append(row * board.width + col + 1)
+        for track in tracks.values():
+            lines += [tuple(track[i : i + board.k]) for i in range(len(track) - board.k + 1)]
+    return tuple(lines)
 
 
 def unwinnable_note(board: Board) -> str | None:

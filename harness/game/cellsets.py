@@ -8,7 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from harness.game.arrays import Array
-from harness.game.jit import count_bits, inlined, kernel
+from harness.game.intrinsics import CAN_DEPOSIT_BITS, as_int, count_bits, deposit_bits, lowest_bit
+from harness.game.jit import inlined, kernel
 
 ONE = np.uint64(1)
 _EACH_BYTE = np.uint64(0x0101010101010101)
@@ -82,19 +83,22 @@ def size(sets: Array, row: int) -> int:
 @inlined
 def nth(sets: Array, row: int, rank: int) -> int:
     """The set's cell that has `rank` cells before it in reading order."""
-    word = 0
-    while word < sets.shape[1] - 1 and rank >= count_bits(sets[row, word]):
-        rank -= count_bits(sets[row, word])
-        word += 1
-    return 64 * word + nth_bit(sets[row, word], rank)
+    bits, first_cell, rank_in_word = sets[row, 0], 0, rank
+    for word in range(1, sets.shape[1]):
+        rank -= count_bits(sets[row, word - 1])
+        if rank >= 0:
+            bits, first_cell, rank_in_word = sets[row, word], 64 * word, rank
+    return first_cell + nth_bit(bits, rank_in_word)
 
 
 @inlined
-def nth_bit(word: np.uint64, rank: int) -> int:
-    """The index of the set bit that has `rank` set bits below it.
+def _nth_bit_by_deposit(word: np.uint64, rank: int) -> int:
+    return lowest_bit(deposit_bits(ONE << np.uint64(rank), word))
 
-    It counts in all eight bytes at once, because a loop's branches can't be predicted.
-    """
+
+@inlined
+def _nth_bit_by_counting(word: np.uint64, rank: int) -> int:
+    """Counts in all eight bytes at once, because a loop's branches can't be predicted."""
     pairs = word - (word >> ONE & np.uint64(0x5555555555555555))
     low_pairs = np.uint64(0x3333333333333333)
     nibbles = (pairs & low_pairs) + (pairs >> np.uint64(2) & low_pairs)
@@ -103,7 +107,11 @@ def nth_bit(word: np.uint64, rank: int) -> int:
     passed = ((np.uint64(rank) * _EACH_BYTE | _TOP_OF_EACH_BYTE) - up_to_byte) & _TOP_OF_EACH_BYTE
     shift = np.uint64(8 * count_bits(passed))
     below = up_to_byte << np.uint64(8) >> shift & np.uint64(255)
-    return np.int64(shift) + _BITS_OF_BYTE[word >> shift & np.uint64(255), np.uint64(rank) - below]  # type: ignore[no-any-return]
+    return as_int(shift + _BITS_OF_BYTE[word >> shift & np.uint64(255), np.uint64(rank) - below])
+
+
+# The index of the word's set bit that has `rank` set bits below it.
+nth_bit = _nth_bit_by_deposit if CAN_DEPOSIT_BITS else _nth_bit_by_counting
 
 
 @kernel

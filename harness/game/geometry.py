@@ -1,6 +1,7 @@
 """A board's lines as the arrays that kernels read, and how a line's marks are counted.
 
-A line's *code* is one uint16: its crosses, plus 256 times its noughts.
+A line's *code* is one uint16: its crosses, plus 256 times its noughts. A row of codes is padded
+to whole uint64 words, so that a move can be counted in four lines at once.
 """
 
 from functools import lru_cache
@@ -11,6 +12,8 @@ import numpy as np
 from harness.game.arrays import Array
 from harness.game.board import MAX_SIDE, Board
 from harness.game.jit import inlined
+
+CODES_PER_WORD = 4
 
 
 class Geometry(NamedTuple):
@@ -36,6 +39,33 @@ def geometry(board: Board) -> Geometry:
     first[1:] = np.bincount(members, minlength=board.cells).cumsum()
     through = (np.argsort(members, kind="stable") // k).astype(np.uint16)
     return Geometry(k, line_cells, first, through)
+
+
+class WordSteps(NamedTuple):
+    """What an X in each cell adds to a row of codes, seen as uint64 words.
+
+    words: (cells, most) uint16, the words that change
+    steps: (cells, most) uint64, by how much. Cells that change fewer words end in steps of 0,
+        because a loop of fixed length is quicker than one whose end can't be predicted.
+    """
+
+    words: Array
+    steps: Array
+
+
+@lru_cache(maxsize=64)
+def word_steps(board: Board) -> WordSteps:
+    marks = np.zeros((board.cells, code_width(board)), np.uint16)
+    marks[geometry(board).line_cells.T, np.arange(len(board.lines))] = 1
+    steps = marks.view(np.uint64)
+    most = (steps != 0).sum(axis=1).max()
+    words = np.argsort(steps == 0, axis=1, kind="stable")[:, :most]
+    return WordSteps(words.astype(np.uint16), np.take_along_axis(steps, words, axis=1))
+
+
+def code_width(board: Board) -> int:
+    """How long a row of codes is."""
+    return CODES_PER_WORD * max(1, -(-len(board.lines) // CODES_PER_WORD))
 
 
 @inlined

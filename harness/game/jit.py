@@ -1,18 +1,20 @@
-"""How kernels are compiled, cached and interrupted."""
+"""How kernels are compiled and cached."""
 
 import hashlib
 import os
+import pickle
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
-from numba.core import cgutils, event
-from numba.extending import intrinsic, register_jitable
+from numba.core import caching, event
+from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -35,12 +37,10 @@ def kernel(function: F) -> F:
     That lets Numba drop reference counting, which would otherwise dominate the small loops.
     """
     folder = _cache_folder(Path(function.__code__.co_filename).resolve().parent)
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or "")
-    try:
-        return cast(F, numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    if folder is not None:
+        compiled._cache = _KernelCache(function, folder)
+    return cast(F, compiled)
 
 
 def inlined(function: F) -> F:
@@ -51,6 +51,28 @@ def inlined(function: F) -> F:
 def subroutine(function: F) -> F:
     """A larger function for kernels to call. With no entry from Python, it compiles sooner."""
     return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's cache, in a folder of our choice, and quicker to load from."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = users_folder
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import all that it can compile, and SciPy, for half a second.
+        rtsys.initialize(context)
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            return self._load_overload(signature, context)
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):  # a full disk costs only the next process some time
+            super().save_overload(signature, result)
 
 
 @cache
@@ -77,51 +99,3 @@ def _cache_folder(source_folder: Path) -> Path | None:
             continue
         return folder
     return None
-
-
-if TYPE_CHECKING:
-
-    def allow_interrupt() -> None: ...
-    def as_int(number: Any) -> int: ...
-    def count_bits(word: Any) -> int: ...
-    def lowest_bit(word: Any) -> int: ...
-
-else:
-    # Inside a kernel: a plain int64. For a literal, Numba would compile the callee once more.
-    as_int = numba.int64
-
-    @intrinsic
-    def allow_interrupt(typing_context):
-        """Inside a kernel: raise KeyboardInterrupt if Ctrl-C was pressed. Takes about 100 ns."""
-
-        def generate(context, builder, signature, arguments):
-            python = context.get_python_api(builder)
-            check_signals = cgutils.get_or_insert_function(
-                builder.module, ir.FunctionType(ir.IntType(32), []), "PyErr_CheckSignals"
-            )
-            lock = python.gil_ensure()
-            status = builder.call(check_signals, [])
-            python.gil_release(lock)
-            with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status)):
-                context.call_conv.return_exc(builder)
-            return context.get_dummy_value()
-
-        return numba.void(), generate
-
-    @intrinsic
-    def count_bits(typing_context, word):
-        """Inside a kernel: how many bits of a uint64 are set."""
-
-        def generate(context, builder, signature, arguments):
-            return builder.ctpop(arguments[0])
-
-        return numba.int64(numba.uint64), generate
-
-    @intrinsic
-    def lowest_bit(typing_context, word):
-        """Inside a kernel: the index of the lowest set bit of a uint64, or 64."""
-
-        def generate(context, builder, signature, arguments):
-            return builder.cttz(arguments[0], cgutils.false_bit)
-
-        return numba.int64(numba.uint64), generate

@@ -7,7 +7,8 @@ import numpy as np
 
 from harness.game import cellsets, streams
 from harness.game.arrays import Array
-from harness.game.jit import kernel, lowest_bit
+from harness.game.intrinsics import lowest_bit
+from harness.game.jit import kernel
 from harness.players.scorer import Scores
 
 

@@ -8,7 +8,8 @@ from harness.game import cellsets
 from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.geometry import Geometry, add_to_lines, mark_of
-from harness.game.jit import allow_interrupt, inlined, kernel, lowest_bit
+from harness.game.intrinsics import allow_interrupt, lowest_bit
+from harness.game.jit import inlined, kernel
 from harness.players.scorer import TIE_TOLERANCE, Scores
 
 _NO_CELL = -1
@@ -68,10 +69,12 @@ def score_moves(batch: Batch, candidates: Array, tables: LineTables, exact: bool
 
 
 @inlined
-def _board_value(tables: LineTables, codes: Array, row: int) -> tuple[float, float]:
+def _board_value(
+    lines: Geometry, tables: LineTables, codes: Array, row: int
+) -> tuple[float, float]:
     """The board's value to the chooser, and the tolerance for ties among its moves."""
     value = size = 0.0
-    for line in range(codes.shape[1]):
+    for line in range(len(lines.line_cells)):
         value += tables.value[codes[row, line]]
         size += tables.size[codes[row, line]]
     return value, size * TIE_TOLERANCE
@@ -93,7 +96,7 @@ def _score_boards_after(
 ) -> None:
     """Depth 1. codes: (games, lines); candidates: (games, words)."""
     for row in range(len(codes)):
-        value, scores.tolerance[row] = _board_value(tables, codes, row)
+        value, scores.tolerance[row] = _board_value(lines, tables, codes, row)
         for word in range(candidates.shape[1]):
             bits = candidates[row, word]
             while bits:
@@ -119,7 +122,7 @@ def _score_by_search(
         if not exact and cellsets.size(candidates, row) == 1:
             scores.values[row, cellsets.nth(candidates, row, 0)] = scores.tolerance[row] = 0.0
             continue
-        stack.board_value[0], tolerance = _board_value(tables, codes, row)
+        stack.board_value[0], tolerance = _board_value(lines, tables, codes, row)
         scores.tolerance[row] = tolerance
         free_count = _order_moves(lines, tables, codes, free, row, stack)
         floor = -np.inf

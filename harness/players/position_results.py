@@ -9,7 +9,8 @@ from harness.game import cellsets
 from harness.game.arrays import Array
 from harness.game.batch import Batch, Games
 from harness.game.board import Board
-from harness.game.jit import kernel, lowest_bit
+from harness.game.intrinsics import lowest_bit
+from harness.game.jit import kernel
 from harness.game.key_table import ABSENT, KeyTable, bucket_of, grown
 from harness.game.position import Position
 from harness.inputs.values import shown

@@ -10,7 +10,8 @@ from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
 from harness.game.geometry import Geometry, add_to_lines, any_line_is, mark_of
-from harness.game.jit import allow_interrupt, inlined, kernel, subroutine
+from harness.game.intrinsics import allow_interrupt
+from harness.game.jit import inlined, kernel, subroutine
 
 _NO_CELL = -1
 
@@ -146,7 +147,7 @@ def _find_wins(lines: Geometry, codes: Array, free: Array, side: int, named: Arr
     """codes: (games, lines); free, named: (games, words)."""
     one_short = (lines.k - 1) * mark_of(side)
     for row in range(len(codes)):
-        for line in range(codes.shape[1]):
+        for line in range(len(lines.line_cells)):
             if codes[row, line] == one_short:
                 cellsets.add(named, row, _free_cell(lines, free, row, line, _NO_CELL))
 
@@ -180,12 +181,19 @@ def _find_forks(
     lines: Geometry, codes: Array, free: Array, side: int, wins: Array, named: Array
 ) -> None:
     """codes: (games, lines); free, wins (the side's winning cells), named: (games, words)."""
+    two_short = (lines.k - 2) * mark_of(side)
     for row in range(len(codes)):
-        for cell in range(len(lines.first) - 1):
-            if cellsets.has(free, row, cell) and _is_fork(
-                lines, codes, free, row, side, cell, wins, row
-            ):
-                cellsets.add(named, row, cell)
+        if cellsets.size(wins, row) >= 2:  # any move that doesn't win leaves them both
+            for word in range(free.shape[1]):
+                named[row, word] = free[row, word] & ~wins[row, word]
+            continue
+        for line in range(len(lines.line_cells)):
+            for place in range(lines.k if codes[row, line] == two_short else 0):
+                cell = int(lines.line_cells[line, place])
+                if cellsets.has(free, row, cell) and _is_fork(
+                    lines, codes, free, row, side, cell, wins, row
+                ):
+                    cellsets.add(named, row, cell)
 
 
 @kernel
@@ -229,7 +237,7 @@ def _a_reply_forks(
     for each in range(2):
         for word in range(wins.shape[1]):
             wins[each, word] = 0
-        for line in range(codes.shape[1]):
+        for line in range(len(lines.line_cells)):
             if codes[row, line] == (lines.k - 1) * mark_of(each):
                 cellsets.add(wins, each, _free_cell(lines, free, row, line, _NO_CELL))
     must_block = cellsets.size(wins, 1 - side) > 0

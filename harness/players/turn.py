@@ -76,4 +76,5 @@ class Turn:
         return streams.fractions(streams.draws(cell_keys.ravel(), 0, 0)).reshape(-1, cells)
 
     def _marks_in_lines(self, side: int) -> Array:
-        return (self._batch.codes >> 8 * side & 255).astype(np.int64)
+        codes = self._batch.codes[:, : len(self.board.lines)]
+        return (codes >> 8 * side & 255).astype(np.int64)

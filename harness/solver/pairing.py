@@ -13,7 +13,8 @@ from harness.game.arrays import Array
 from harness.game.board import Board
 from harness.game.cellsets import ONE, has
 from harness.game.geometry import geometry
-from harness.game.jit import count_bits, inlined, lowest_bit, subroutine
+from harness.game.intrinsics import count_bits, lowest_bit
+from harness.game.jit import inlined, subroutine
 from harness.solver.threats import Tracker
 
 _MOST_LINES = 64

@@ -14,7 +14,8 @@ import numpy as np
 from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
-from harness.game.jit import count_bits, inlined, kernel
+from harness.game.intrinsics import count_bits
+from harness.game.jit import inlined, kernel
 from harness.game.position import line_masks
 
 MAX_TABLE_CELLS = 16

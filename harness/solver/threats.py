@@ -13,7 +13,8 @@ from harness.game import cellsets
 from harness.game.arrays import Array
 from harness.game.board import Board
 from harness.game.geometry import Geometry, geometry, mark_of
-from harness.game.jit import as_int, inlined, lowest_bit, subroutine
+from harness.game.intrinsics import as_int, lowest_bit
+from harness.game.jit import inlined, subroutine
 
 # What `list_moves` returns in place of a count, once the game is decided.
 WINS_NOW, LOSES_IN_2, WINS_IN_3, LOSES_IN_4 = -1, -2, -3, -4
@@ -95,7 +96,7 @@ def load(tracker: Tracker, codes: Array, free: Array, row: int) -> None:
         tracker.total[side] = 0
         for cell in range(tracker.through.shape[1]):
             tracker.through[side, cell] = 0
-    for line in range(codes.shape[1]):
+    for line in range(len(tracker.codes)):
         code = tracker.codes[line] = codes[row, line]
         tracker.gaps[line] = 0
         for place in range(tracker.lines.k):

@@ -7,7 +7,8 @@ import numpy as np
 from harness.game import cellsets
 from harness.game.arrays import Array
 from harness.game.board import Board
-from harness.game.jit import as_int, inlined, subroutine
+from harness.game.intrinsics import as_int
+from harness.game.jit import inlined, subroutine
 from harness.game.streams import mix
 
 FAILS, SUCCEEDS, UNKNOWN = range(3)

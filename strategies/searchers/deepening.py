@@ -11,7 +11,8 @@ import numpy as np
 from harness.game import cellsets
 from harness.game.arrays import Array
 from harness.game.batch import Batch
-from harness.game.jit import allow_interrupt, inlined, kernel
+from harness.game.intrinsics import allow_interrupt
+from harness.game.jit import inlined, kernel
 from harness.solver import threats
 from harness.solver.threats import Tracker
 

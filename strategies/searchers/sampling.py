@@ -8,7 +8,8 @@ from harness.game import cellsets, streams
 from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
-from harness.game.jit import allow_interrupt, kernel
+from harness.game.intrinsics import allow_interrupt
+from harness.game.jit import kernel
 from harness.inputs.values import Range
 from harness.players.scorer import Scorer, Scores
 

@@ -9,7 +9,8 @@ from harness.game import cellsets, streams
 from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
-from harness.game.jit import allow_interrupt, as_int, inlined, kernel
+from harness.game.intrinsics import allow_interrupt, as_int
+from harness.game.jit import inlined, kernel
 from harness.inputs.values import Range
 from harness.players.scorer import Scorer, Scores
 
