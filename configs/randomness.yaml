@@ -7,4 +7,4 @@ strategies: [two_ply, rule_book]
 randomness:
   epsilon: [0.01, 0.05, 0.2]
   margin: 0.01
-  series_count: 200
+  series_count: 120

@@ -1,6 +1,6 @@
 # Is 5 the right factor? A sweep of two_ply against its own defaults. Run it with `mnk tune`.
 seed: 42
-games: 6000
+games: 20000
 boards: [7x7x4, 9x9x5]
 openings: {random_plies: 4}
 strategies:

@@ -1,6 +1,6 @@
 # The factor and the weight on defense, searched together. Run it with `mnk tune`.
 seed: 42
-games: 3000
+games: 6000
 boards: [9x9x5]
 openings: {random_plies: 4}
 strategies:

@@ -45,6 +45,12 @@ def mnk(capfd, tmp_path, monkeypatch):
     return run
 
 
+@pytest.fixture
+def no_plots(monkeypatch):
+    """Drawing takes most of a small run's time, so tests of other things get blank images."""
+    monkeypatch.setattr("harness.reporting.style.image_bytes", lambda *_: b"")
+
+
 @pytest.fixture(scope="module")
 def browser():
     chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)

@@ -1,8 +1,12 @@
-"""What several test files need: the reference values, and the command as a real process."""
+"""What several test files need: reference values, results as plain data, and real processes."""
 
 import csv
 import sys
+import textwrap
+import time
 from pathlib import Path
+
+import pandas as pd
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests" / "reference"
@@ -10,5 +14,56 @@ MNK = [sys.executable, "-m", "harness"]
 
 
 def reference_rows(name):
-    with (REFERENCE / name).open() as file:
+    return read_csv(REFERENCE / name)
+
+
+def write(path, text):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(text), encoding="utf-8")
+    return path
+
+
+def games_of(source):
+    """Every game of a folder or of Results, as {(board, x, o, game): (result, moves)}."""
+    is_folder = isinstance(source, str | Path)
+    table = pd.read_parquet(Path(source) / "games.parquet") if is_folder else source.games
+    games = {
+        (row.board, row.x, row.o, row.game): (row.result, tuple(row.moves.tolist()))
+        for row in table.itertuples()
+    }
+    assert len(games) == len(table), "a game is stored twice"
+    return games
+
+
+def tables_of(folder):
+    """The bytes of a folder's CSV files, timing.csv aside."""
+    files = [path for path in Path(folder).glob("*.csv") if path.name != "timing.csv"]
+    assert files
+    return {path.name: path.read_bytes() for path in files}
+
+
+def read_csv(path):
+    with Path(path).open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+# A strategy that waits for as long as the file named by GATE exists, and leaves its process id.
+GATED = """
+    import os, time
+
+    def f(position, move):
+        gate = os.environ.get("GATE", "")
+        if os.path.exists(gate):
+            open(f"{gate}-{os.getpid()}", "w").close()
+        while os.path.exists(gate):
+            time.sleep(0.02)
+        return move.row
+"""

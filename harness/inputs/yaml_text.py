@@ -162,8 +162,11 @@ def one_line(value: Any) -> str:
     writer.representer.sort_base_mapping_type_on_output = False
     writer.width = 1_000_000
     text = io.StringIO()
-    writer.dump([value], text)
-    return text.getvalue().strip()[1:-1]
+    is_mapping = isinstance(
+        value, dict
+    )  # inside brackets, one with one entry would lose its braces
+    writer.dump(value if is_mapping else [value], text)
+    return text.getvalue().strip() if is_mapping else text.getvalue().strip()[1:-1]
 
 
 def config_text(config: dict[str, Any]) -> str:

@@ -34,9 +34,11 @@ def render_duel(duel: "Duel") -> Group:
 
 
 def render_tuning(tuning: "Tuning") -> Group:
-    from harness.studies.tuning import column_of, describe_value
+    from harness.studies.tuning import board_columns, column_of, describe_value
 
-    table = plain_table(*tuning.start, "Games", "Score", "95% interval", "", text_columns=0)
+    boards = board_columns(tuning.trials)
+    columns = ["Games", "Score", "95% interval", *boards.values(), ""]
+    table = plain_table(*tuning.start, *columns, text_columns=0)
     best = tuning.trials.sort_values("score", ascending=False, kind="stable").head(_TRIALS_SHOWN)
     for row in best.to_dict("records"):
         table.add_row(
@@ -44,6 +46,7 @@ def render_tuning(tuning: "Tuning") -> Group:
             f"{row['games']:,}",
             wording.percent(row["score"]),
             Text(wording.interval(row["score_low"], row["score_high"])),
+            *(wording.percent(row[column]) for column in boards),
             Text(row["status"], "dim"),
         )
     heading = (

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from harness.game.arrays import Array
 from harness.reporting import style
-from harness.studies.tuning import Tuning, column_of, describe_value, is_number
+from harness.studies.tuning import Tuning, board_columns, column_of, describe_value, is_number
 from harness.tournament.study_settings import Span, TuneSettings
 
 _PANELS_ACROSS = 3
@@ -71,9 +71,7 @@ class Axis:
 
 def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, Figure]]:
     axes = [Axis.of(name, space) for name, space in settings.parameters.items()]
-    boards = [
-        column for column in tuning.trials if column.startswith("score_") and column[6].isdigit()
-    ]
+    boards = board_columns(tuning.trials)
     panels = len(axes) if len(axes) != 2 else 1 + len(boards)
     across = min(panels, _PANELS_ACROSS)
     down = math.ceil(panels / across)
@@ -85,9 +83,7 @@ def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, 
         for plot, column in zip(plots, ["score", *boards], strict=True):
             _heat_map(plot, tuning, axes[0], axes[1], column)
             if boards:
-                plot.set_title(
-                    column.removeprefix("score_") if column in boards else "Mean of the boards"
-                )
+                plot.set_title(boards.get(column, "Mean of the boards"))
     else:
         for plot, axis in zip(plots, axes, strict=True):
             _curve(plot, tuning, axis, boards, joined=len(axes) == 1)
@@ -100,15 +96,15 @@ def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, 
     yield "tuning", figure
 
 
-def _curve(plot: Axes, tuning: Tuning, axis: Axis, boards: list[str], joined: bool) -> None:
+def _curve(plot: Axes, tuning: Tuning, axis: Axis, boards: dict[str, str], joined: bool) -> None:
     trials = tuning.trials.iloc[np.argsort(axis.places(tuning.trials), kind="stable")]
     places, line = axis.places(trials), "-" if joined else "none"
     if joined:
         band: dict[str, Any] = {"color": style.WIN, "alpha": 0.2, "lw": 0, "label": "95% interval"}
         plot.fill_between(places, trials.score_low, trials.score_high, **band)
-    for index, board in enumerate(boards, start=1):
+    for index, (column, board) in enumerate(boards.items(), start=1):
         looks = style.line_style(index, linestyle=line, lw=1, ms=3.5)
-        plot.plot(places, trials[board], label=board.removeprefix("score_"), **looks)
+        plot.plot(places, trials[column], label=board, **looks)
     label = "Mean of the boards" if boards else "Trials"
     plot.plot(places, trials.score, color=style.WIN, marker="o", ms=4, ls=line, lw=2, label=label)
     for name, values, dashes in (("Start", tuning.start, ":"), ("Leader", tuning.leader, "--")):

@@ -111,7 +111,7 @@ def _tally(rows: pd.DataFrame) -> str:
     """Such as "helped in 3 cases and hurt in 1"."""
     counts = rows.verdict.value_counts()
     counted = [
-        (words, counts[verdict]) for verdict, words in _PAST_TENSE.items() if verdict in counts
+        (words, int(counts[verdict])) for verdict, words in _PAST_TENSE.items() if verdict in counts
     ]
     (words, count), *rest = counted
     if not rest:

@@ -1,6 +1,7 @@
 """Tuning a strategy's options, and confirming the gain on games that the search never saw."""
 
 import numbers
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -66,7 +67,7 @@ def run_tuning(bench: Bench, out: Path | None) -> Tuning:
     level = [
         each
         for each in dict.fromkeys([*trials, start])
-        if each.lead_over(leader).interval(ALPHA / len(trials))[1] >= 0
+        if each.status != "dropped" and each.lead_over(leader).interval(ALPHA / len(trials))[1] >= 0
     ]
     led, began = describe_values(leader.values), describe_values(start.values)
     measured = f"{wording.points_with_interval(gain, low, high)} on {fresh_games:,} fresh games"
@@ -116,6 +117,11 @@ def is_number(value: Any) -> bool:
 def column_of(parameter: str) -> str:
     """A parameter's column in the table of trials."""
     return f"option {parameter}" if parameter in _COLUMNS else parameter
+
+
+def board_columns(trials: pd.DataFrame) -> dict[str, str]:
+    """The board behind each column that holds one board's scores."""
+    return {name: name[6:] for name in trials if re.fullmatch(r"score_\d+x\d+x\d+", name)}
 
 
 def _plateau(level: list[Trial], name: str) -> list[Any]:

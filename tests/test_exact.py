@@ -1,0 +1,140 @@
+"""mnk solve, exact and audit."""
+
+import random
+from functools import cache
+
+import plain_rules as plain
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import reference_rows
+
+import harness
+
+
+def test_exact_odds_match_the_reference():
+    for row in reference_rows("exact.csv"):
+        odds = harness.exact(
+            row["x"], row["o"], board=row["board"], random_plies=row["random_plies"]
+        )
+        for result in ("x_wins", "draws", "o_wins"):
+            assert getattr(odds, result) == pytest.approx(float(row[result]), abs=1e-9), row
+
+
+@pytest.mark.parametrize("row", reference_rows("audit.csv"), ids=lambda row: row["strategy"])
+def test_audits_match_the_reference(mnk, row):
+    audit = mnk("audit", row["strategy"], "--json").json
+    assert (audit["positions"], audit["blunder_positions"]) == (4520, int(row["blunder_positions"]))
+    for mark in "xo":
+        chance, game = audit[f"beaten_as_{mark}"], audit[f"lost_game_as_{mark}"]
+        assert chance == pytest.approx(float(row[f"beaten_as_{mark}"]), abs=1e-9)
+        assert (game is None) == (chance == 0)
+        if game:
+            assert_can_be_lost(row["strategy"], mark, game)
+
+
+def assert_can_be_lost(strategy, mark, game):
+    position = harness.Position(harness.Board.parse("3x3"))
+    for cell in game:
+        if position.to_move == mark:
+            (scores,) = harness.score(position, strategy)
+            assert any(move.cell == cell and move.probability for move in scores.moves)
+        position = position.play(cell)
+    assert position.winner == plain.OTHER[mark]
+
+
+def test_an_audit_shows_the_losing_move_and_the_right_one(mnk):
+    assert len(harness.audit("subgame").lost_game_as_o) == 5
+    shown = mnk("audit", "{use: subgame, ties: first}").out
+    assert "As X it can't be beaten" in shown
+    assert "A shortest lost game: 5, 1, 2, 7, 8" in shown
+    assert "The losing move is move 4, at cell 7. Cell 8 would have drawn" in shown
+
+
+@pytest.mark.parametrize("row", reference_rows("solved.csv"), ids=lambda row: row["board"])
+def test_solved_boards(mnk, row):
+    assert mnk("solve", "--board", row["board"], "--json").json["value"] == row["value"]
+
+
+@cache
+def result_of_best_play(shape, grid):
+    if over := plain.result(shape, grid):
+        return over
+    me = plain.mover(grid)
+    results = {result_of_best_play(shape, plain.put(grid, cell, me)) for cell in plain.free(grid)}
+    return next(each for each in (me, "draw", plain.OTHER[me]) if each in results)
+
+
+@pytest.mark.parametrize("row", reference_rows("solved.csv")[:3], ids=lambda row: row["board"])
+def test_a_walk_reaches_every_position(row):
+    board = harness.Board.parse(row["board"])
+    layer, finished = {harness.Position(board)}, 0
+    while layer:
+        after = {each.play(move) for each in layer for move in each.legal_moves}
+        layer = {each for each in after if not each.result}
+        finished += len(after) - len(layer)
+    unfinished = harness.exact("random", "random", board=board).positions
+    assert unfinished + finished == int(row["positions"])
+
+
+@settings(max_examples=120)
+@given(plain.unfinished(plain.shapes() | st.just((9, 8, 5)), most_free=7))
+def test_the_pruned_solver_agrees_with_plain_minimax(case):
+    shape, grid = case
+    if len(plain.free(grid)) > 8:
+        return  # a crowded board on which every further move would have won
+    value, me = result_of_best_play(shape, grid), plain.mover(grid)
+    after = {
+        cell + 1: result_of_best_play(shape, plain.put(grid, cell, me)) for cell in plain.free(grid)
+    }
+    solution = harness.solve(plain.notation(shape, grid), board=plain.board_name(shape))
+    assert solution.value == value
+    assert list(solution.best) == [cell for cell in after if after[cell] == value]
+
+
+@pytest.mark.parametrize("board", ["4x4x4", "4x4x3", "5x3x3", "8x2x4", "16x1x3"])
+def test_the_solver_agrees_with_the_table_of_all_positions(board):
+    """`perfect` reads small boards from a table that is filled without any pruning."""
+    chance = random.Random(1)
+    for _ in range(25):
+        position = harness.Position(harness.Board.parse(board))
+        while not position.result:
+            (table,) = harness.score(position, "perfect")
+            assert list(harness.solve(position).best) == [m.cell for m in table.moves if m.best]
+            position = position.play(chance.choice(position.legal_moves))
+
+
+@pytest.mark.parametrize(("board", "value"), [("5x5x4", "draw"), ("6x6x5", "draw"), ("6x5x4", "x")])
+def test_larger_boards(board, value):
+    assert harness.solve(board=board).value == value
+
+
+def test_the_commands_speak_plainly(mnk):
+    assert "O draws with 2, 4, 6 or 8" in mnk("solve", "X../.O./..X").out
+    assert "Every move loses for O" in mnk("solve", "XO./.X./...").out
+    assert "is over: X wins" in mnk("solve", "XXX/OO./...").out
+    assert "58.4921%" in mnk("exact", "random", "random").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["exact", "mcts", "random"], "mcts samples"),
+        (["exact", "random", "pattern_learner"], "pattern_learner learns"),
+        (["audit", "monte_carlo"], "monte_carlo samples"),
+        (["exact", "random", "random", "--board", "10x10"], "Sample games with `mnk run`"),
+        (["audit", "two_ply", "--board", "6x6x4"], "--max-positions"),
+        (["exact", "random", "random", "--max-positions", "4519"], "more than 4,519 positions"),
+        (["solve", "--board", "32x32x5"], "-s ultimate"),
+        (["solve", "--board", "5x5x4", "--max-positions", "100"], "more than 100 positions"),
+    ],
+)
+def test_work_beyond_reach_is_refused(mnk, arguments, words):
+    reply = mnk(*arguments)
+    assert reply.status == 2
+    assert words in reply.err
+
+
+def test_a_function_that_uses_chance_has_no_exact_odds():
+    with pytest.raises(harness.InputError, match="samples"):
+        harness.exact(lambda position, move: random.random() * (position.ply > 3), "random")

@@ -1,0 +1,80 @@
+"""mnk randomness."""
+
+from pathlib import Path
+
+import pytest
+from support import read_csv, tables_of, write
+
+import harness
+from harness.game.openings import Openings
+from harness.players.player import Player
+from harness.players.spec import Spec
+from harness.solver.best_response import worst_case_score
+
+CONFIG = """
+    games: 400
+    series: 20
+    strategies: [two_ply, rule_book, {use: mcts, simulations: 5}]
+    randomness: {epsilon: [5%]}
+"""
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("randomness")
+    return harness.randomness(write(folder / "a.yaml", CONFIG), out=folder / "out", jobs=1)
+
+
+def finding(study, strategy, variant, opponent):
+    return study.findings.set_index(["strategy", "variant", "opponent"]).loc[
+        strategy, variant, opponent
+    ]
+
+
+def test_two_ply_against_random_as_a_separate_implementation_found(study):
+    ties, slips = (finding(study, "two_ply", v, "random") for v in ("random ties", "epsilon 0.05"))
+    assert (ties.method, ties.verdict, round(ties.score, 3)) == ("exact", "no difference", 0.962)
+    assert (slips.method, slips.verdict, round(slips.score, 3)) == ("exact", "hurts", 0.948)
+    assert 0.9565 <= ties.baseline_min < ties.baseline < ties.baseline_max <= 0.9655
+
+
+def test_rule_book_against_the_best_response(study):
+    def worst_cases(ties):
+        player = Player(Spec.parse({"use": "rule_book", "ties": ties}), harness.Board(3, 3, 3))
+        return [worst_case_score(player, side, Openings()) for side in (0, 1)]
+
+    assert worst_cases("first") == [0, 0]
+    assert worst_cases("random") == pytest.approx([11 / 35, 1 / 12])
+    row = finding(study, "rule_book", "random ties", "best response")
+    assert (row.score, row.baseline_min, row.verdict) == (pytest.approx(167 / 840), 0, "helps")
+
+
+def test_a_sampler_is_an_opponent_but_no_subject_and_few_games_decide_nothing(study):
+    assert set(study.findings.strategy) == {"two_ply", "rule_book"}
+    row = finding(study, "two_ply", "random ties", "mcts(simulations=5)")
+    assert (row.method, row.verdict) == ("simulated", "undecided")
+    assert row.low < row.difference < row.high
+
+
+def test_the_files(study):
+    assert len(read_csv(study.out / "randomness.csv")) == 2 * 2 * 5
+    assert {path.name for path in (study.out / "plots").iterdir()} == {
+        *("randomness_3x3x3.png", "series_3x3x3.png")
+    }
+    page = (study.out / "report.html").read_text()
+    assert study.answer[0].startswith("It depends")
+    assert page.index(study.answer[0]) < page.index("<img")
+
+
+def test_the_command_gives_the_same_for_any_jobs(mnk, study, no_plots):
+    found = mnk("randomness", write("a.yaml", CONFIG), "--jobs", 2, "--json").json
+    assert found["findings"] == study.to_dict()["findings"]
+    assert tables_of("results/a") == tables_of(study.out)
+    assert "Does randomness help? It depends" in mnk("randomness", "a.yaml").out
+
+
+def test_a_subject_that_samples_is_refused(mnk):
+    reply = mnk("randomness", write("a.yaml", "strategies: [mcts]\nrandomness: {subjects: mcts}"))
+    assert reply.status == 2
+    assert "can't play without chance" in reply.err
+    assert not Path("results").exists()

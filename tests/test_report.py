@@ -1,0 +1,122 @@
+"""report.html and the plots, and that users' names stay text in all that is written."""
+
+import json
+from pathlib import Path
+
+import pytest
+from matplotlib.text import Text
+from support import games_of, read_csv, tables_of, write
+
+import harness
+from harness.reporting import style
+
+HOSTILE = '<b>$a_$ & "x"</b>'
+NAMES = [HOSTILE, "_hidden", "</script><i>", "[red]", "../x", "=1+1", "NA"]
+SPECS = ["two_ply", "random", "subgame", "combined", "expert", "rule_book", "available"]
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    """A run's folder, and the texts that were drawn in each of its plots."""
+    out, texts, draw = tmp_path_factory.mktemp("report") / "run", [], style.image_bytes
+
+    def spy(figure):
+        image = draw(figure)
+        texts.append([(text.get_text(), text.get_parse_math()) for text in figure.findobj(Text)])
+        return image
+
+    config = {"games": 100, "boards": ["3x3", "5x4x4"], "openings": {"random_plies": 1}}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(style, "image_bytes", spy)
+        harness.run(config | {"strategies": dict(zip(NAMES, SPECS, strict=True))}, out=out, jobs=1)
+    return out, texts
+
+
+@pytest.fixture
+def page(browser, written):
+    url, faults = (written[0] / "report.html").as_uri(), []
+    page = browser.new_page()
+    page.on("pageerror", faults.append)
+    page.on("request", lambda sent: sent.url.startswith((url, "data:")) or faults.append(sent.url))
+    page.goto(url)
+    yield page
+    page.close()
+    assert not faults
+
+
+def test_names_stay_text_in_every_plot(written):
+    out, texts = written
+    kinds = {path.stem.split("_3x3")[0] for path in (out / "plots").glob("*3x3x3.png")}
+    assert kinds == {"results", "head_to_head", "sides", "speed"}
+    assert len(texts) == len(list((out / "plots").iterdir())) == 9
+    for drawn in texts:
+        for name in NAMES:
+            assert any(name in text and not is_maths for text, is_maths in drawn)
+
+
+def test_names_stay_text_in_files(written):
+    out, _ = written
+    assert [path.name for path in out.parent.iterdir()] == ["run"]
+    in_csv = {row["strategy"] for row in read_csv(out / "standings.csv")}
+    assert in_csv == set(NAMES) - {"=1+1"} | {"'=1+1"}
+    assert not any(row["verdict"].startswith("=") for row in read_csv(out / "comparisons.csv"))
+    assert (
+        set(harness.load(out).standings.strategy) == {x for _, x, *_ in games_of(out)} == set(NAMES)
+    )
+
+
+def test_report_writes_the_same_again_and_names_stay_text_in_the_terminal(mnk, written, no_plots):
+    strategies = dict(zip(NAMES, SPECS, strict=True))
+    shown = mnk("run", write("a.yaml", json.dumps({"games": 10, "strategies": strategies}))).out
+    assert all(name in shown for name in NAMES)
+    tables = tables_of("results/a")
+    for name in [*tables, "report.html"]:
+        Path("results/a", name).unlink()
+    assert mnk("report", "results/a").out == shown
+    assert tables_of("results/a") == tables
+
+
+def test_the_page_opens_with_findings_and_keeps_names_as_text(page):
+    assert page.locator("h2").all_inner_texts() == [
+        "Findings",
+        "3x3x3",
+        "5x4x4",
+        "How to reproduce it",
+    ]
+    assert "has the highest score" in page.locator(".lead").first.inner_text()
+    assert set(NAMES) <= set(page.locator("figcaption").all_inner_texts())
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert page.locator("b", has_text="$a_$").count() == 0
+
+
+def test_the_page_has_exact_odds_and_blunders_where_they_are_cheap(page):
+    small, large = (section.text_content() for section in page.locator("section").all())
+    odds = harness.exact("two_ply", "random", random_plies=1)
+    assert f"{odds.x_wins:.2%}" in small
+    assert "Blunders" in small
+    assert "Exact odds" not in large
+
+
+def test_a_decisive_game_can_be_stepped_through(page, written):
+    viewer = page.locator(".viewer").first
+    label = viewer.locator("option").first.inner_text()
+    moves = next(
+        moves
+        for (board, x, o, game), (_, moves) in games_of(written[0]).items()
+        if (board, label) == ("3x3x3", f"{x} (X) v {o} (O), game {game}")
+    )
+    assert viewer.locator("p").inner_text().endswith(f"plays {moves[-1]} and wins.")
+    for button in ("Start", "Next", "Next"):
+        viewer.get_by_role("button", name=button).click()
+    marks = viewer.locator(".cells span").all_inner_texts()
+    assert {cell: m for cell, m in enumerate(marks, 1) if m} == {moves[0]: "X", moves[1]: "O"}
+
+
+def test_the_page_fits_a_phone(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_the_config_on_the_page_reproduces_the_run(page, written, tmp_path):
+    config = write(tmp_path / "again.yaml", page.locator("pre").inner_text())
+    assert games_of(harness.run(config, jobs=1)) == games_of(written[0])

@@ -1,0 +1,176 @@
+"""Intervals, p-values, ratings and verdicts, held against known truths."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+from support import reference_rows
+
+import harness
+from harness.stats.intervals import Estimate, holm
+from harness.stats.ratings import fit_ratings
+
+
+def true_odds():
+    """{(x, o): the chances of X's 0, 1 and 2 half points} from the empty 3x3 board."""
+    return {
+        (row["x"], row["o"]): np.array([float(row[key]) for key in ("o_wins", "draws", "x_wins")])
+        for row in reference_rows("exact.csv")
+        if (row["board"], row["random_plies"]) == ("3x3x3", "0")
+    }
+
+
+@pytest.mark.parametrize("pairs", [20, 100, 1000])
+def test_intervals_cover_the_true_score_of_every_reference_pairing(pairs):
+    odds, chance, coverages = true_odds(), np.random.default_rng(pairs), []
+    for (a, b), as_x in odds.items():
+        if a <= b and (b, a) in odds:
+            by_pair = np.convolve(as_x, odds[b, a][::-1])
+            truth, values = by_pair @ np.linspace(0, 1, 5), np.linspace(0, 1, 5)
+            samples = chance.choice(values, (1000, pairs), p=by_pair / by_pair.sum())
+            ends = np.array([Estimate.of(sample, 2 * pairs).interval() for sample in samples])
+            coverages.append(np.mean((ends[:, 0] <= truth + 1e-9) & (truth - 1e-9 <= ends[:, 1])))
+    assert len(coverages) > 40
+    assert min(coverages) >= 0.93
+    assert 0.945 < np.median(coverages) < (0.965 if pairs == 1000 else 0.995)
+
+
+def test_intervals_from_real_games_with_shared_openings_cover_the_truth():
+    names = ["subgame", "two_ply", "rule_book"]
+    x_score = {
+        (row["x"], row["o"]): float(row["x_wins"]) + float(row["draws"]) / 2
+        for row in reference_rows("exact.csv")
+        if row["random_plies"] == "2"
+    }
+    truth = {(a, b): (x_score[a, b] + 1 - x_score[b, a]) / 2 for a in names for b in names}
+    config = {"games": 600, "openings": {"random_plies": 2}, "strategies": names}
+    head_to_head, overall, ratings = [], [], []
+    for seed in range(150):
+        results = harness.run(config, seed=seed, jobs=1)
+        for row in results.comparisons.itertuples():
+            head_to_head.append(row.score_low <= truth[row.a, row.b] <= row.score_high)
+        for row in results.standings.itertuples():
+            score = np.mean([truth[row.strategy, b] for b in names if b != row.strategy])
+            overall.append(row.score_low <= score <= row.score_high)
+        ratings.append(results.standings.set_index("strategy").loc[names])
+    assert 0.93 <= np.mean(head_to_head) <= 0.985
+    assert 0.93 <= np.mean(overall) <= 0.985
+    centre = np.mean([each.elo for each in ratings], axis=0)
+    assert (
+        0.92 <= np.mean([(r.elo_low <= centre) & (centre <= r.elo_high) for r in ratings]) <= 0.99
+    )
+
+
+@pytest.mark.parametrize(
+    ("strategy", "settings"),
+    [
+        ("random", {"games": 200, "openings": {"random_plies": 2}}),
+        ("pattern_learner", {"games": 400, "series": 10}),
+    ],
+)
+def test_two_copies_are_seldom_called_different(strategy, settings):
+    copies = {f"copy {number}": strategy for number in range(12)}
+    runs = [harness.run(settings | {"strategies": copies}, seed=s, jobs=1) for s in range(4)]
+    p_values = np.concatenate([each.comparisons.p_value for each in runs])
+    assert 0.01 < np.mean(p_values < 0.05) <= 0.07
+    assert sum((each.comparisons.p_holm < 0.05).any() for each in runs) <= 1
+
+
+def test_the_unit_is_the_series():
+    config = {"games": 4000, "series": 40, "strategies": ["opponent_model", "rule_book"]}
+    results = harness.run(config)
+    games, row = results.games, results.comparisons.iloc[0]
+    x_points = games.result.map({"x": 1, "draw": 0.5, "o": 0})
+    by_series = x_points.where(games.x == row.a, 1 - x_points).groupby(games.series).mean()
+    student = stats.ttest_1samp(by_series, 0.5).confidence_interval()
+    assert (row.score_low, row.score_high) == pytest.approx(student, abs=2e-3)
+
+
+def test_holm():
+    assert holm([0.04, 0.01, math.nan, 0.03, 0.5]) == pytest.approx(
+        [0.09, 0.04, math.nan, 0.09, 0.5], nan_ok=True
+    )
+
+
+def test_ratings_recover_the_model_that_made_the_games():
+    elo, advantage, draws = np.array([150.0, -20.0, -130.0]), 60.0, 0.8
+    seats = np.array([(x, o) for x in range(3) for o in range(3) if x != o])
+    half = 10 ** ((elo[seats[:, 0]] - elo[seats[:, 1]] + advantage) / 800)
+    odds = np.column_stack([1 / half, np.full(6, draws), half])
+    fitted = fit_ratings(3, seats, 1e7 * odds / odds.sum(axis=1, keepdims=True), None)
+    assert [*fitted.elo, fitted.first_move] == pytest.approx([*elo, advantage], abs=0.01)
+
+
+def test_ratings_do_not_depend_on_the_order():
+    names = ["random", "subgame", "expert", "combined"]
+    one, other = (harness.run({"games": 100, "strategies": each}) for each in (names, names[::-1]))
+    assert one.standings.equals(other.standings)
+    assert one.standings.elo.sum() == pytest.approx(0, abs=0.01)
+
+
+def test_one_win_three_draws_and_292_losses():
+    # How `first` fares in the two games from each of these openings:
+    loses_both, draws_and_loses, wins_and_loses = [1, 2], [8, 2], [1]
+    moves = [wins_and_loses] + [draws_and_loses] * 3 + [loses_both] * 144
+    strategies = {"first": "{use: random, ties: first}", "last": "constant"}
+    config = {"games": 296, "openings": {"moves": moves}, "strategies": strategies}
+    results = harness.run(config)
+    row = results.comparisons.iloc[0]
+    assert (row.wins, row.draws, row.losses, round(row.elo)) == (1, 3, 292, -828)
+    assert row.verdict.startswith("last beats first: 99.2%")
+    assert row.verdict.endswith("+828 Elo")
+    for table in (results.standings, results.comparisons):
+        assert np.isfinite(table.select_dtypes("number")).all(axis=None)
+
+
+def test_a_perfect_score_has_an_interval_and_a_bound():
+    config = {"games": 100, "boards": "9x9", "strategies": ["random", "two_ply"]}
+    results = harness.run(config)
+    row, top = results.comparisons.iloc[0], results.standings.iloc[0]
+    assert (row.losses, top.score, top.score_high) == (100, 1, 1)
+    assert 0.9 < top.score_low < 0.98
+    assert row.verdict.startswith("two_ply beats random: 100.0% [")
+    assert "at least +" in row.verdict
+    assert np.isfinite(results.standings[["elo", "elo_low", "elo_high"]]).all(axis=None)
+
+
+def test_all_draws_end_with_finite_numbers_and_a_warning():
+    results = harness.run({"games": 1000, "strategies": ["expert", "two_ply"]})
+    for table in (results.standings, results.comparisons):
+        assert np.isfinite(table.select_dtypes("number")).all(axis=None)
+    assert "rule out a lead of more than 0." in results.comparisons.verdict[0]
+    assert "drew every game" in " ".join(results.warnings)
+
+
+def test_repeating_the_same_games_proves_nothing():
+    strategies = {"a": "{use: two_ply, ties: first}", "b": "constant"}
+    results = harness.run({"games": 1000, "strategies": strategies})
+    row = results.comparisons.iloc[0]
+    assert (row.wins, math.isnan(row.p_value), math.isnan(row.p_holm)) == (1000, True, True)
+    assert "beats" not in row.verdict
+    assert "random_plies: 2" in results.warnings[0]
+
+
+def test_a_first_mover_that_always_wins_is_pointed_out():
+    results = harness.run({"games": 100, "boards": "4x4x3", "strategies": ["perfect", "two_ply"]})
+    assert "first mover win every game" in " ".join(results.warnings)
+
+
+def test_a_cycle_is_pointed_out():
+    def hand(mine, prey):
+        """Shows its hand with its first move, then plays well only against its prey."""
+        good = harness.heuristic("two_ply")
+
+        def score(position, move):
+            if position.ply < 2:
+                return move.cell == mine
+            other = "o" if move.mark == "x" else "x"
+            first = min(c for c in (1, 2, 3) if position.mark_at(c) == other)
+            return -99 if move.cell <= 3 else good(position, move) * (first == prey)
+
+        return score
+
+    hands = {"rock": hand(1, 3), "paper": hand(2, 1), "scissors": hand(3, 2)}
+    results = harness.run({"games": 40, "boards": "5x4x3", "strategies": hands}, jobs=1)
+    assert any("paper beats rock beats scissors beats paper" in each for each in results.findings)

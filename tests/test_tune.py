@@ -1,0 +1,128 @@
+"""mnk tune."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import read_csv, tables_of, write
+
+import harness
+
+
+def tuning_of(strategy, parameters, against="two_ply", trials=12, **settings):
+    section = {"strategy": "tuned", "parameters": parameters, "trials": trials}
+    config = {"strategies": {"tuned": strategy, "default": against}, "tune": section}
+    return {"games": 400, "openings": {"random_plies": 2}} | config | settings
+
+
+@pytest.mark.parametrize(
+    ("option", "expected"),
+    [
+        ("factor", {1.5: 3.7, 2: 9.9, 3: 29.1, 4: 43.4, 5: 49.9, 8: 53.6, 16: 55.0}),
+        ("defense", {0.5: 51.7, 2: 30.3, 4: 16.9}),
+    ],
+)
+def test_it_measures_what_a_separate_implementation_did_on_7x7x4(option, expected):
+    config = tuning_of("two_ply", {option: list(expected)}, boards="7x7x4", games=4000)
+    trials = harness.tune(config, jobs=1).trials
+    assert dict(zip(trials[option], 100 * trials.score, strict=True)) == pytest.approx(
+        expected, abs=2
+    )
+
+
+def test_a_gain_is_confirmed_on_fresh_games_and_best_yaml_runs(mnk):
+    write("lab/mine.py", "import harness\nmine = harness.preset('exponential', depth=2, factor=2)")
+    parameters = {"factor": {"low": 1, "high": 20, "log": True}, "depth": [1, 2]}
+    config = tuning_of("mine.py:mine", parameters, boards=["7x7x4", "6x6x4"], games=200)
+    found = mnk("tune", write("lab/a.yaml", json.dumps(config)), "--jobs", 1, "--json").json
+    assert found["best"]["factor"] > 4
+    assert 0.2 < found["gain_low"] < found["gain"] < found["gain_high"]
+    trials = read_csv("results/a/trials.csv")
+    assert len(trials) == 12
+    assert {row["status"] for row in trials} >= {"dropped", "replayed"}
+    assert {"factor", "depth", "games", "score_low", "score_7x7x4"} <= trials[0].keys()
+    assert Path("results/a/plots/tuning.png").read_bytes().startswith(b"\x89PNG")
+    assert "fresh games" in Path("results/a/report.html").read_text()
+    best = harness.run("results/a/best.yaml", seed=1, games=2000)
+    start = harness.run("lab/a.yaml", seed=1, games=2000)
+    assert best.config["strategies"]["tuned"]["factor"] == found["best"]["factor"]
+    gain = best.comparisons.score.mean() - start.comparisons.score.mean()
+    assert gain == pytest.approx(found["gain"], abs=0.03)
+
+
+def test_a_flat_curve_keeps_the_starting_values(mnk):
+    config = tuning_of("two_ply", {"factor": [3, 4, 8, 16]}, against="random")
+    found = mnk("tune", write("a.yaml", json.dumps(config)), "--json").json
+    assert found["best"] == {"factor": 5}
+    assert (found["gain"], found["gain_low"], found["gain_high"]) == (0, 0, 0)
+    assert "flat" in found["verdict"]
+    assert "factor from 3 to 16" in mnk("tune", "a.yaml").out
+
+
+class Hashing:
+    """Plays by a hash of the position: another salt gives other games, but no more strength."""
+
+    def __init__(self, salt=0):
+        self.salt = salt
+
+    def score(self, turn):
+        cells = turn.board.cells
+        weights = np.random.default_rng(self.salt).random((cells, cells)) * 1000
+        return (turn.grid.reshape(-1, cells) + 2) @ weights.round(3) % 1
+
+
+def test_a_gain_is_seldom_claimed_for_a_parameter_that_does_nothing():
+    config = tuning_of(Hashing, {"salt": [1, 2, 3, 4]}, "random", boards="5x5x4", games=20)
+    tunings = [harness.tune(config, seed=seed, jobs=1) for seed in range(40)]
+    assert sum(each.leader != each.start for each in tunings) > 20
+    assert sum(each.best != each.start for each in tunings) <= 2
+
+
+@pytest.mark.parametrize(
+    ("strategy", "parameters", "best"),
+    [
+        ("{use: weighted, weights: {available: 1}}", {"weights.will_win": [0, 9]}, 9),
+        ("random", {"rules": [[], ["win", "block"]]}, ["win", "block"]),
+        ("subgame", {"depth": {"low": 1, "high": 2, "integer": True}}, 2),
+        (lambda position, move, cell=2: move.cell == cell, {"cell": [2, 4, 5]}, 5),
+    ],
+    ids=["nested", "choice", "whole", "keyword"],
+)
+def test_any_option_can_be_tuned(strategy, parameters, best):
+    config = tuning_of(strategy, parameters, "rule_book", trials=6, games=1000)
+    assert list(harness.tune(config, jobs=1).best.values()) == [best]
+
+
+def test_jobs_and_a_resume_change_nothing(tmp_path, no_plots):
+    config = tuning_of("two_ply", {"factor": {"low": 1, "high": 9}}, trials=20, boards="5x5x4")
+    first, second = (harness.tune(config, out=tmp_path / str(n), jobs=n) for n in (1, 2))
+    assert (first.verdict, tables_of(first.out)) == (second.verdict, tables_of(second.out))
+    for shard in sorted((second.out / "outcomes").iterdir())[::3]:
+        shard.unlink()
+    harness.tune(config, out=second.out, jobs=1, resume=True)
+    assert tables_of(first.out) == tables_of(second.out)
+
+
+def test_without_chance_no_gain_is_claimed():
+    config = tuning_of("constant", {"rules": [[], ["win", "block"]]}, "constant", openings=None)
+    tuning = harness.tune(config)
+    assert tuning.best == tuning.start != tuning.leader
+    assert "random_plies" in tuning.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "words"),
+    [
+        ({"factr": [2, 3]}, "Did you mean 'factor'?"),
+        ({"factor": {"low": 9, "high": 2}}, "reversed"),
+        ({"attack": {"low": 0, "high": 2, "log": True}}, "can't reach 0"),
+        ({"depth": {"low": 1, "high": 3}}, "integer: true"),
+        ({"epsilon": [0.5, 2]}, "from 0 to 1"),
+    ],
+)
+def test_a_bad_parameter_is_refused_before_any_game(mnk, parameters, words):
+    reply = mnk("tune", write("a.yaml", json.dumps(tuning_of("two_ply", parameters))))
+    assert reply.status == 2
+    assert words in reply.err
+    assert not Path("results").exists()
