@@ -29,17 +29,18 @@ def test_the_reference_scores():
             assert scores == pytest.approx(case["scores"], abs=1e-9), case
 
 
-@settings(max_examples=120)
+@settings(max_examples=200)
 @given(
-    plain.unfinished(plain.shapes(), most_free=7),
-    st.integers(1, 5),
+    st.tuples(plain.unfinished(plain.shapes(), most_free=7), st.integers(1, 5))
+    | st.tuples(plain.unfinished(plain.shapes()), st.just(2)),
     st.lists(st.integers(-3, 3), min_size=49, max_size=49),
 )
-def test_any_line_heuristic_at_any_depth_agrees_with_plain_minimax(case, depth, table):
+def test_any_line_heuristic_at_any_depth_agrees_with_plain_minimax(case, table):
     def value(mine, theirs, k):
         return table[7 * mine + theirs]
 
-    (shape, grid), me = case, plain.mover(case[1])
+    (shape, grid), depth = case
+    me = plain.mover(grid)
     worth = {
         cell + 1: plain.minimax(shape, plain.put(grid, cell, me), me, value, depth)
         for cell in plain.free(grid)

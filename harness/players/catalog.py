@@ -14,10 +14,12 @@ from harness.errors import InputError, warn
 from harness.inputs.values import read_name
 from harness.players import user_code
 from harness.players.definitions import Preset
+from harness.players.scorer import Indifferent
 from harness.players.user_files import UserFile
 
 ENTRY_POINT_GROUP = "mnk_harness.strategies"
 _OUR_DISTRIBUTION = "mnk-harness"
+_MAX_PRESET_CHAIN = 20
 
 
 @functools.cache
@@ -84,6 +86,18 @@ class Origin:
             ]
             attribute = read_name(attribute, defined, f"function in {self.file.path.name}:")
         return getattr(module, attribute)
+
+    def resolve(self) -> tuple[Any, dict[str, Any]]:
+        """The strategy under any presets, and the defaults that they set."""
+        strategy, defaults = self.load(), dict[str, Any]()
+        for _ in range(_MAX_PRESET_CHAIN):
+            if not isinstance(strategy, Preset):
+                return strategy, defaults
+            defaults, base = strategy.defaults | defaults, strategy.base
+            if isinstance(base, str):
+                base = installed()[read_name(base, installed(), "strategy")]
+            strategy = Indifferent if base is None else base
+        raise InputError(f"the preset {self.use} is built on itself")
 
     def hashes(self) -> dict[str, str]:
         """A SHA-256 for each piece of the user's code."""

@@ -10,7 +10,9 @@ from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
 from harness.players import user_code
-from harness.players.lookahead import LineTables, score_moves
+from harness.players.line_tables import LineTables, score_one_ply
+from harness.players.lookahead import score_by_search
+from harness.players.replies import score_two_plies
 from harness.players.scorer import Scorer, Scores
 
 MAX_DEPTH = 64
@@ -30,6 +32,7 @@ class LineScorer(Scorer):
         self._tables = [_tables(values, side, depth, self._win_unit) for side in (0, 1)]
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        score_moves = {1: score_one_ply, 2: score_two_plies}.get(self._depth, score_by_search)
         return score_moves(batch, candidates, self._tables[batch.side], exact)
 
     def label(self, score: float) -> str | None:

@@ -1,4 +1,4 @@
-"""The kernels that score moves by a table of line values, one ply ahead or many."""
+"""Alpha-beta search over a table of line values, to any depth."""
 
 from typing import NamedTuple
 
@@ -10,27 +10,11 @@ from harness.game.batch import Batch
 from harness.game.geometry import Geometry, add_to_lines, mark_of
 from harness.game.intrinsics import allow_interrupt, lowest_bit
 from harness.game.jit import inlined, kernel
-from harness.players.scorer import TIE_TOLERANCE, Scores
+from harness.players.line_tables import LineTables, below_ties, board_value, gain_at
+from harness.players.scorer import Scores
 
 _NO_CELL = -1
 _NODES_BETWEEN_INTERRUPTS = 1 << 16
-
-
-class LineTables(NamedTuple):
-    """A line heuristic as one side (the chooser) sees it. Every array is indexed by line code.
-
-    value: (codes,) what the line is worth to the chooser
-    gain: (2, codes) what a mark of X or O there gains the side that makes it; beyond depth 1,
-        infinite where the mark completes the line
-    size: (codes,) the largest term that the line can add to a score within `depth` plies
-    win_unit: more than any board is worth. A win in p plies scores (depth + 1 − p) of these.
-    """
-
-    value: Array
-    gain: Array
-    size: Array
-    depth: int
-    win_unit: float
 
 
 class _Stack(NamedTuple):
@@ -50,11 +34,8 @@ class _Stack(NamedTuple):
     nodes: Array  # only [0] is used
 
 
-def score_moves(batch: Batch, candidates: Array, tables: LineTables, exact: bool) -> Scores:
-    scores = Scores(np.empty((len(batch), batch.board.cells)), np.empty(len(batch)))
-    if tables.depth == 1:
-        _score_boards_after(batch.lines, tables, batch.side, batch.codes, candidates, scores)
-        return scores
+def score_by_search(batch: Batch, candidates: Array, tables: LineTables, exact: bool) -> Scores:
+    scores = Scores.blank(batch)
     cells, levels = batch.board.cells, tables.depth + 1
     stack = _Stack(
         np.empty(cells, np.int64),
@@ -66,43 +47,6 @@ def score_moves(batch: Batch, candidates: Array, tables: LineTables, exact: bool
     games = (batch.side, batch.codes, batch.free)
     _score_by_search(batch.lines, tables, *games, candidates, exact, stack, scores)
     return scores
-
-
-@inlined
-def _board_value(
-    lines: Geometry, tables: LineTables, codes: Array, row: int
-) -> tuple[float, float]:
-    """The board's value to the chooser, and the tolerance for ties among its moves."""
-    value = size = 0.0
-    for line in range(len(lines.line_cells)):
-        value += tables.value[codes[row, line]]
-        size += tables.size[codes[row, line]]
-    return value, size * TIE_TOLERANCE
-
-
-@inlined
-def _gain(
-    lines: Geometry, tables: LineTables, codes: Array, row: int, side: int, cell: int
-) -> float:
-    gain = 0.0
-    for index in range(lines.first[cell], lines.first[cell + 1]):
-        gain += tables.gain[side, codes[row, lines.through[index]]]
-    return gain
-
-
-@kernel
-def _score_boards_after(
-    lines: Geometry, tables: LineTables, side: int, codes: Array, candidates: Array, scores: Scores
-) -> None:
-    """Depth 1. codes: (games, lines); candidates: (games, words)."""
-    for row in range(len(codes)):
-        value, scores.tolerance[row] = _board_value(lines, tables, codes, row)
-        for word in range(candidates.shape[1]):
-            bits = candidates[row, word]
-            while bits:
-                cell = 64 * word + lowest_bit(bits)
-                scores.values[row, cell] = value + _gain(lines, tables, codes, row, side, cell)
-                bits &= bits - cellsets.ONE
 
 
 @kernel
@@ -117,12 +61,12 @@ def _score_by_search(
     stack: _Stack,
     scores: Scores,
 ) -> None:
-    """Depth 2 and more. codes: (games, lines); free, candidates: (games, words)."""
+    """codes: (games, lines); free, candidates: (games, words)."""
     for row in range(len(codes)):
         if not exact and cellsets.size(candidates, row) == 1:
             scores.values[row, cellsets.nth(candidates, row, 0)] = scores.tolerance[row] = 0.0
             continue
-        stack.board_value[0], tolerance = _board_value(lines, tables, codes, row)
+        stack.board_value[0], tolerance = board_value(lines, tables, codes, row)
         scores.tolerance[row] = tolerance
         free_count = _order_moves(lines, tables, codes, free, row, stack)
         floor = -np.inf
@@ -132,8 +76,7 @@ def _score_by_search(
                 value = _minimax(lines, tables, codes, row, side, free_count, cell, floor, stack)
                 scores.values[row, cell] = value
                 if not exact:
-                    # Strictly below any tie, so that pruning can't make or hide one.
-                    floor = max(floor, value - 2 * tolerance - abs(value) * 1e-15 - 1e-300)
+                    floor = max(floor, below_ties(value, tolerance))
 
 
 @inlined
@@ -147,8 +90,8 @@ def _order_moves(
         while bits:
             cell = 64 * word + lowest_bit(bits)
             bits &= bits - cellsets.ONE
-            promise = _gain(lines, tables, codes, row, 0, cell)
-            promise += _gain(lines, tables, codes, row, 1, cell)
+            promise = gain_at(lines, tables, codes, row, 0, cell)
+            promise += gain_at(lines, tables, codes, row, 1, cell)
             place = count
             while place > 0 and stack.promise[place - 1] < promise:
                 stack.promise[place] = stack.promise[place - 1]
@@ -188,7 +131,7 @@ def _minimax(
             stack.taken[cell] = False
             add_to_lines(lines, codes, row, cell, -mark_of(1 - mover))
         else:
-            value = stack.board_value[level] + _gain(lines, tables, codes, row, mover, cell)
+            value = stack.board_value[level] + gain_at(lines, tables, codes, row, mover, cell)
             if value == np.inf:
                 value = tables.win_unit * (tables.depth - level)
             elif level + 1 == free_count:

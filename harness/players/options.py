@@ -73,6 +73,10 @@ FOR_LEARNERS = {"memory": Option(None), "learn": Option(True, bool)}
 _DEPTH = Option(1, int, Range(1, MAX_DEPTH))
 
 
+def all_options(strategy: Any) -> dict[str, Option]:
+    return own_options(strategy) | SHARED | FOR_LEARNERS
+
+
 def own_options(strategy: Any) -> dict[str, Option]:
     """The parameters that follow the strategy's fixed ones, `rng` aside."""
     taker, fixed = option_taker(strategy)

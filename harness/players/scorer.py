@@ -23,6 +23,11 @@ class Scores(NamedTuple):
     tolerance: Array
 
     @classmethod
+    def blank(cls, batch: Batch) -> "Scores":
+        """Room for a kernel to fill."""
+        return cls(np.empty((len(batch), batch.board.cells)), np.empty(len(batch)))
+
+    @classmethod
     def zeros(cls, batch: Batch) -> "Scores":
         return cls(np.zeros((len(batch), batch.board.cells)), np.zeros(len(batch)))
 

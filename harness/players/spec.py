@@ -14,7 +14,7 @@ from harness.game.board import Board
 from harness.inputs.values import canonical, read_keys, read_name, read_real, shown
 from harness.inputs.yaml_text import Document
 from harness.players import kinds
-from harness.players.catalog import Origin, installed, user_path
+from harness.players.catalog import Origin, user_path
 from harness.players.definitions import LineHeuristic, Preset
 from harness.players.memory_file import MemoryFile
 from harness.players.options import (
@@ -23,11 +23,10 @@ from harness.players.options import (
     REQUIRED,
     SHARED,
     Option,
+    all_options,
     own_options,
 )
-from harness.players.scorer import Indifferent, Scorer
-
-_MAX_PRESET_CHAIN = 20
+from harness.players.scorer import Scorer
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,13 +74,13 @@ class Spec:
     def with_defaults(cls, use: Any, folder: Path = Path()) -> "Spec":
         """A strategy with nothing changed, even if it has an option that needs a value."""
         origin = Origin.find(use, folder)
-        strategy, preset_defaults = _resolve(origin)
-        declared = _declared(strategy)
+        strategy, preset_defaults = origin.resolve()
+        declared = all_options(strategy)
         defaults = {name: option.default for name, option in declared.items() if name != ANY_OTHER}
         nested = {
             name: value
             for name, value in defaults.items()
-            if _names_strategies(declared[name]) and value is not REQUIRED
+            if names_strategies(declared[name]) and value is not REQUIRED
         }
         spec = cls(origin, defaults)._updated(nested | preset_defaults, folder)
         return replace(spec, changed=())
@@ -100,7 +99,7 @@ class Spec:
 
     def _updated(self, given: Mapping[str, Any], folder: Path) -> "Spec":
         strategy, faults = self.strategy, Faults()
-        declared, options, changed = _declared(strategy), dict(self.options), list(self.changed)
+        declared, options, changed = all_options(strategy), dict(self.options), list(self.changed)
         known = [name for name in declared if name != ANY_OTHER]
         kind = f"option of {self.origin.use}:"
         if ANY_OTHER in declared:
@@ -124,40 +123,17 @@ class Spec:
         faults.raise_any()
         return Spec(self.origin, options, tuple(dict.fromkeys(changed)))
 
-    def option_name(self, key: str, folder: Path = Path()) -> str:
-        """The proper spelling of an option, or of a path into one such as `weights.available`."""
-        outer, _, inner = key.partition(".")
-        if ANY_OTHER not in _declared(self.strategy):
-            outer = read_name(outer, self.declared, f"option of {self.origin.use}:")
-        value = self.options.get(outer)
-        if inner and isinstance(value, Spec):
-            inner = value.option_name(inner, folder)
-        elif inner and _names_strategies(self.declared.get(outer, Option(None))):
-            inner = Spec.parse(inner, folder).name
-        return f"{outer}.{inner}" if inner else outer
-
-    def option_value(self, name: str) -> Any:
-        """The plain value under a proper name. A line heuristic that isn't listed weighs 0."""
-        value: Any = self.options
-        while name:
-            if isinstance(value, Spec):
-                value = value.options
-            entries = {getattr(key, "name", str(key)): each for key, each in value.items()}
-            key, _, name = (name, "", "") if name in entries else name.partition(".")
-            if key not in entries:
-                return 0.0 if any(isinstance(each, Spec) for each in value) else None
-            value = entries[key]
-        return _plain(value, str)
-
     @property
     def strategy(self) -> Any:
         """The function or class behind the spec, under any presets."""
-        return _resolve(self.origin)[0]
+        return self.origin.resolve()[0]
 
     @property
     def declared(self) -> dict[str, Option]:
         """The type, range and plain default of each option."""
-        return {name: each for name, each in _declared(self.strategy).items() if name != ANY_OTHER}
+        return {
+            name: each for name, each in all_options(self.strategy).items() if name != ANY_OTHER
+        }
 
     @property
     def doc(self) -> str:
@@ -188,7 +164,7 @@ class Spec:
             use = f"{moved(path)}:{attribute}"
         hidden = () if self.is_learner else FOR_LEARNERS
         return {"use": use} | {
-            name: _plain(value, moved)
+            name: plain_value(value, moved)
             for name, value in self.options.items()
             if name not in hidden and (_is_data(value) or name in self.changed)
         }
@@ -213,24 +189,7 @@ class Spec:
         return kinds.make_scorer(self.strategy, board, own)
 
 
-def _resolve(origin: Origin) -> tuple[Any, dict[str, Any]]:
-    """The strategy under any presets, and the defaults that they set."""
-    strategy, defaults = origin.load(), dict[str, Any]()
-    for _ in range(_MAX_PRESET_CHAIN):
-        if not isinstance(strategy, Preset):
-            return strategy, defaults
-        defaults, base = strategy.defaults | defaults, strategy.base
-        if isinstance(base, str):
-            base = installed()[read_name(base, installed(), "strategy")]
-        strategy = Indifferent if base is None else base
-    raise InputError(f"the preset {origin.use} is built on itself")
-
-
-def _declared(strategy: Any) -> dict[str, Option]:
-    return own_options(strategy) | SHARED | FOR_LEARNERS
-
-
-def _names_strategies(option: Option) -> bool:
+def names_strategies(option: Option) -> bool:
     return option.kind is Spec or typing.get_args(option.kind)[:1] == (LineHeuristic,)
 
 
@@ -243,7 +202,7 @@ def _read(name: str, option: Option, value: Any, folder: Path) -> Any:
         return MemoryFile.read(user_path(str(value), folder), str(value))
     if option.kind is Spec:
         return Spec.parse(value, folder)
-    if _names_strategies(option):
+    if names_strategies(option):
         return _read_line_weights(value, folder)
     return option.read(value)
 
@@ -311,7 +270,7 @@ def _is_data(value: Any) -> bool:
     return value is None or isinstance(value, str | int | Spec | MemoryFile)
 
 
-def _plain(value: Any, moved: Callable[[str], str]) -> Any:
+def plain_value(value: Any, moved: Callable[[str], str]) -> Any:
     if isinstance(value, Spec):
         plain = value.plain(moved)
         return (
@@ -322,9 +281,11 @@ def _plain(value: Any, moved: Callable[[str], str]) -> Any:
     if isinstance(value, MemoryFile):
         return moved(value.name)
     if isinstance(value, Mapping):
-        return {_brief(_plain(key, moved)): _plain(each, moved) for key, each in value.items()}
+        return {
+            _brief(plain_value(key, moved)): plain_value(each, moved) for key, each in value.items()
+        }
     if isinstance(value, list | tuple):
-        return [_plain(item, moved) for item in value]
+        return [plain_value(item, moved) for item in value]
     return value if _is_data(value) else repr(value)
 
 

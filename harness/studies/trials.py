@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from harness.game.arrays import Array
+from harness.players.option_paths import option_value
 from harness.players.player import Player
 from harness.stats.intervals import Estimate
 from harness.studies.arena import Arena
@@ -55,7 +56,7 @@ class Bench:
         self.rounds = self._plan.pairs // self._unit
         self.games_a_round = 2 * self._unit * len(self.opponents) * len(self._plan.boards)
         self.start = self._new_trial(
-            {name: self._spec.option_value(name) for name in settings.parameters}, {}
+            {name: option_value(self._spec, name) for name in settings.parameters}, {}
         )
 
     def trial(self, values: dict[str, Any]) -> Trial:

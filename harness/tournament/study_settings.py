@@ -19,6 +19,7 @@ from harness.inputs.values import (
     read_whole,
     shown,
 )
+from harness.players.option_paths import option_name, option_value
 from harness.players.player import Player
 from harness.players.spec import Spec
 
@@ -70,7 +71,7 @@ class TuneSettings:
         elif strategy in specs:
             for key, entry in _flattened(listed):
                 with faults.at("parameters", *key.split(".")):
-                    name = specs[strategy].option_name(key, folder)
+                    name = option_name(specs[strategy], key, folder)
                     if name in parameters:
                         raise InputError(f"{name!r} is given twice")
                     parameters[name] = _read_parameter(specs[strategy], name, entry, boards, folder)
@@ -114,7 +115,7 @@ def _read_parameter(
             raise InputError(*(fault.message for fault in error.faults)) from None
         for board in boards:
             Player(changed, board)
-        return changed.option_value(name)
+        return option_value(changed, name)
 
     if not isinstance(value, Mapping):
         choices = read_list(value, tried)

@@ -1,0 +1,1 @@
+"""Speed, memory and strength, measured against their targets. Run `python -m benchmarks`."""

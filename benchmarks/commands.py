@@ -1,0 +1,118 @@
+"""Whole commands as processes of their own: start-up, files and report included."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.figures import REPEATS, Figure, on_cores, seconds
+
+_MNK = [sys.executable, "-m", "harness"]
+_CLASSIC = Path(__file__).resolve().parent.parent / "configs" / "classic.yaml"
+_LONG_REPEATS = 3
+
+
+def measure() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from _start_up(folder)
+        yield from _long_runs(folder)
+        yield _ctrl_c(folder)
+    yield _served_reply()
+
+
+def _start_up(folder: Path) -> Iterator[Figure]:
+    classic = ["run", str(_CLASSIC), "--force", "--out", str(folder / "classic")]
+    cold = [
+        _run(classic, NUMBA_CACHE_DIR=str(folder / f"cache {n}"))[0] for n in range(_LONG_REPEATS)
+    ]
+    yield Figure("`mnk run configs/classic.yaml`, compiling", cold, " s", at_most=30)
+    for what, arguments, limit in [
+        ("run configs/classic.yaml", classic, 10),
+        ("score X.O/.X./... -s two_ply", ["score", "X.O/.X./...", "-s", "two_ply"], 1.5),
+        ("--help", ["--help"], 0.5),
+    ]:
+        _run(arguments)
+        times = [_run(arguments)[0] for _ in range(REPEATS)]
+        yield Figure(f"`mnk {what}`", times, " s", at_most=limit)
+
+
+def _long_runs(folder: Path) -> Iterator[Figure]:
+    exact = ["exact", "random", "random", "--board", "4x4x4"]
+    with on_cores(1):
+        for what, arguments, most_seconds, most_megabytes in [
+            ("10 million random games, 3x3", _random_run(folder, "3x3", 10**7), 12, 600),
+            ("20 million", _random_run(folder, "3x3", 2 * 10**7), None, 1000),
+            (f"`mnk {' '.join(exact)}`", exact, 60, 2000),
+        ]:
+            times, sizes = zip(*(_run(arguments) for _ in range(_LONG_REPEATS)), strict=True)
+            yield Figure(f"{what}, one core", times, " s", at_most=most_seconds)
+            yield Figure("The same: memory", sizes, " MB", at_most=most_megabytes)
+    run, gains = _random_run(folder, "10x10x5", 10**7), []
+    for _ in range(_LONG_REPEATS):
+        by_cores = []
+        for cores in (1, 2):
+            with on_cores(cores):
+                by_cores.append(_run([*run, "--jobs", str(cores)])[0])
+        gains.append(by_cores[0] / by_cores[1])
+    yield Figure("10 million random games, 10x10x5: two cores over one", gains, "×", at_least=1.7)
+
+
+def _ctrl_c(folder: Path) -> Figure:
+    waits = []
+    for _ in range(_LONG_REPEATS):
+        command = [*_MNK, *_random_run(folder, "10x10x5", 10**8), "--jobs", "2"]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            time.sleep(6)
+            process.send_signal(signal.SIGINT)
+            waits.append(seconds(process.wait))
+    return Figure("From Ctrl-C to the end of a run on two cores", waits, " s", at_most=2)
+
+
+def _served_reply() -> Figure:
+    command = [*_MNK, "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout is not None
+            site = next(w for line in server.stdout for w in line.split() if w.startswith("http"))
+            game = "move?id=1&width=10&height=10&k=5&mark=x&first=me&opponent=ultimate"
+            times = [seconds(partial(_post, site, game, cell)) for cell in range(41, 46)]
+        finally:
+            server.terminate()
+    return Figure("`mnk serve`: `ultimate`'s reply on 10x10x5", times, " s", at_most=1)
+
+
+def _post(site: str, game: str, cell: int) -> Any:
+    headers = {"Origin": site.rstrip("/")}
+    request = urllib.request.Request(site + game, f"cell={cell}".encode(), headers)
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as page:
+        return page.read()
+
+
+def _random_run(folder: Path, board: str, games: int) -> list[str]:
+    config = folder / f"{board} {games}.yaml"
+    strategies = {"a": "random", "b": "random"}
+    config.write_text(json.dumps({"games": games, "boards": board, "strategies": strategies}))
+    return ["run", str(config), "--force", "--out", str(folder / "random")]
+
+
+def _run(arguments: list[str], **environment: str) -> tuple[float, float]:
+    """The command's seconds, and the most megabytes that any of its processes held."""
+    began = time.perf_counter()
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(
+            [*_MNK, *arguments], stdout=log, stderr=log, env=os.environ | environment
+        )
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode:
+            log.seek(0)
+            raise SystemExit(f"mnk {' '.join(arguments)} failed:\n{log.read().decode()}")
+    return time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6

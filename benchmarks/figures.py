@@ -1,0 +1,86 @@
+"""A measured figure beside its target, and the means to measure on one core."""
+
+import os
+import statistics
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness import Board
+from harness.game.batch import Games
+from harness.game.openings import Openings
+from harness.players.player import Player
+from harness.players.spec import Spec
+from harness.tournament.engine import Table
+
+REPEATS = 5
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The median of `samples` is judged against `at_least` or `at_most`."""
+
+    what: str
+    samples: Sequence[float]
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def is_met(self) -> bool:
+        median = statistics.median(self.samples)
+        too_low = self.at_least is not None and median < self.at_least
+        return not too_low and not (self.at_most is not None and median > self.at_most)
+
+    def row(self) -> str:
+        samples = self.samples
+        spread = f"{_short(min(samples))} to {_short(max(samples))}" if len(samples) > 1 else ""
+        bounds = {"≥": self.at_least, "≤": self.at_most}
+        target = " ".join(f"{sign} {_short(at)}" for sign, at in bounds.items() if at is not None)
+        median = f"{_short(statistics.median(samples))}{self.unit}"
+        return f"| {self.what} | {median} | {spread} | {target}{'' if self.is_met else ' MISSED'} |"
+
+
+def print_table(figures: Iterable[Figure]) -> bool:
+    """Print each figure as it is measured. True if all targets are met."""
+    print("| What | Median | Range | Target |\n|---|--:|--:|--:|", flush=True)
+    all_met = True
+    for figure in figures:
+        print(figure.row(), flush=True)
+        all_met &= figure.is_met
+    return all_met
+
+
+def _short(number: float) -> str:
+    """Three significant digits, with no exponent."""
+    rounded = float(f"{number:.3g}")
+    return f"{rounded:,.0f}" if abs(rounded) >= 100 else f"{rounded:g}"
+
+
+@contextmanager
+def on_cores(count: int) -> Iterator[None]:
+    """Keep this thread, and the threads and processes that it starts, to that many cores."""
+    if not hasattr(os, "sched_setaffinity"):
+        raise SystemExit("the benchmarks need Linux, to keep the work to one core")
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(before)[-count:])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def play(x: object, o: object, board: str, games: int, random_plies: int = 0) -> Games:
+    """Games from the engine alone, moves included. The players are new, with empty caches."""
+    table = Table(Board.parse(board), 0, Openings(random_plies))
+    first, second = (Player(Spec.parse(spec), table.board, n) for spec, n in ((x, "x"), (o, "o")))
+    return table.play(first, second, np.arange(games))
