@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -30,7 +31,7 @@ def measure() -> Iterator[Figure]:
 
 
 def _start_up(folder: Path) -> Iterator[Figure]:
-    classic = ["run", str(_CLASSIC), "--force", "--out", str(folder / "classic")]
+    classic = ["run", str(_CLASSIC), "--out", str(folder / "classic")]
     cold = [
         _run(classic, NUMBA_CACHE_DIR=str(folder / f"cache {n}"))[0] for n in range(_LONG_REPEATS)
     ]
@@ -67,6 +68,7 @@ def _long_runs(folder: Path) -> Iterator[Figure]:
 
 
 def _ctrl_c(folder: Path) -> Figure:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     waits = []
     for _ in range(_LONG_REPEATS):
         command = [*_MNK, *_random_run(folder, "10x10x5", 10**8), "--jobs", "2"]
@@ -106,6 +108,8 @@ def _random_run(folder: Path, board: str, games: int) -> list[str]:
 
 def _run(arguments: list[str], **environment: str) -> tuple[float, float]:
     """The command's seconds, and the most megabytes that any of its processes held."""
+    if "--out" in arguments:
+        shutil.rmtree(arguments[arguments.index("--out") + 1], ignore_errors=True)
     began = time.perf_counter()
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(

@@ -41,7 +41,8 @@ def _pgx_batch() -> Callable[[Any], Any]:
 
 
 def pgx_random_games(games: int) -> Array:
-    return np.array([_pgx_batch()(seed) for seed in range(games // _PGX_BATCH)], int).ravel()
+    results: Array = np.concatenate([_pgx_batch()(seed) for seed in range(games // _PGX_BATCH)])
+    return results.astype(int)
 
 
 def spiel_game(board: Board) -> Any:

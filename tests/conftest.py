@@ -1,12 +1,16 @@
 import json
 import os
 import shutil
+import signal
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from harness.cli.app import main
+
+# A background job ignores Ctrl-C, and the processes that the tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

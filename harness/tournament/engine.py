@@ -13,8 +13,8 @@ from harness.game.openings import NO_MOVE, Openings
 from harness.players import choice
 from harness.players.player import Player
 
-_BATCH_BYTES = 1 << 20  # small enough for the processor's cache
-_BATCH_SIZES = (256, 16_384)
+_BATCH_BYTES = 1 << 22  # small enough for the processor's cache
+_BATCH_SIZES = (256, 32_768)
 
 
 @dataclass

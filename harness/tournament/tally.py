@@ -65,7 +65,7 @@ class Tally:
 
     lengths: (seatings, cells + 1) how many games took each number of moves
     first_moves: (seatings, cells) how often X's first move of its own was each cell
-    game_hashes: for each seating, the smallest distinct ones, up to DISTINCT_GAMES_CAP
+    game_hashes: for each seating, the distinct ones, up to DISTINCT_GAMES_CAP
     unit_hashes: enough distinct hashes of pairs or series to tell whether chance had a part
     examples: each strategy's earliest win
     blunders: for each strategy, (moves that gave up game value, moves checked)
@@ -112,8 +112,8 @@ class Tally:
         self.lengths += other.lengths
         self.first_moves += other.first_moves
         self.game_hashes = [
-            _distinct(np.concatenate(both))
-            for both in zip(self.game_hashes, other.game_hashes, strict=True)
+            own if len(own) == DISTINCT_GAMES_CAP else _distinct(np.concatenate([own, others]))
+            for own, others in zip(self.game_hashes, other.game_hashes, strict=True)
         ]
         if len(self.unit_hashes) <= conditions.units_without_chance:
             self.unit_hashes |= other.unit_hashes
