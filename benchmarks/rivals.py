@@ -61,7 +61,7 @@ def spiel_state(game: Any, cells: Sequence[int]) -> Any:
 def spiel_random_games(board: Board, games: int) -> Array:
     game, bots = spiel_game(board), [pyspiel.make_uniform_random_bot(p, p + 1) for p in (0, 1)]
     returns = [pyspiel.evaluate_bots(game.new_initial_state(), bots, n)[0] for n in range(games)]
-    return np.array(returns, int) + 1
+    return np.array([1 + each for each in returns], int)
 
 
 def spiel_two_ply_game(board: Board, opening: Sequence[int]) -> list[int]:

@@ -120,3 +120,11 @@ def test_the_page_fits_a_phone(page):
 def test_the_config_on_the_page_reproduces_the_run(page, written, tmp_path):
     config = write(tmp_path / "again.yaml", page.locator("pre").inner_text())
     assert games_of(harness.run(config, jobs=1)) == games_of(written[0])
+
+
+def test_a_warning_shows_the_way_out_as_code(browser, tmp_path, no_plots):
+    harness.run({"games": 20, "strategies": ["two_ply", "expert"]}, out=tmp_path)
+    page = browser.new_page()
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.locator(".warnings code").first.inner_text() == "openings: {random_plies: 2}"
+    page.close()

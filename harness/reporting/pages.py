@@ -15,6 +15,8 @@ from harness.reporting.units import duration
 from harness.stats import wording
 from harness.tournament.manifest import Manifest
 
+_SETTING = re.compile(r"`((?:openings|random_plies|games|series|mnk )[^`]*)`")
+
 
 def render_page(template: str, manifest: Manifest, **values: Any) -> str:
     config_file = manifest.config_name or "config.yaml"
@@ -58,13 +60,7 @@ def _environment() -> Environment:
 
 def _with_code(sentence: str) -> Markup:
     """Our own `settings` in a sentence as code."""
-    return Markup(
-        re.sub(
-            r"`((?:openings|random_plies|games|series|mnk )[^`]*)`",
-            r"<code>\1</code>",
-            escape(sentence),
-        )
-    )
+    return Markup(_SETTING.sub(r"<code>\1</code>", str(escape(sentence))))
 
 
 @cache

@@ -143,7 +143,8 @@ def _reversals(series: pd.DataFrame) -> Iterator[str]:
                 (ahead.loc[ahead.difference.idxmax()], "ahead"),
             ]
             early, late = (
-                f"{side} over {row.games:,} games ({100 * row.difference:+.1f} points)"
+                f"{side} over {row.games:,} games "
+                f"({wording.signed(100 * row.difference, 1)} points)"
                 for row, side in sorted(turns, key=lambda turn: turn[0].games)
             )
             yield (

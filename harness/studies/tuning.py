@@ -2,6 +2,7 @@
 
 import numbers
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from harness.studies.trials import Bench, Trial
 from harness.tournament.results import rows_of
 
 _CONFIRMATION_LENGTH = 4  # times `games`
+_LEAD_WORTH_A_WORD = 0.02
 _COLUMNS = ("trial", "games", "score", "score_low", "score_high", "status")
 
 
@@ -43,8 +45,29 @@ class Tuning:
 
     @property
     def findings(self) -> list[str]:
+        return [self.verdict, self._as_good(), *self._leaders_elsewhere()]
+
+    def _as_good(self) -> str:
+        if all(each == self.leader[name] for name in self.start for each in self.plateau[name]):
+            return f"All else that was tried scored less than {describe_values(self.leader)}."
         ranges = [f"{name} {_describe_plateau(values)}" for name, values in self.plateau.items()]
-        return [self.verdict, f"The games can't tell these from the best: {'; '.join(ranges)}."]
+        return f"The games can't tell these from the best: {'; '.join(ranges)}."
+
+    def _leaders_elsewhere(self) -> Iterator[str]:
+        """The boards on which the mean may hide a better trial."""
+        rows = self.trials.to_dict("records")
+        values = [{name: row[column_of(name)] for name in self.start} for row in rows]
+        if self.leader not in values:
+            return
+        for column, board in board_columns(self.trials).items():
+            scores = self.trials[column]
+            top, own = scores.max(), scores[values.index(self.leader)]
+            if top - own > _LEAD_WORTH_A_WORD:
+                yield (
+                    f"On {board} alone, {describe_values(values[scores.argmax()])} scored "
+                    f"{wording.percent(top)}, and the leader {wording.percent(own)}. That is "
+                    "unconfirmed: tune that board by itself to be sure."
+                )
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"out": self.out and str(self.out), "trials": rows_of(self.trials)}

@@ -51,12 +51,14 @@ def _leader(summary: BoardSummary) -> str:
 
 def _series(summary: BoardSummary) -> str:
     by_games = max(summary.standings, key=lambda each: each.counts.wins / each.counts.games)
-    by_series = max(summary.standings, key=lambda each: each.series.wins / each.series.games)
-    if not by_series.series.wins:
+    shares = {each.name: each.series.wins / each.series.games for each in summary.standings}
+    leaders = [each for each in summary.standings if shares[each.name] == max(shares.values())]
+    if not leaders[0].series.wins:
         return "Every series ended level."
     games = f"{by_games.counts.wins:,} of {by_games.counts.games:,}"
-    series = f"{by_series.series.wins:,} of {by_series.series.games:,}"
-    who = "and series too" if by_games is by_series else f"but {by_series.name} series"
+    series = f"{leaders[0].series.wins:,} of {leaders[0].series.games:,}"
+    names = wording.listing([each.name for each in leaders])
+    who = "and series too" if by_games in leaders else f"but {names} won series most often"
     return f"{by_games.name} won games most often ({games}), {who} ({series})."
 
 
