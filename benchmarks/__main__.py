@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import subprocess
 import sys
 
 from benchmarks.figures import print_table
@@ -15,12 +16,11 @@ def main() -> int:
     chosen = parser.parse_args().suites or SUITES
     if unknown := set(chosen) - set(SUITES):
         parser.error(f"there is no suite named {unknown.pop()}")
-    all_met = True
-    for name in chosen:
-        suite = importlib.import_module(f"benchmarks.{name}")
-        print(f"\n## {name}\n")
-        all_met &= print_table(suite.measure())
-    return 0 if all_met else 1
+    if len(chosen) > 1:
+        # A process each: a command's peak memory starts from that of the process that ran it.
+        return max(subprocess.call([sys.executable, "-m", "benchmarks", name]) for name in chosen)
+    print(f"\n## {chosen[0]}\n")
+    return 0 if print_table(importlib.import_module(f"benchmarks.{chosen[0]}").measure()) else 1
 
 
 sys.exit(main())

@@ -12,6 +12,7 @@ import urllib.request
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import Any
 
 from benchmarks.figures import REPEATS, Figure, on_cores, seconds
@@ -26,6 +27,7 @@ def measure() -> Iterator[Figure]:
         folder = Path(name)
         yield from _start_up(folder)
         yield from _long_runs(folder)
+        yield from _two_cores(folder)
         yield _ctrl_c(folder)
     yield _served_reply()
 
@@ -50,29 +52,34 @@ def _long_runs(folder: Path) -> Iterator[Figure]:
     exact = ["exact", "random", "random", "--board", "4x4x4"]
     with on_cores(1):
         for what, arguments, most_seconds, most_megabytes in [
-            ("10 million random games, 3x3", _random_run(folder, "3x3", 10**7), 12, 600),
-            ("20 million", _random_run(folder, "3x3", 2 * 10**7), None, 1000),
+            ("10 million random games, 3x3", _duel(folder, "random", "3x3", 10**7), 12, 600),
+            ("20 million", _duel(folder, "random", "3x3", 2 * 10**7), None, 1000),
             (f"`mnk {' '.join(exact)}`", exact, 60, 2000),
         ]:
             times, sizes = zip(*(_run(arguments) for _ in range(_LONG_REPEATS)), strict=True)
             yield Figure(f"{what}, one core", times, " s", at_most=most_seconds)
             yield Figure("The same: memory", sizes, " MB", at_most=most_megabytes)
-    run, gains = _random_run(folder, "10x10x5", 10**7), []
-    for _ in range(_LONG_REPEATS):
-        by_cores = []
-        for cores in (1, 2):
-            with on_cores(cores):
-                by_cores.append(_run([*run, "--jobs", str(cores)])[0])
-        gains.append(by_cores[0] / by_cores[1])
-    yield Figure("10 million random games, 10x10x5: two cores over one", gains, "×", at_least=1.7)
+
+
+def _two_cores(folder: Path) -> Iterator[Figure]:
+    for strategy, games in [("random", 10**7), ("two_ply", 200_000)]:
+        run, gains = _duel(folder, strategy, "10x10x5", games), []
+        for _ in range(_LONG_REPEATS):
+            by_cores = []
+            for cores in (1, 2):
+                with on_cores(cores):
+                    by_cores.append(_run([*run, "--jobs", str(cores)])[0])
+            gains.append(by_cores[0] / by_cores[1])
+        what = f"{games:,} `{strategy}` games, 10x10x5: two cores over one"
+        yield Figure(what, gains, "×", at_least=1.7)
 
 
 def _ctrl_c(folder: Path) -> Figure:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     waits = []
     for _ in range(_LONG_REPEATS):
-        command = [*_MNK, *_random_run(folder, "10x10x5", 10**8), "--jobs", "2"]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        command = [*_MNK, *_duel(folder, "random", "10x10x5", 10**8), "--jobs", "2"]
+        with subprocess.Popen(command, stderr=DEVNULL) as process:
             time.sleep(6)
             process.send_signal(signal.SIGINT)
             waits.append(seconds(process.wait))
@@ -81,7 +88,7 @@ def _ctrl_c(folder: Path) -> Figure:
 
 def _served_reply() -> Figure:
     command = [*_MNK, "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=PIPE, stderr=DEVNULL, text=True) as server:
         try:
             assert server.stdout is not None
             site = next(w for line in server.stdout for w in line.split() if w.startswith("http"))
@@ -99,11 +106,13 @@ def _post(site: str, game: str, cell: int) -> Any:
         return page.read()
 
 
-def _random_run(folder: Path, board: str, games: int) -> list[str]:
-    config = folder / f"{board} {games}.yaml"
-    strategies = {"a": "random", "b": "random"}
-    config.write_text(json.dumps({"games": games, "boards": board, "strategies": strategies}))
-    return ["run", str(config), "--force", "--out", str(folder / "random")]
+def _duel(folder: Path, strategy: str, board: str, games: int) -> list[str]:
+    """The arguments for a run of a strategy against a copy of itself."""
+    config = folder / f"{strategy} {board} {games}.yaml"
+    settings = {"games": games, "boards": board, "strategies": {"a": strategy, "b": strategy}}
+    openings = {"random_plies": 0 if strategy == "random" else 4}
+    config.write_text(json.dumps(settings | {"openings": openings}))
+    return ["run", str(config), "--force", "--out", str(folder / "duel")]
 
 
 def _run(arguments: list[str], **environment: str) -> tuple[float, float]:

@@ -1,5 +1,9 @@
-"""`ultimate` against every other built-in strategy, on 10x10x5 after 4 random plies."""
+"""`ultimate` against every other built-in strategy, on 10x10x5 after 4 random plies.
 
+There are no series, so the learners play as beginners.
+"""
+
+import warnings
 from collections.abc import Iterator
 
 import harness
@@ -24,4 +28,5 @@ def measure() -> Iterator[Figure]:
 def _gauntlet(opponents: list[str], games: int) -> harness.Results:
     strategies = {name: name for name in ["ultimate", *opponents]}
     config = {"boards": "10x10x5", "openings": {"random_plies": 4}, "gauntlet": "ultimate"}
-    return harness.run(config | {"games": games, "strategies": strategies})
+    with warnings.catch_warnings(action="ignore", category=harness.HarnessWarning):
+        return harness.run(config | {"games": games, "strategies": strategies})

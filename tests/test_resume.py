@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
@@ -218,3 +219,10 @@ def test_results_of_format_version_1_still_open(mnk):
     results = harness.load(stored / "run")
     assert games_of(results) == games_of(harness.run(stored / "run.yaml"))
     assert (results.complete, len(results.learning)) == (True, 3 * 4)
+
+
+def test_results_of_format_version_1_can_be_extended(tmp_path, no_plots):
+    stored = shutil.copytree(Path(__file__).parent / "stored" / "version_1", tmp_path / "stored")
+    results = harness.run(stored / "run.yaml", out=stored / "run", games=16, resume=True)
+    fresh = harness.run(stored / "run.yaml", games=16)
+    assert games_of(results) == games_of(stored / "run") == games_of(fresh)

@@ -16,6 +16,8 @@ from harness.tournament.engine import Clock
 from harness.tournament.plan import Conditions, Pairing
 
 _CLOCKS_KEY = "mnk-harness clocks"
+# Columns that can't hold nulls are quicker to write.
+_MOVES = pa.list_(pa.field("element", pa.int16(), nullable=False))
 
 
 def encode(
@@ -42,16 +44,18 @@ def encode(
         "o": _coded([o for _, o in pairing.seatings], seat),
         "game": _wrapped(numbers + 1),
         "result": _coded(RESULT_NAMES, results),
-        "moves": pa.ListArray.from_arrays(_wrapped(offsets), _wrapped(cells)),
+        "moves": pa.ListArray.from_arrays(_wrapped(offsets), _wrapped(cells), _MOVES),
     }
     if conditions.series > 1:
         columns["series"] = _wrapped(numbers // conditions.unit_pairs + 1)
-    table, file = pa.table(columns), pa.BufferOutputStream()
+    schema = pa.schema(pa.field(name, each.type, nullable=False) for name, each in columns.items())
+    table, file = pa.table(columns, schema), pa.BufferOutputStream()
     with pq.ParquetWriter(
         file,
         table.schema,
         store_schema=False,  # so that names read back as plain text, not as categories
         write_statistics=False,
+        write_batch_size=1 << 14,
         use_dictionary=["board", "x", "o", "result", "moves.list.element"],
         column_encoding=dict.fromkeys(["game", "series"], "DELTA_BINARY_PACKED"),
     ) as writer:

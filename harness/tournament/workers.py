@@ -18,6 +18,13 @@ from harness.tournament.shards import Match, Played, Shard, play_shard
 MAX_JOBS = 1024
 _SECONDS_WORTH_A_POOL = 3.0
 _POLL_SECONDS = 0.25
+_WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Otherwise glibc gives each shard's arrays back to the system, only to ask for them again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
 
 
 class Pool(Protocol):
@@ -127,7 +134,7 @@ class LocalPool:
             jobs,
             initializer=_prepare_worker,
             initargs=(os.getpid(),),
-            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+            env=_WORKER_ENVIRONMENT,
         )
 
     def size(self) -> int:
