@@ -1,6 +1,6 @@
 # What is looking further ahead worth?
 seed: 42
-games: 1000
+games: 4000
 boards: [3x3, 5x5x4, 7x7x4]
 openings: {random_plies: 2}
 strategies:
