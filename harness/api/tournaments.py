@@ -39,7 +39,9 @@ def run(
     """
     loaded, path, manifest = prepare("run", config, out, seed, games)
     loaded.require_meetings()
-    with Workers(jobs, scheduler) as workers, folder.claimed(path, manifest, resume, force):
+    slow_import = "harness.reporting.tournament_files" if path else "harness.tournament.results"
+    workers = Workers(jobs, scheduler, needed_later=[slow_import])
+    with workers, folder.claimed(path, manifest, resume, force):
         tournament = Tournament(loaded.plan, path, repair=True)
         tournament.play(loaded, workers, progress)
         results = _results(tournament, manifest, path)

@@ -1,5 +1,6 @@
 """Getting shards played: in this process, by a pool of local ones, or on a cluster."""
 
+import importlib
 import os
 import signal
 import threading
@@ -41,12 +42,18 @@ class Pool(Protocol):
 
 
 class Workers:
-    """Use it in a `with` block. By default it takes all cores, once the work is worth it."""
+    """Use it in a `with` block. By default it takes all cores, once the work is worth it.
 
-    def __init__(self, jobs: object = None, scheduler: str | None = None) -> None:
+    The modules in `needed_later` are imported while this process would only wait for a pool.
+    """
+
+    def __init__(
+        self, jobs: object = None, scheduler: str | None = None, needed_later: Iterable[str] = ()
+    ) -> None:
         with about("--jobs"):
             self._jobs = None if jobs is None else read_whole(jobs, Range(1, MAX_JOBS))
         self._scheduler = scheduler
+        self._needed_later = list(needed_later)
         self._pool: Pool | None = None
         self._seconds_here = 0.0
         self._doubts: set[str] = set()
@@ -109,6 +116,8 @@ class Workers:
                 while schedule and len(running) < 2 * size:
                     shard = schedule.next_shard(size)
                     running[pool.submit(shard)] = shard
+                while self._needed_later:
+                    importlib.import_module(self._needed_later.pop())
                 done, _ = futures.wait(running, _POLL_SECONDS, futures.FIRST_COMPLETED)
                 finished = [(running.pop(future), future.result()) for future in done]
             except (InputError, RunError) as error:
