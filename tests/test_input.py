@@ -36,7 +36,7 @@ def test_encodings_and_line_ends(tmp_path, encoding, newline):
 @pytest.mark.parametrize(
     ("clean", "typed"),
     [
-        *[("two_ply", each) for each in ("Two_Ply", "two-ply", "TWO PLY")],
+        *[("two_ply", each) for each in ("Two_Ply", "two-ply", "TWO PLY", "\uff54wo_ply")],
         *[("[4x4]", each) for each in ("4×4", "[4 X 4]", "4", "[{width: 4, height: 4}]", "4x4x4")],
         *[("10000", each) for each in ("10,000", "10_000", "1e4", "10 000", "'10000'")],
         *[("0.05", each) for each in ("5%", "5e-2", ".05")],
@@ -85,6 +85,7 @@ def test_a_position_may_begin_with_a_dash(mnk):
         ("two_ply", "tow_ply", 5, "Did you mean 'two_ply'?"),
         ("other", "Émile", 6, "given twice"),
         ("  other", "\tother", 6, "tabs"),
+        ("games", "```yaml\ngames", 2, "Markdown"),
         ("defense: 2", "depth:2", 5, "`depth: 2`"),
         ("defense: 2", "factor: 2,5", 5, "Write 2.5"),
         ("defense: 2", "playouts: 2", 5, "unknown option of two_ply"),

@@ -9,6 +9,7 @@ import math
 import numbers
 import re
 import reprlib
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -77,7 +78,7 @@ def printable(text: str) -> str:
 
 def canonical(name: str) -> str:
     """One spelling for `Two_Ply`, `two-ply` and `two ply`, and for British and American words."""
-    words = re.split(r"[\s_-]+", name.strip().lower())
+    words = re.split(r"[\s_-]+", unicodedata.normalize("NFKC", name).strip().lower())
     return "_".join(_SPELLINGS.get(word, word) for word in words)
 
 

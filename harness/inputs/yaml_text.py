@@ -141,6 +141,8 @@ def _spelling(where: Where) -> Where:
 
 def _explain_syntax(text: str, line: int, error: MarkedYAMLError) -> list[tuple[int, str]]:
     lines = list(enumerate(text.split("\n"), start=1))
+    if fences := [number for number, content in lines if content.startswith("```")]:
+        return [(number, "``` is Markdown, not YAML; remove this line") for number in fences[:20]]
     if "'\\t'" in str(error.problem):
         tabbed = [number for number, content in lines if "\t" in content.partition("#")[0]]
         if tabbed:
@@ -162,9 +164,8 @@ def one_line(value: Any) -> str:
     writer.representer.sort_base_mapping_type_on_output = False
     writer.width = 1_000_000
     text = io.StringIO()
-    is_mapping = isinstance(
-        value, dict
-    )  # inside brackets, one with one entry would lose its braces
+    # Inside brackets, a mapping with one entry would lose its braces.
+    is_mapping = isinstance(value, dict)
     writer.dump(value if is_mapping else [value], text)
     return text.getvalue().strip() if is_mapping else text.getvalue().strip()[1:-1]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,11 +10,20 @@ from harness.game import cellsets
 from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
-from harness.game.geometry import Geometry, add_to_lines, any_line_is, mark_of
+from harness.game.geometry import Geometry, add_to_lines, mark_of
 from harness.game.intrinsics import allow_interrupt
 from harness.game.jit import inlined, kernel, subroutine
 
 _NO_CELL = -1
+_MINE, _THEIRS = 0, 1
+
+
+class _Threats(NamedTuple):
+    """Cell sets, each (games, words), before the move."""
+
+    my_wins: Array
+    their_wins: Array
+    their_forks: Array
 
 
 def win(batch: Batch) -> Array:
@@ -33,14 +43,15 @@ def win_or_block(batch: Batch) -> Array:
 
 def fork(batch: Batch) -> Array:
     """Without winning, make two or more different winning cells."""
-    return _fork_cells(batch, batch.side)
+    return _fork_cells(batch, batch.side, win(batch))
 
 
 def block_fork(batch: Batch) -> Array:
     """When the opponent has a fork: end the game, or leave no reply that forks."""
     named, scratch = np.zeros_like(batch.free), np.zeros((2, batch.free.shape[1]), np.uint64)
-    their_forks = _fork_cells(batch, 1 - batch.side)
-    _find_fork_blocks(batch.lines, batch.codes, batch.free, batch.side, their_forks, scratch, named)
+    their_wins = block(batch)
+    threats = _Threats(win(batch), their_wins, _fork_cells(batch, 1 - batch.side, their_wins))
+    _find_fork_blocks(batch.lines, batch.codes, batch.free, batch.side, threats, scratch, named)
     return named
 
 
@@ -111,9 +122,9 @@ def winning_cells(batch: Batch, side: int) -> Array:
     return named
 
 
-def _fork_cells(batch: Batch, side: int) -> Array:
+def _fork_cells(batch: Batch, side: int, wins: Array) -> Array:
     named = np.zeros_like(batch.free)
-    _find_forks(batch.lines, batch.codes, batch.free, side, winning_cells(batch, side), named)
+    _find_forks(batch.lines, batch.codes, batch.free, side, wins, named)
     return named
 
 
@@ -202,25 +213,32 @@ def _find_fork_blocks(
     codes: Array,
     free: Array,
     side: int,
-    their_forks: Array,
+    threats: _Threats,
     wins: Array,
     named: Array,
 ) -> None:
-    """codes: (games, lines); free, their_forks, named: (games, words); wins: (2, words) scratch."""
+    """codes: (games, lines); free, named: (games, words); wins: (2, words) scratch."""
     mark = mark_of(side)
     for row in range(len(codes)):
-        if cellsets.size(their_forks, row) == 0:
+        if cellsets.size(threats.their_forks, row) == 0:
             continue
         allow_interrupt()
         for cell in range(len(lines.first) - 1):
             if not cellsets.has(free, row, cell):
                 continue
-            if any_line_is(lines, codes, row, cell, (lines.k - 1) * mark):
+            if cellsets.has(threats.my_wins, row, cell):
                 cellsets.add(named, row, cell)
                 continue
             add_to_lines(lines, codes, row, cell, mark)
             cellsets.remove(free, row, cell)
-            if not _a_reply_forks(lines, codes, free, row, 1 - side, their_forks, wins):
+            for word in range(wins.shape[1]):
+                wins[_MINE, word] = threats.my_wins[row, word]
+                wins[_THEIRS, word] = threats.their_wins[row, word] & free[row, word]
+            for index in range(lines.first[cell], lines.first[cell + 1]):
+                line = lines.through[index]
+                if codes[row, line] == (lines.k - 1) * mark:
+                    cellsets.add(wins, _MINE, _free_cell(lines, free, row, line, _NO_CELL))
+            if not _a_reply_forks(lines, codes, free, row, 1 - side, threats.their_forks, wins):
                 cellsets.add(named, row, cell)
             cellsets.add(free, row, cell)
             add_to_lines(lines, codes, row, cell, -mark)
@@ -230,22 +248,15 @@ def _find_fork_blocks(
 def _a_reply_forks(
     lines: Geometry, codes: Array, free: Array, row: int, side: int, forks: Array, wins: Array
 ) -> bool:
-    """Whether the side has a fork among its replies: the blocks, if it faces a threat.
+    """Whether the opponent, `side`, has a fork among its replies: the blocks, if it faces a threat.
 
-    The other side's move made it no new fork, so only its earlier `forks` need a look.
+    My move made it no new fork, so only its earlier `forks` (games, words) need a look.
+    wins: (2, words) my winning cells and theirs, after that move
     """
-    for each in range(2):
-        for word in range(wins.shape[1]):
-            wins[each, word] = 0
-        for line in range(len(lines.line_cells)):
-            if codes[row, line] == (lines.k - 1) * mark_of(each):
-                cellsets.add(wins, each, _free_cell(lines, free, row, line, _NO_CELL))
-    must_block = cellsets.size(wins, 1 - side) > 0
+    must_block = cellsets.size(wins, _MINE) > 0
     for rank in range(cellsets.size(forks, row)):
         reply = cellsets.nth(forks, row, rank)
-        counts = (
-            cellsets.has(wins, 1 - side, reply) if must_block else cellsets.has(free, row, reply)
-        )
-        if counts and _is_fork(lines, codes, free, row, side, reply, wins, side):
+        counts = cellsets.has(wins, _MINE, reply) if must_block else cellsets.has(free, row, reply)
+        if counts and _is_fork(lines, codes, free, row, side, reply, wins, _THEIRS):
             return True
     return False

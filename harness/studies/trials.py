@@ -71,13 +71,12 @@ class Bench:
 
     def play(self, wanted: Sequence[tuple[Trial, range]]) -> list[Array]:
         """For each trial and range of rounds, the (boards, rounds) scores."""
-        outcomes = iter(
-            self.arena.outcomes([
-                (match, range(rounds.start * self._unit, rounds.stop * self._unit))
-                for trial, rounds in wanted
-                for match in trial.matches
-            ])
-        )  # fmt: skip
+        pairs = [
+            (match, range(rounds.start * self._unit, rounds.stop * self._unit))
+            for trial, rounds in wanted
+            for match in trial.matches
+        ]
+        outcomes = iter(self.arena.outcomes(pairs))
         shape = (len(self._plan.boards), len(self.opponents), -1, 2 * self._unit)
         return [
             np.reshape([half_points(next(outcomes)) for _ in trial.matches], shape).mean(
