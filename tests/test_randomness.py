@@ -78,3 +78,25 @@ def test_a_subject_that_samples_is_refused(mnk):
     assert reply.status == 2
     assert "can't play without chance" in reply.err
     assert not Path("results").exists()
+
+
+def test_epsilon_gets_no_credit_for_what_random_ties_gain(study):
+    sentence = next(each for each in study.answer if "best response" in each)
+    assert "They took rule_book on 3x3x3 from" in sentence
+    assert sentence.endswith("and more in none.")
+
+
+def test_a_verdict_that_other_tie_orders_could_change_is_pointed_out():
+    config = {"games": 4, "series": 2, "strategies": ["two_ply", "rule_book"]}
+    studies = [harness.randomness(config | {"randomness": {"epsilon": []}}, seed=n) for n in (1, 7)]
+    verdicts = [finding(each, "rule_book", "random ties", "two_ply").verdict for each in studies]
+    assert verdicts == ["hurts", "helps"]
+    assert all("rule_book v two_ply" in " ".join(each.warnings) for each in studies)
+
+
+def test_a_subject_is_tried_for_chance_on_every_board():
+    def shaky_when_large(position, move, rng):
+        return rng.random() if position.board.width > 3 else 0
+
+    with pytest.raises(harness.InputError, match="without chance"):
+        harness.randomness({"boards": [3, 5], "strategies": [shaky_when_large]})

@@ -6,6 +6,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import types
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -226,3 +227,22 @@ def test_results_of_format_version_1_can_be_extended(tmp_path, no_plots):
     results = harness.run(stored / "run.yaml", out=stored / "run", games=16, resume=True)
     fresh = harness.run(stored / "run.yaml", games=16)
     assert games_of(results) == games_of(stored / "run") == games_of(fresh)
+
+
+def test_report_leaves_the_tables_of_a_run_whose_games_were_deleted(mnk, no_plots):
+    tables = tables_of(harness.run({"games": 10, "strategies": ["random", "expert"]}, out="a").out)
+    shutil.rmtree("a/games.parquet")
+    assert mnk("report", "a").status == 2
+    assert tables_of("a") == tables
+
+
+def test_a_change_in_a_module_that_a_function_calls_is_noticed(tmp_path, no_plots):
+    def run(cell):
+        helpers = types.ModuleType("helpers")
+        exec(f"def likes(move): return move == {cell}", vars(helpers))
+        mine = eval("lambda position, move: helpers.likes(move)", {"helpers": helpers})
+        return harness.run({"games": 10, "strategies": [mine, "random"]}, out=tmp_path, resume=True)
+
+    assert games_of(run(5)) == games_of(run(5))
+    with pytest.raises(harness.InputError, match="changed"):
+        run(1)

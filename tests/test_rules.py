@@ -114,3 +114,10 @@ def test_a_position_as_a_users_function_sees_it():
     assert len({position.play(move), position.play(7), position}) == 2
     with pytest.raises(InputError, match="cell 1 is taken"):
         position.play(1)
+
+
+def test_a_square_position_needs_no_slashes_and_a_move_equals_its_cell():
+    position = harness.Position.parse("X.O.X....")
+    assert position == harness.Position("3x3").play(1).play(3).play(5)
+    assert [move for move in position.legal_moves if move in {1, 3, 7, 9}] == [7, 9]
+    assert position.legal_moves[-1] != position.play(2).legal_moves[-1]  # another mark

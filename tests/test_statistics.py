@@ -84,7 +84,27 @@ def test_the_unit_is_the_series():
     x_points = games.result.map({"x": 1, "draw": 0.5, "o": 0})
     by_series = x_points.where(games.x == row.a, 1 - x_points).groupby(games.series).mean()
     student = stats.ttest_1samp(by_series, 0.5).confidence_interval()
-    assert (row.score_low, row.score_high) == pytest.approx(student, abs=2e-3)
+    # A rare series adds about one unit's worth to each end.
+    assert student.low - 0.012 < row.score_low <= student.low
+    assert student.high <= row.score_high < student.high + 0.012
+
+
+def test_a_few_series_allow_for_the_rare_one_that_goes_the_other_way():
+    """The learner loses most series narrowly, but now and then finds a win and repeats it."""
+    strategies = {"fixed": "{use: rule_book, ties: first}", "learner": "pattern_learner"}
+    config = {"series": 200, "strategies": strategies}
+    truth = harness.run(config, games=200_000, seed=99, jobs=1).comparisons.score[0]
+    rows = [harness.run(config, games=1000, seed=n, jobs=1).comparisons.iloc[0] for n in range(8)]
+    assert sum(row.score > 0.5 > truth for row in rows) > 4
+    assert all(row.score_low <= truth <= row.score_high for row in rows)
+
+
+def test_repeating_games_more_often_does_not_sharpen_a_rating():
+    strategies = {"fixed": "{use: two_ply, ties: first}", "last": "constant", "random": "random"}
+    for games in (200, 20_000):
+        results = harness.run({"games": games, "gauntlet": "last", "strategies": strategies})
+        row = results.standings.set_index("strategy").loc["fixed"]
+        assert row.elo_high - row.elo_low > 300
 
 
 def test_holm():
@@ -98,7 +118,8 @@ def test_ratings_recover_the_model_that_made_the_games():
     seats = np.array([(x, o) for x in range(3) for o in range(3) if x != o])
     half = 10 ** ((elo[seats[:, 0]] - elo[seats[:, 1]] + advantage) / 800)
     odds = np.column_stack([1 / half, np.full(6, draws), half])
-    fitted = fit_ratings(3, seats, 1e7 * odds / odds.sum(axis=1, keepdims=True), None)
+    counts = 1e7 * odds / odds.sum(axis=1, keepdims=True)
+    fitted = fit_ratings(3, seats, 0 * counts, np.zeros((5, 5)), counts)
     assert [*fitted.elo, fitted.first_move] == pytest.approx([*elo, advantage], abs=0.01)
 
 
@@ -117,7 +138,7 @@ def test_one_win_three_draws_and_292_losses():
     config = {"games": 296, "openings": {"moves": moves}, "strategies": strategies}
     results = harness.run(config)
     row = results.comparisons.iloc[0]
-    assert (row.wins, row.draws, row.losses, round(row.elo)) == (1, 3, 292, -828)
+    assert (row.wins, row.draws, row.losses) == (1, 3, 292)
     assert row.verdict.startswith("last beats first: 99.2%")
     assert row.verdict.endswith("+828 Elo")
     for table in (results.standings, results.comparisons):

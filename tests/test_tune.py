@@ -62,7 +62,7 @@ def test_a_flat_curve_keeps_the_starting_values(mnk):
 
 def test_a_board_that_prefers_other_values_than_the_mean_does_is_named():
     config = tuning_of("two_ply", {"factor": [3, 5]}, boards=["7x7x4", "9x9x5"], games=1000)
-    _, as_good, elsewhere = harness.tune(config, jobs=1).findings
+    _, as_good, _, elsewhere = harness.tune(config, jobs=1).findings
     assert as_good == "All else that was tried scored less than factor 5."
     assert elsewhere.startswith("On 9x9x5 alone, factor 3 scored")
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from harness.errors import InputError
+from harness.errors import InputError, warn
 from harness.files import PathLike
 from harness.game.position import Position
 from harness.game.streams import stream
@@ -11,6 +11,8 @@ from harness.inputs.values import Whole, read_whole
 from harness.players.assessment import Assessment, assess
 from harness.players.player import Player
 from harness.players.spec import Spec
+
+_LONG_SECONDS = 60
 
 
 def score(
@@ -27,6 +29,9 @@ def score(
     if not specs:
         raise InputError("name at least one strategy to score the moves with")
     players = [Player(Spec.parse(spec), position.board) for spec in specs]
+    for player in players:
+        if player.scorer.seconds_per_move() > _LONG_SECONDS and not position.result:
+            warn(f"{player.name} may think for a long time on {position.board}; Ctrl-C stops it")
     key = stream("score", read_whole(seed))
     assessments = [assess(player, position, key) for player in players]
     if plot is not None:

@@ -69,6 +69,11 @@ def report(out: PathLike) -> "Results":
     manifest = _run_manifest(path)
     with folder.locked(path):
         results = load(path)
+        if manifest.complete and not results.games_played:
+            raise InputError(
+                f"the games in {path} are gone, so its tables were left as they are. "
+                "`mnk run` with --resume plays them again"
+            )
         write_tournament_files(results, stored_specs(manifest, path), path)
     return results
 

@@ -39,7 +39,7 @@ class Openings:
     def check(self, board: Board) -> None:
         """Refuse openings that don't fit the board or could end a game on it."""
         faults = Faults()
-        most = min(2 * board.k - 2, board.cells - 1)
+        most = most_random_plies(board)
         if self.random_plies > most:
             message = f"{self.random_plies} could end a game on {board}; the most there is {most}"
             faults.add(message, "random_plies")
@@ -71,6 +71,11 @@ class Openings:
         for row, opening in enumerate(self.moves):
             table[row, : len(opening)] = [cell - 1 for cell in opening]
         return table
+
+
+def most_random_plies(board: Board) -> int:
+    """The longest random opening that can't end a game."""
+    return min(2 * board.k - 2, board.cells - 1)
 
 
 def _read_opening(value: object) -> tuple[int, ...]:

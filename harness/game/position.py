@@ -1,5 +1,6 @@
 """One position, as users see it: immutable, hashable and with cells numbered from 1."""
 
+import math
 import operator
 import re
 from dataclasses import dataclass
@@ -17,9 +18,12 @@ MARKS = ("x", "o")
 _EMPTY_SIGNS = "._-·"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Move:
-    """`mark` ("x" or "o") put in `cell` (from 1), which is at `row` and `col` (from 0)."""
+    """`mark` ("x" or "o") put in `cell` (from 1), which is at `row` and `col` (from 0).
+
+    It equals its cell's number, so `move in (1, 3, 7, 9)` works.
+    """
 
     cell: int
     row: int
@@ -27,6 +31,14 @@ class Move:
     mark: str
 
     def __index__(self) -> int:
+        return self.cell
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Move):
+            return all(getattr(self, name) == getattr(other, name) for name in self.__slots__)
+        return self.cell == other
+
+    def __hash__(self) -> int:
         return self.cell
 
 
@@ -41,6 +53,12 @@ class Position:
     crosses: int = 0
     noughts: int = 0
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.board, Board):
+            if isinstance(self.board, str) and "/" in self.board:
+                raise InputError(f"read a position with Position.parse({shown(self.board)})")
+            object.__setattr__(self, "board", Board.parse(self.board))
+
     @classmethod
     def parse(cls, text: Any, board: object = None) -> "Position":
         """Read rows from the top, as in `X.O/.X./...`. The board defaults to their shape."""
@@ -48,6 +66,9 @@ class Position:
             text, board = str(text), text.board if board is None else board
         rows = _read_rows(text)
         shape = {"width": len(rows[0]), "height": len(rows)}
+        side = math.isqrt(len(rows[0]))
+        if len(rows) == 1 and side > 2 and side * side == len(rows[0]):
+            shape = {"width": side, "height": side}  # typed without slashes
         on = Board.parse(shape if board is None else board)
         signs = "".join(rows)
         if len(signs) != on.cells or len(rows) not in (1, on.height):

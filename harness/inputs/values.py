@@ -71,6 +71,16 @@ def shown(value: object) -> str:
     return "nothing" if value is None else reprlib.repr(value)
 
 
+def describe_value(value: object) -> str:
+    """An option's value much as it would be typed, such as `3` or `[win, block]`."""
+    if isinstance(value, dict):
+        entries = (f"{key}: {describe_value(each)}" for key, each in value.items())
+        return "{" + ", ".join(entries) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(describe_value, value)) + "]"
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
 def printable(text: str) -> str:
     """The text without the control characters that a terminal would obey."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)

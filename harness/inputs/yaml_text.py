@@ -51,7 +51,8 @@ class Document:
         if self._source is None:
             return InputError(*(message for _, message in faults))
         places = [f"{self._source}, line {line}" if line else self._source for line, _ in faults]
-        return InputError(*(f"{at}: {fault[1]}" for at, fault in zip(places, faults, strict=True)))
+        messages = (f"{at}: {fault[1]}" for at, fault in zip(places, faults, strict=True))
+        return InputError(*dict.fromkeys(messages))
 
     def _compose(self, text: str) -> Node | None:
         try:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from harness.game.board import unwinnable_note
+from harness.game.board import Board, unwinnable_note
 from harness.interactive import wording
 from harness.interactive.address import Address
 from harness.interactive.game import Game
@@ -12,6 +12,7 @@ from harness.players.assessment import Assessment
 from harness.reporting.learner_text import name_pattern
 from harness.reporting.terminal import describe_choice
 
+_ROOMY_SIDE = 5
 _MOST_BITS = 16  # longer rows of bits don't fit a column, so the cells are named instead
 
 
@@ -35,6 +36,8 @@ def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
     game = address.game
     assessment = opponent.assess(game) if address.scores and not game.is_over else None
     undone, note = game.undone(), unwinnable_note(game.board)
+    ended_it = game.is_over and not game.is_computers(len(game.moves) - 1)
+    ending = ended_it and f"You played {game.moves[-1]}."
     whose = "Next" if game.awaits_computer else "In your place"
     return {
         "address": address,
@@ -42,7 +45,7 @@ def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
         "name": opponent.name,
         "status": _status(game, opponent.name),
         # Kept to one line, so that the board doesn't shift under the pointer.
-        "reply": wording.describe_reply(game, opponent, None),
+        "reply": ending or wording.describe_reply(game, opponent, None),
         "reasoned_reply": wording.describe_reply(game, opponent, address.motive),
         "note": note and wording.sentence(note),
         "rows": _rows(game, assessment),
@@ -90,13 +93,20 @@ def _rows(game: Game, assessment: Assessment | None) -> list[list[Square]]:
             is_playable=is_open and not mark,
             is_last=is_last,
             is_winning=cell in winning,
-            score=move.label if move else None,
+            score=_short(move.label, board) if move else None,
             heat=heat.get(cell),
             is_best=bool(move and move.best),
         )
 
     starts = range(1, board.cells + 1, board.width)
     return [[square(cell) for cell in range(start, start + board.width)] for start in starts]
+
+
+def _short(label: str, board: Board) -> str:
+    """Small cells have room for "L4", but not for "loss in 4"."""
+    if max(board.width, board.height) <= _ROOMY_SIDE:
+        return label
+    return label.replace("win in ", "W").replace("loss in ", "L")
 
 
 def _winning_strokes(game: Game) -> list[list[float]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from harness.errors import Faults, InputError
 from harness.game.board import Board
 from harness.game.streams import stream
-from harness.inputs.values import ANY, Range, read_name, read_real, read_whole
+from harness.inputs.values import ANY, Range, describe_value, read_name, read_real, read_whole
 from harness.interactive.opponent import Opponent
 from harness.players.catalog import installed
 from harness.players.spec import Spec
@@ -68,7 +68,7 @@ class Entry:
 
     @property
     def about(self) -> str:
-        summary = " ".join(self.spec.doc.split("\n\n")[0].split())
+        summary = " ".join(self.spec.doc.split("\n\n")[0].replace("`", "").split())
         return f"{self.spec.name}. {summary}" if self.is_from_config else summary
 
     def read_settings(self, given: Mapping[str, str]) -> Settings:
@@ -78,7 +78,7 @@ class Entry:
             with faults.at(name):
                 if name not in self.dials:
                     raise InputError(f"this can't be set for {self.name}")
-                values[name] = _spelled(DIALS[name].read(text or self.dials[name]))
+                values[name] = describe_value(DIALS[name].read(text or self.dials[name]))
         faults.raise_any()
         return tuple(sorted(set(values.items()) - set(self.dials.items())))
 
@@ -123,12 +123,8 @@ def _installed_entry(name: str) -> Entry:
     spec = Spec.parse(name)
     # A learner has one memory for each board, so there is only one of it.
     names = [] if spec.is_learner else [each for each in DIALS if each in spec.options]
-    dials = {each: _spelled(spec.options[each]) for each in names}
+    dials = {each: describe_value(spec.options[each]) for each in names}
     return Entry(name, name, spec, dials)
-
-
-def _spelled(value: object) -> str:
-    return str(value).removesuffix(".0")
 
 
 def _file_name(entry: Entry, board: Board) -> str:

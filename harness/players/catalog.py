@@ -1,8 +1,6 @@
 """Finding the object that a spec's `use` names: installed, in a file, or given in Python."""
 
 import functools
-import hashlib
-import inspect
 import re
 from dataclasses import dataclass
 from importlib.metadata import entry_points
@@ -11,8 +9,9 @@ from types import ModuleType
 from typing import Any
 
 from harness.errors import InputError, warn
-from harness.inputs.values import read_name
+from harness.inputs.values import printable, read_name
 from harness.players import user_code
+from harness.players.code_hash import code_hash
 from harness.players.definitions import Preset
 from harness.players.scorer import Indifferent
 from harness.players.user_files import UserFile
@@ -72,6 +71,11 @@ class Origin:
             return origin
         if use.lower().endswith(".py"):
             raise InputError(f"name the function too, as in {use}:my_function")
+        named = re.fullmatch(r"(\w{1,100})[.:](\w+)", use, re.ASCII)
+        if named and (folder / f"{named[1]}.py").is_file():
+            raise InputError(f"write {use!r} as {named[1]}.py:{named[2]}")
+        if "," in use and use not in installed():
+            raise InputError(f"several strategies go in brackets: [{printable(use[:200])}]")
         return cls(read_name(use, installed(), "strategy"))
 
     def load(self) -> Any:
@@ -106,8 +110,7 @@ class Origin:
             return {(folder / name).as_posix(): sha for name, sha in self.file.hashes().items()}
         if self.given is None:
             return {}
-        text = re.sub(r" at 0x[0-9a-fA-F]+", "", _describe_code(self.given))
-        return {f"<Python object {self.use}>": hashlib.sha256(text.encode()).hexdigest()}
+        return {f"<Python object {self.use}>": code_hash(self.given)}
 
 
 def user_path(text: str, folder: Path) -> Path:
@@ -119,28 +122,3 @@ def user_path(text: str, folder: Path) -> Path:
 def _name_of(strategy: Any) -> str:
     named = getattr(strategy, "func", strategy)
     return str(getattr(named, "__name__", type(named).__name__)).strip("<>")
-
-
-def _describe_code(thing: Any, depth: int = 0) -> str:
-    """Text that changes when a Python object's code or settings do, as far as can be seen."""
-    thing = inspect.unwrap(thing) if callable(thing) else thing
-    if depth > 3:
-        return type(thing).__name__
-    if inspect.iscode(thing):
-        parts: list[Any] = [thing.co_code, thing.co_names, *thing.co_consts]
-    elif inspect.isfunction(thing):
-        cells = [cell.cell_contents for cell in thing.__closure__ or ()]
-        used = [thing.__globals__.get(name) for name in thing.__code__.co_names]
-        settings = [each for each in used if isinstance(each, int | float | str | tuple)]
-        helpers = [each for each in used if inspect.isfunction(each)]
-        numbers = [each for each in cells if not isinstance(each, list | dict | set)]
-        parts = [thing.__code__, thing.__defaults__, *numbers, *settings, *helpers]
-    elif isinstance(thing, functools.partial):
-        parts = [thing.func, thing.args, thing.keywords]
-    elif inspect.isclass(thing):
-        parts = [member for member in vars(thing).values() if inspect.isfunction(member)]
-    elif depth == 0:
-        parts = [type(thing), *getattr(thing, "__dict__", {}).values()]
-    else:
-        return repr(sorted(map(repr, thing)) if isinstance(thing, set | frozenset) else thing)
-    return repr([_describe_code(part, depth + 1) for part in parts])

@@ -84,7 +84,9 @@ def own_options(strategy: Any) -> dict[str, Option]:
         signature = inspect.signature(taker)
         taken = signature.bind_partial(*fixed).arguments
     except (TypeError, ValueError):
-        raise InputError(f"the function must take ({', '.join(fixed)}) first") from None
+        raise InputError(
+            f"{getattr(taker, '__name__', 'the function')} must take ({', '.join(fixed)}) first"
+        ) from None
     hints = _type_hints(taker)
     options = {}
     for name, parameter in signature.parameters.items():

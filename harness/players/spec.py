@@ -11,7 +11,7 @@ from typing import Any
 
 from harness.errors import Faults, InputError
 from harness.game.board import Board
-from harness.inputs.values import canonical, read_keys, read_name, read_real, shown
+from harness.inputs.values import canonical, describe_value, read_keys, read_name, read_real, shown
 from harness.inputs.yaml_text import Document
 from harness.players import kinds
 from harness.players.catalog import Origin, user_path
@@ -153,7 +153,7 @@ class Spec:
     def name(self) -> str:
         """What to call it where the user gave no name, such as `exponential(factor=3)`."""
         plain = self.plain()
-        changes = ", ".join(f"{name}={_brief(plain.get(name))}" for name in self.changed)
+        changes = ", ".join(f"{name}={describe_value(plain.get(name))}" for name in self.changed)
         return f"{self.origin.use}({changes})" if changes else self.origin.use
 
     def plain(self, moved: Callable[[str], str] = str) -> dict[str, Any]:
@@ -282,16 +282,9 @@ def plain_value(value: Any, moved: Callable[[str], str]) -> Any:
         return moved(value.name)
     if isinstance(value, Mapping):
         return {
-            _brief(plain_value(key, moved)): plain_value(each, moved) for key, each in value.items()
+            describe_value(plain_value(key, moved)): plain_value(each, moved)
+            for key, each in value.items()
         }
     if isinstance(value, list | tuple):
         return [plain_value(item, moved) for item in value]
     return value if _is_data(value) else repr(value)
-
-
-def _brief(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_brief(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(_brief(item) for item in value) + "]"
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,6 +1,7 @@
 """Learning curves: each strategy's score through a series, with 95% bands."""
 
 import math
+from collections.abc import Set
 from itertools import pairwise
 
 import numpy as np
@@ -19,21 +20,17 @@ _MOST_PANELS = 12
 _PANELS_ACROSS = 3
 
 
-def learning_plot(summary: BoardSummary) -> Figure:
-    """A panel for each pairing; where there are many, for those that change the most."""
+def learning_plot(summary: BoardSummary, learners: Set[str]) -> Figure:
+    """A panel for each learner's pairings; where there are many, for those that gain the most."""
+    pairings = [(each.a, each.b) for each in summary.comparisons]
     curves = {}
-    for each in summary.comparisons:
-        points = series_points(summary.records[each.a, each.b], each.a)
-        curve = _curve(points)
-        # Told from the side that gains, which is usually the learner.
-        if curve[1, -1] >= curve[1, 0]:
-            curves[each.a, each.b] = curve
-        else:
-            curves[each.b, each.a] = _curve(2 - points)
+    for a, b in [pair for pair in pairings if learners & set(pair)] or pairings:
+        name, other = (b, a) if b in learners and a not in learners else (a, b)
+        curves[name, other] = _curve(series_points(summary.records[a, b], name))
     shown = sorted(curves, key=lambda pair: curves[pair][1, 0] - curves[pair][1, -1])[:_MOST_PANELS]
     across = min(len(shown), _PANELS_ACROSS)
     down = math.ceil(len(shown) / across)
-    some = f": the {len(shown)} pairings that change most" if len(shown) < len(curves) else ""
+    some = f": the {len(shown)} pairings that gain most" if len(shown) < len(curves) else ""
     title = f"Score through a series on {summary.board}{some}"
     figure = style.new_figure(max(6.5, 3.4 * across), 0.9 + 2.7 * down, title)
     for index, (a, b) in enumerate(shown, start=1):
@@ -51,7 +48,7 @@ def _curve(points: Array) -> Array:
     rows = []
     for start, stop in pairwise(edges):
         stretch = points[:, start:stop]
-        estimate = Estimate.of(stretch.mean(axis=1) / 2, stretch.size)
+        estimate = Estimate.of(stretch.mean(axis=1) / 2, 2 * len(stretch))
         rows.append(((start + stop + 1) / 2, estimate.mean, *estimate.interval()))
     return np.array(rows).T
 

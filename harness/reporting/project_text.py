@@ -51,5 +51,6 @@ def render_check(check: "Check") -> Text:
         "The config has no faults.\n"
         f"Boards: {', '.join(check.boards)}\n"
         f"Strategies: {', '.join(check.strategies)}\n"
-        f"A run plays {check.pairings:,} pairing(s) and {check.games:,} games in all."
+        f"Pairings: {check.pairings:,}\n"
+        f"Games that `mnk run` plays in all: {check.games:,}"
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from harness.inputs.values import printable
+from harness.inputs.values import describe_value, printable
 from harness.reporting.terminal import plain_table
 from harness.stats import wording
 
@@ -34,7 +34,7 @@ def render_duel(duel: "Duel") -> Group:
 
 
 def render_tuning(tuning: "Tuning") -> Group:
-    from harness.studies.tuning import board_columns, column_of, describe_value
+    from harness.studies.tuning import board_columns, column_of
 
     boards = board_columns(tuning.trials)
     columns = ["Games", "Score", "95% interval", *boards.values(), ""]
@@ -49,9 +49,10 @@ def render_tuning(tuning: "Tuning") -> Group:
             *(wording.percent(row[column]) for column in boards),
             Text(row["status"], "dim"),
         )
-    heading = (
-        f"\nThe best {len(best)} of {len(tuning.trials)} trials. The top ones flatter themselves."
+    some = (
+        f"The best {len(best)} of {len(tuning.trials)}" if len(tuning.trials) > len(best) else "The"
     )
+    heading = f"\n{some} trials. The top ones flatter themselves."
     verdict, *others = map(printable, tuning.findings)
     closing = _closing(tuning.games, tuning.out, "The trials and best.yaml")
     return Group(
@@ -62,7 +63,7 @@ def render_tuning(tuning: "Tuning") -> Group:
 def render_randomness(study: "RandomnessStudy") -> Group:
     parts: list[RenderableType] = []
     for (board, name), rows in study.findings.groupby(["board", "strategy"], sort=False):
-        table = plain_table("Opponent", "Fixed ties", *rows.variant.unique())
+        table = plain_table("Opponent", "Fixed ties [spread]", *rows.variant.unique())
         for opponent, effects in rows.groupby("opponent", sort=False):
             cells = [
                 Text(
@@ -71,7 +72,8 @@ def render_randomness(study: "RandomnessStudy") -> Group:
                 )
                 for row in effects.itertuples()
             ]
-            table.add_row(Text(opponent), wording.percent(effects.baseline.iloc[0]), *cells)
+            fixed = 100 * effects[["baseline", "baseline_min", "baseline_max"]].iloc[0]
+            table.add_row(Text(opponent), Text("{:.1f}% [{:.0f}, {:.0f}]".format(*fixed)), *cells)
         parts += [Text(f"\n{name} on {board}: points of score gained by chance", "bold"), table]
     headline, *others = study.answer
     closing = _closing(study.games, study.out, "Intervals and plots")

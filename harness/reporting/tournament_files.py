@@ -17,5 +17,6 @@ def write_tournament_files(results: Results, specs: Mapping[str, Spec], out: Pat
     for name, table in results._tables.items():
         if name != "learning" or results.config["series"] > 1:
             write_csv(table, out / f"{name}.csv")
-    plots = style.save_plots(tournament_plots(results._boards), out)
+    learners = {name for name, spec in results.config["strategies"].items() if spec.get("learn")}
+    plots = style.save_plots(tournament_plots(results._boards, learners), out)
     write_atomically(out / "report.html", tournament_page(results, specs, plots))

@@ -1,7 +1,7 @@
 """A tournament's plots."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -20,7 +20,9 @@ _MOST_NUMBERED_CELLS = 25
 _MOST_CURVES = 8
 
 
-def tournament_plots(boards: Sequence[BoardSummary]) -> Iterator[tuple[str, Figure]]:
+def tournament_plots(
+    boards: Sequence[BoardSummary], learners: Set[str]
+) -> Iterator[tuple[str, Figure]]:
     """Each plot with its file's stem, drawn as it is asked for."""
     ranked = [summary for summary in boards if summary.standings]
     for summary in boards:
@@ -31,7 +33,7 @@ def tournament_plots(boards: Sequence[BoardSummary]) -> Iterator[tuple[str, Figu
         yield f"sides_{summary.board}", _sides(summary)
         yield f"speed_{summary.board}", _speed(summary)
         if summary.plan.conditions.series > 1:
-            yield f"learning_{summary.board}", learning_plot(summary)
+            yield f"learning_{summary.board}", learning_plot(summary, learners)
     if len(ranked) > 1:
         yield "boards", _across_boards(ranked)
 

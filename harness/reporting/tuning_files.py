@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from harness.files import write_atomically
+from harness.inputs.values import describe_value
 from harness.inputs.yaml_text import config_text
 from harness.players.catalog import user_path
 from harness.reporting import style
@@ -11,7 +12,7 @@ from harness.reporting.csv_files import write_csv
 from harness.reporting.pages import render_page
 from harness.reporting.tuning_plot import tuning_plots
 from harness.studies.trials import opponents_of
-from harness.studies.tuning import Tuning, column_of, describe_value
+from harness.studies.tuning import Tuning, column_of
 from harness.tournament.config import Config
 from harness.tournament.manifest import Manifest
 
@@ -33,8 +34,13 @@ def write_tuning_files(tuning: Tuning, config: Config, manifest: Manifest, out: 
     best = config.plan.plain() | {
         "strategies": {name: spec.plain(from_out) for name, spec in specs.items()}
     }
-    best_text = f"# {' '.join(tuning.verdict.split())}\n{config_text(best)}"
-    write_atomically(out / "best.yaml", best_text)
+    notes = [tuning.verdict] + [
+        f"{name} was a Python object: put its file in `use`, as in mine.py:{spec.origin.use}"
+        for name, spec in specs.items()
+        if spec.origin.given is not None
+    ]
+    comments = "".join(f"# {' '.join(note.split())}\n" for note in notes)
+    write_atomically(out / "best.yaml", comments + config_text(best))
     plots = style.save_plots(tuning_plots(tuning, config.tune), out)
     page = render_page(
         "tuning.html",

@@ -12,8 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from harness.game.arrays import Array
+from harness.inputs.values import describe_value
 from harness.reporting import style
-from harness.studies.tuning import Tuning, board_columns, column_of, describe_value, is_number
+from harness.studies.tuning import Tuning, board_columns, column_of, is_number
 from harness.tournament.study_settings import Span, TuneSettings
 
 _PANELS_ACROSS = 3

@@ -26,6 +26,8 @@ class Estimate:
     Student's interval has no width when every unit came out the same, and is too short when a
     result is rare. So, as in Wilson's interval, a true mean is judged by the variance that the
     data would have if single games at the bound had pulled them there, where that is larger.
+    A series must count as two `games`, like a pair, since one rare turn can change all of its own.
+    `rooms` are how far down and up a rare unit can lie, where that is short of the bounds.
     """
 
     mean: float
@@ -33,6 +35,7 @@ class Estimate:
     units: int
     games: int
     bounds: tuple[float, float] = (0.0, 1.0)
+    rooms: tuple[float, float] | None = None
 
     @classmethod
     def of(cls, units: Array, games: int, bounds: tuple[float, float] = (0.0, 1.0)) -> "Estimate":
@@ -46,8 +49,8 @@ class Estimate:
         if self.units < 2:
             return least, most
         t = t_quantile(self.units, alpha)
-        low = self.mean - self._reach(self.mean - least, t)
-        return max(least, low), min(most, self.mean + self._reach(most - self.mean, t))
+        down, up = (self._reach(r, t) for r in self.rooms or (self.mean - least, most - self.mean))
+        return max(least, self.mean - down), min(most, self.mean + up)
 
     def p_value(self, null: float = 0.5) -> float:
         """Two-sided. It is below alpha exactly when the interval leaves out `null`."""

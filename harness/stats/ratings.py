@@ -29,18 +29,21 @@ class Ratings:
     draw_rate: float
 
 
-def fit_ratings(players: int, seats: Array, counts: Array, covariance: Array | None) -> Ratings:
+def fit_ratings(
+    players: int, seats: Array, counts: Array, covariance: Array, lone: Array
+) -> Ratings:
     """Maximum likelihood, with a few imagined games that keep every rating finite.
 
     seats: (seatings, 2) who was X and who O
     counts: (seatings, 3) O's wins, draws, X's wins
     covariance: (players + 2, players + 2) of the totals that the fit rests on, which are each
         player's (wins − losses) / 2, the same for X, and the draws. Measured over independent
-        units, it makes the errors right for paired games. Without it, games count as independent.
+        units, it makes the errors right for paired games.
+    lone: (seatings, 3) further games, whose spread wasn't measured; they count as independent
     """
     # The average player gets one imagined win, one draw and one loss.
-    imagined = np.full(counts.shape, players / (2 * len(seats)))
-    totals = counts + imagined
+    independent = lone + players / (2 * len(seats))
+    totals = counts + independent
     parameters = np.zeros(players + 2)
     for _ in range(_MAX_STEPS):
         gradient, information = _derivatives(parameters, seats, totals)
@@ -49,9 +52,8 @@ def fit_ratings(players: int, seats: Array, counts: Array, covariance: Array | N
         parameters += step * min(1.0, _LONGEST_STEP / max(longest, 1e-300))
         if longest < 1e-10:
             break
-    spread = inverse = _inverse(information)
-    if covariance is not None:
-        spread = inverse @ (covariance + _derivatives(parameters, seats, imagined)[1]) @ inverse
+    inverse = _inverse(information)
+    spread = inverse @ (covariance + _derivatives(parameters, seats, independent)[1]) @ inverse
     elo = _ELO_PER_NAT * parameters
     errors = _ELO_PER_NAT * np.sqrt(np.diag(spread)[:players].clip(min=0))
     draw_rate = float(special.expit(parameters[-1] - math.log(2)))

@@ -15,7 +15,7 @@ from harness.solver.best_response import worst_case_score
 from harness.solver.odds import exact_odds
 from harness.stats.intervals import Estimate
 from harness.studies.arena import Arena
-from harness.studies.chance_setup import LEARNER, Subject
+from harness.studies.chance_setup import LEARNER, TIE_ORDERS, Subject
 from harness.tournament.plan import Conditions, Plan
 from harness.tournament.shards import Entrant, Match
 from harness.tournament.study_settings import RandomnessSettings
@@ -51,19 +51,17 @@ def measure_effects(
     cases = [(subject, opponent) for subject in subjects for opponent in subject.opponents]
     exact = [list(_exact_effects(*case, plan.conditions.openings)) for case in cases]
     # The variants come in order of growing chance, so those left over are the later ones.
+    left = [list(case[0].variants)[len(known) :] for case, known in zip(cases, exact, strict=True)]
     matches = [
-        _matches(subject, opponent, list(subject.variants)[len(known) :], plan, settings)
-        for (subject, opponent), known in zip(cases, exact, strict=True)
+        _matches(*case, rest, plan, settings) for case, rest in zip(cases, left, strict=True)
     ]
     outcomes = iter(arena.outcomes([each for case in matches for each in case]))
     effects = []
-    for (subject, opponent), known, played in zip(cases, exact, matches, strict=True):
+    for case, known, rest, played in zip(cases, exact, left, matches, strict=True):
         points = [_points_by_unit(next(outcomes), match.conditions) for match, _ in played]
         effects += known
         if points:
-            effects += _simulated_effects(
-                subject, opponent, list(subject.variants)[len(known) :], points
-            )
+            effects += _simulated_effects(*case, rest, points)
     return effects
 
 
@@ -117,6 +115,13 @@ def _points_by_unit(outcomes: Array, conditions: Conditions) -> Array:
     return in_order_played(outcomes, conditions.unit_pairs)
 
 
+def _lead(own: Array, baseline: Array) -> Estimate:
+    """From each unit's scores, (units,). A rare turn changes the variant's, or one tie order's."""
+    lead = Estimate.of(own - baseline, 2 * len(own), bounds=(-1.0, 1.0))
+    score, fixed = float(own.mean()), float(baseline.mean())
+    return replace(lead, rooms=(score + (1 - fixed) / TIE_ORDERS, 1 - score + fixed / TIE_ORDERS))
+
+
 def _simulated_effects(
     subject: Subject, opponent: str, variants: list[str], points: list[Array]
 ) -> Iterator[Effect]:
@@ -127,11 +132,8 @@ def _simulated_effects(
         n for power in range(6) for n in (10**power, 2 * 10**power, 5 * 10**power) if n % 2 == 0
     ]
     for variant, own in zip(variants, varied, strict=True):
-        leads = (own - baseline) / 2
         by_length = {
-            games: Estimate.of(
-                leads[:, :games].mean(axis=1), len(leads) * games, bounds=(-1.0, 1.0)
-            )
+            games: _lead(own[:, :games].mean(axis=1) / 2, baseline[:, :games].mean(axis=1) / 2)
             for games in [*(n for n in lengths if n < length), length]
         }
         curve = by_length if opponent == LEARNER else {}

@@ -1,5 +1,6 @@
 """Who takes part in the study of randomness: each subject's versions, and its opponents."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ from harness.tournament.study_settings import RandomnessSettings
 
 RANDOM, BEST_RESPONSE, LEARNER = "random", "best response", "opponent_model"
 RANDOM_TIES = "random ties"
-_SEEDED_ORDERS = 6
+TIE_ORDERS = 8  # first, last and seeded ones
 _PROBING_GAMES = 3
 
 
@@ -35,9 +36,7 @@ class Subject:
 
 
 def subjects_of(config: Config, settings: RandomnessSettings) -> list[Subject]:
-    reasons = {
-        name: _why_not(spec, config.plan.boards[0]) for name, spec in config.strategies.items()
-    }
+    reasons = {name: _why_not(spec, config.plan.boards) for name, spec in config.strategies.items()}
     for name in settings.subjects:
         if reasons[name]:
             raise InputError(
@@ -57,7 +56,7 @@ def _subject(config: Config, settings: RandomnessSettings, board: Board, name: s
     plain = config.strategies[name].with_options({"epsilon": 0, "temperature": 0, "ties": "random"})
     orders = ["first", "last"] + [
         _seeded_order(board, streams.stream("ties", config.plan.conditions.seed, board, number))
-        for number in range(_SEEDED_ORDERS)
+        for number in range(TIE_ORDERS - 2)
     ]
     variants = {
         f"epsilon {each:g}": plain.with_options({"epsilon": each}) for each in settings.epsilon
@@ -81,14 +80,20 @@ def _seeded_order(board: Board, stream: int) -> list[int]:
     return [int(cell) + 1 for cell in np.argsort(streams.game_keys(stream, np.arange(board.cells)))]
 
 
-def _why_not(spec: Spec, board: Board) -> str | None:
-    """Why the strategy can't be a subject. A user's code shows its chance only when it is run."""
-    if spec.is_learner:
+def _why_not(spec: Spec, boards: Sequence[Board]) -> str | None:
+    """Why the strategy can't be a subject."""
+    if spec.learns or spec.options["ties"] == "learned":
         return "it is a learner"
+    is_steady = all(_is_steady(spec, board) for board in boards)
+    return None if is_steady else "its scores themselves involve chance"
+
+
+def _is_steady(spec: Spec, board: Board) -> bool:
+    """A user's code shows its chance only when it is run."""
     player = Player(spec.with_options({"epsilon": 0.5}), board)
     for key in range(_PROBING_GAMES):
         position = Position(board)
         while player.scorer.steady and not position.result:
             cell = player.choose(Batch.of([position], np.array([key], np.uint64)))[0]
             position = position.play(int(cell) + 1)
-    return None if player.scorer.steady else "its scores themselves involve chance"
+    return player.scorer.steady

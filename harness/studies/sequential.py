@@ -71,8 +71,21 @@ def play_duel(
     decision = "undecided" if repeats else test.decision
     verdict = _REPEATS if repeats else _verdict(a.name, b.name, test, counts.games)
     return Duel(
-        *(a.name, b.name, str(table.board), decision, verdict, counts.games, *counts, counts.score),
-        *(list(test.pentanomial), test.llr, test.bounds, test.elo0, test.elo1),
+        a=a.name,
+        b=b.name,
+        board=str(table.board),
+        decision=decision,
+        verdict=verdict,
+        games=counts.games,
+        wins=counts.wins,
+        draws=counts.draws,
+        losses=counts.losses,
+        score=counts.score,
+        pentanomial=list(test.pentanomial),
+        llr=test.llr,
+        bounds=test.bounds,
+        elo0=test.elo0,
+        elo1=test.elo1,
     )
 
 

@@ -25,7 +25,6 @@ class Trial:
     values: dict[str, Any]
     matches: list[Match]
     scores: Array
-    games_a_round: int
     status: str = field(default="played")
 
     @property
@@ -34,13 +33,13 @@ class Trial:
 
     @property
     def estimate(self) -> Estimate:
-        return Estimate.of(self.scores.mean(axis=0), self.rounds * self.games_a_round)
+        return Estimate.of(self.scores.mean(axis=0), 2 * self.rounds * len(self.matches))
 
     def lead_over(self, other: "Trial") -> Estimate:
         """The difference in score, round by round, over the rounds that both have played."""
         rounds = min(self.rounds, other.rounds)
         differences = (self.scores[:, :rounds] - other.scores[:, :rounds]).mean(axis=0)
-        return Estimate.of(differences, rounds * self.games_a_round, bounds=(-1.0, 1.0))
+        return Estimate.of(differences, 2 * rounds * len(self.matches), bounds=(-1.0, 1.0))
 
 
 class Bench:
@@ -107,7 +106,7 @@ class Bench:
             for board in self._plan.boards
             for opponent in self.opponents
         ]
-        return Trial(values, matches, np.zeros((len(self._plan.boards), 0)), self.games_a_round)
+        return Trial(values, matches, np.zeros((len(self._plan.boards), 0)))
 
 
 def opponents_of(config: Config, settings: TuneSettings) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from harness.inputs.values import describe_value
 from harness.stats import wording
 from harness.stats.intervals import ALPHA
 from harness.studies.search import PLAY_OFF_LENGTH, find_trials, play_off
@@ -38,6 +39,7 @@ class Tuning:
     gain_high: float
     verdict: str
     plateau: dict[str, list[Any]]
+    start_score: float
     games: int
     warnings: list[str]
     out: Path | None
@@ -45,7 +47,8 @@ class Tuning:
 
     @property
     def findings(self) -> list[str]:
-        return [self.verdict, self._as_good(), *self._leaders_elsewhere()]
+        began = f"In the search, the starting values scored {wording.percent(self.start_score)}."
+        return [self.verdict, self._as_good(), began, *self._leaders_elsewhere()]
 
     def _as_good(self) -> str:
         if all(each == self.leader[name] for name in self.start for each in self.plateau[name]):
@@ -112,6 +115,7 @@ def run_tuning(bench: Bench, out: Path | None) -> Tuning:
         gain_high=high,
         verdict=verdict,
         plateau={name: _plateau(level, name) for name in start.values},
+        start_score=start.estimate.mean,
         games=bench.arena.games,
         warnings=[_REPEATS] if repeats else [],
         out=out,
@@ -127,10 +131,6 @@ _REPEATS = (
 
 def describe_values(values: dict[str, Any]) -> str:
     return ", ".join(f"{name} {describe_value(value)}" for name, value in values.items())
-
-
-def describe_value(value: Any) -> str:
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def is_number(value: Any) -> bool:
@@ -167,7 +167,8 @@ def _table(bench: Bench, trials: list[Trial]) -> pd.DataFrame:
     boards, rows = bench.config.plan.boards, []
     for number, trial in enumerate(trials, start=1):
         estimate = trial.estimate
-        figures = (estimate.games, estimate.mean, *estimate.interval(), trial.status)
+        games = trial.rounds * bench.games_a_round
+        figures = (games, estimate.mean, *estimate.interval(), trial.status)
         by_board = zip(boards, trial.scores.mean(axis=1), strict=True) if len(boards) > 1 else ()
         rows.append(
             {"trial": number}

@@ -99,6 +99,11 @@ def _read_config(value: Any, overrides: Mapping[str, object], path: Path | None)
             "the file is empty. A config needs at least `strategies: [random, two_ply]`"
         )
     faults, folder = Faults(), path.parent if path else Path()
+    if isinstance(value, Mapping) and "random_plies" in value:
+        faults.add(
+            "this goes inside `openings`, as in `openings: {random_plies: 2}`", "random_plies"
+        )
+        value = {key: entry for key, entry in value.items() if key != "random_plies"}
     given = read_keys(value, _KEYS, "setting", faults)
     given |= {key: override for key, override in overrides.items() if override is not None}
     seed, games, series, self_play = 0, _DEFAULT_GAMES, 1, False
@@ -180,8 +185,9 @@ def _read_strategies(
             spec = Spec.parse(name if entry is None else entry, folder)
             if name is None:
                 names.append(_new_name(spec.name, names))
-            for board in boards:
-                Player(spec, board)
+            with about(spec.name) if name is None else nullcontext():
+                for board in boards:
+                    Player(spec, board)
             specs[names[-1]] = spec
     return names, specs
 

@@ -1,5 +1,6 @@
 """What a board's numbers say, in sentences, and where they can't say what was asked."""
 
+from harness.game.openings import most_random_plies
 from harness.stats import wording
 from harness.tournament.summary import BoardSummary, Comparison, total
 
@@ -64,7 +65,9 @@ def _series(summary: BoardSummary) -> str:
 
 def caveats(summary: BoardSummary) -> list[str]:
     """Pairings that can't tell which strategy is stronger, by cause, each with the way out."""
-    opened = summary.plan.conditions.openings.random_plies
+    board, opened = summary.board, summary.plan.conditions.openings.random_plies
+    if not board.lines or most_random_plies(board) < 2:
+        return [f"On {board} no choice of move matters, so take another board or k."]
     openings = "more `random_plies`" if opened else "`openings: {random_plies: 2}`"
     causes = {
         "repeated": (

@@ -89,7 +89,8 @@ class Manifest:
             if name not in new.config["strategies"]:
                 found.append(f"the strategy {name!r} is gone")
             else:
-                changes = _differences(spec, new.config["strategies"][name])
+                now = new.config["strategies"][name]
+                changes = _differences(spec, now)[: 1 if spec["use"] != now["use"] else None]
                 found += [f"the strategy {name!r} changed: {change}" for change in changes]
         found += [
             f"{name} changed"

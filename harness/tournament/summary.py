@@ -71,13 +71,17 @@ class Comparison:
         return Comparison(*sides, 1 - self.high, 1 - self.low, *rest)
 
     @property
+    def is_tested(self) -> bool:
+        return not math.isnan(self.p_value)
+
+    @property
     def is_significant(self) -> bool:
         return self.p_holm < ALPHA
 
     @property
     def verdict(self) -> str:
         score, figures = self.counts.score, (self.counts.score, self.low, self.high)
-        if math.isnan(self.p_value):
+        if not self.is_tested:
             why = "they repeated the same few games" if self.repetition else "too few games"
             return f"{self.a} scored {wording.percent(score)} against {self.b}; no test: {why}"
         if self.is_significant and score < 0.5:
@@ -91,7 +95,10 @@ class Comparison:
             size = f"{math.ceil(1e4 * (farthest - 0.5)) / 100:g} points"
             elo = wording.elo_phrase(farthest, 0, 1).removeprefix("+")
             ruled_out = f"the data rule out a lead of more than {size} ({elo}) for either"
-        return f"no difference shown between {self.a} and {self.b}: {quoted}; {ruled_out}"
+        who = f"{self.a} and {self.b}"
+        if self.p_value < ALPHA:
+            who += ", once the board's other comparisons are allowed for"
+        return f"no difference shown between {who}: {quoted}; {ruled_out}"
 
 
 @dataclass(frozen=True)
@@ -129,7 +136,12 @@ class BoardSummary:
             ordered = sorted(played, key=sorted)
             spread = measure_spread([played[pair] for pair in ordered], names)
             self.comparisons = _compare(played, dict(zip(ordered, spread.pairings, strict=True)))
-            self._rank(names, spread.covariance)
+            varied = [played[pair] for pair in ordered if self._by_names[pair].is_tested]
+            if 0 < len(varied) < len(ordered):
+                self.ratings = self._fit(names, measure_spread(varied, names).covariance)
+            else:
+                self.ratings = self._fit(names, spread.covariance * bool(varied))
+            self._rank(names, self.ratings, spread.covariance)
 
     @cached_property
     def _by_names(self) -> dict[tuple[str, str], Comparison]:
@@ -157,14 +169,14 @@ class BoardSummary:
                 clocks[name].add(clock.moves, clock.seconds)
         return clocks
 
-    def _rank(self, names: list[str], covariance: Array) -> None:
-        self.ratings = ratings = self._fit(names, covariance)
+    def _rank(self, names: list[str], ratings: Ratings, covariance: Array) -> None:
         for index, name in enumerate(names):
             met = [each for other in names if (each := self.between(name, other))]
             as_x, as_o = total([each.as_x for each in met]), total([each.as_o for each in met])
             counts, units = total([as_x, as_o]), _independent_units(met)
             variance = covariance[index, index] / counts.games**2
-            low, high = Estimate(counts.score, variance, units, counts.games).interval()
+            games = counts.games // self.plan.conditions.unit_pairs
+            low, high = Estimate(counts.score, variance, units, games).interval()
             quantile = t_quantile(units if units > 1 else 10**9)
             elo, reach = ratings.elo[index], quantile * ratings.errors[index]
             elos = (round(float(value), 4) + 0.0 for value in (elo, elo - reach, elo + reach))
@@ -178,17 +190,18 @@ class BoardSummary:
         )
 
     def _fit(self, names: list[str], covariance: Array) -> Ratings:
-        # Where nothing but repetitions were played, each game is evidence only once.
-        measurable = _independent_units(self.comparisons) > 1
-        seats, counts = [], []
+        """`covariance` is that of the tested pairings. Any other counts as one pair of games."""
+        seats, counts, lone = [], [], []
         for x, o in sorted({pair for a, b in self.records for pair in [(a, b), (b, a)]}):
             if x != o and x in names and o in names:
                 met = self.between(x, o)
-                seats.append((names.index(x), names.index(o)))
                 games = np.array(met.as_x.turned if met else Counts())
-                counts.append(games if measurable or not met else games / met.as_x.games)
+                is_tested = met is not None and met.is_tested
+                seats.append((names.index(x), names.index(o)))
+                counts.append(games * is_tested)
+                lone.append(games / max(1, games.sum()) * (not is_tested))
         return fit_ratings(
-            len(names), np.array(seats), np.array(counts), covariance if measurable else None
+            len(names), np.array(seats), np.array(counts), covariance, np.array(lone)
         )
 
 
@@ -205,9 +218,8 @@ def _compare(
         as_o = Counts(*record.results(x=b).tolist())
         counts = total([as_x, as_o])
         units = 1 if record.is_repetition else record.units
-        estimates.append(
-            Estimate(counts.score, variances[a, b] / counts.games**2, units, counts.games)
-        )
+        variance = variances[a, b] / counts.games**2
+        estimates.append(Estimate(counts.score, variance, units, 2 * record.units))
         sides.append((a, b, as_x, as_o, _series_results(record, a)))
     p_values = [estimate.p_value() for estimate in estimates]
     return [

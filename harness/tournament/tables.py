@@ -8,7 +8,6 @@ import pandas as pd
 
 from harness.game.arrays import Array
 from harness.game.batch import DRAW, O_WINS, X_WINS
-from harness.stats import wording
 from harness.tournament.record import Record
 from harness.tournament.summary import BoardSummary
 from harness.tournament.tally import UNPLAYED, in_order_played
@@ -24,7 +23,7 @@ def build_tables(boards: Sequence[BoardSummary]) -> dict[str, pd.DataFrame]:
     layouts = {
         "pairings": (_pairings, "x o games x_wins draws o_wins distinct_games"),
         "standings": (_standings, f"strategy {_RESULTS} elo elo_low elo_high {series}"),
-        "comparisons": (_comparisons, f"a b {_RESULTS} elo p_value p_holm verdict {series}"),
+        "comparisons": (_comparisons, f"a b {_RESULTS} p_value p_holm verdict {series}"),
         "timing": (_timing, "strategy moves seconds"),
         "learning": (_learning, "a b game wins draws losses"),
     }
@@ -59,7 +58,7 @@ def _standings(summary: BoardSummary) -> Iterator[Row]:
 def _comparisons(summary: BoardSummary) -> Iterator[Row]:
     for each in summary.comparisons:
         scores = (each.counts.score, each.low, each.high)
-        test = (wording.elo_or_bound(*scores), each.p_value, each.p_holm, each.verdict)
+        test = (each.p_value, each.p_holm, each.verdict)
         yield each.a, each.b, each.counts.games, *each.counts, *scores, *test, *each.series
 
 
