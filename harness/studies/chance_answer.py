@@ -15,6 +15,7 @@ _PAST_TENSE = {
     "undecided": "were undecided",
 }
 _REVERSALS_NAMED = 3
+_ALPHA_FOR_LUCK = 0.01  # strict, as eight orders often fall into two clumps
 _CASE = ["board", "strategy", "opponent"]
 
 
@@ -87,7 +88,8 @@ def _epsilon_on_top(rows: pd.DataFrame, margin: float) -> str | None:
 
 def _may_be_luck(rows: pd.DataFrame) -> "pd.Series[bool]":
     """Where the mean of other tie orders could well lie on the other side of the score."""
-    return rows.difference.abs() < t_quantile(TIE_ORDERS) * rows.baseline_sd / TIE_ORDERS**0.5
+    error = rows.baseline_sd / TIE_ORDERS**0.5
+    return rows.difference.abs() < t_quantile(TIE_ORDERS, _ALPHA_FOR_LUCK) * error
 
 
 def _reversals(series: pd.DataFrame) -> Iterator[str]:
@@ -122,7 +124,7 @@ def caveats(findings: pd.DataFrame) -> Iterator[str]:
     if len(close):
         cases = [f"{row.strategy} v {row.opponent} on {row.board}" for row in close.itertuples()]
         yield (
-            f"For {wording.listing(list(dict.fromkeys(cases)), most=4)}, a difference is small "
+            f"For {wording.listing(list(dict.fromkeys(cases)))}, a difference is small "
             "beside the spread of the eight fixed tie orders. Another seed draws other orders, "
             "and may change the verdict."
         )
