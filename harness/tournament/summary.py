@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -190,19 +190,18 @@ class BoardSummary:
         )
 
     def _fit(self, names: list[str], covariance: Array) -> Ratings:
-        """`covariance` is that of the tested pairings. Any other counts as one pair of games."""
-        seats, counts, lone = [], [], []
-        for x, o in sorted({pair for a, b in self.records for pair in [(a, b), (b, a)]}):
-            if x != o and x in names and o in names:
-                met = self.between(x, o)
-                games = np.array(met.as_x.turned if met else Counts())
-                is_tested = met is not None and met.is_tested
-                seats.append((names.index(x), names.index(o)))
-                counts.append(games * is_tested)
-                lone.append(games / max(1, games.sum()) * (not is_tested))
-        return fit_ratings(
-            len(names), np.array(seats), np.array(counts), covariance, np.array(lone)
-        )
+        """`covariance` is that of the tested pairings. Any other is evidence only once."""
+        seatings = sorted(self._by_names)
+        seats = np.array([(names.index(x), names.index(o)) for x, o in seatings])
+        games = np.array([self._by_names[each].as_x.turned for each in seatings])
+        tested = games * np.array([[self._by_names[each].is_tested] for each in seatings])
+        lone = (games - tested) / games.sum(axis=1, keepdims=True)
+        ratings = fit_ratings(len(names), seats, tested, covariance, lone)
+        if tested.any() and lone.any():
+            # For the ratings themselves every opponent weighs the same, as in the standings.
+            evenly = fit_ratings(len(names), seats, games, covariance, 0 * lone)
+            return replace(evenly, errors=ratings.errors)
+        return ratings
 
 
 def _independent_units(comparisons: list[Comparison]) -> int:
