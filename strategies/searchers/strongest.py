@@ -18,7 +18,7 @@ _WINS_NOW = 4.0
 
 
 class Ultimate(Scorer):
-    """Plays perfectly and sets traps on up to 16 cells; elsewhere searches `nodes` positions."""
+    """Plays perfectly and sets traps on up to 16 cells, and searches ahead on larger boards."""
 
     def __init__(self, board: Board, nodes: Annotated[int, Range(1, 10**9)] = 10_000) -> None:
         super().__init__(board)
