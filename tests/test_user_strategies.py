@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -206,3 +207,16 @@ def test_a_script_with_no_main_guard_beside_its_own_strategies_module(tmp_path):
     """
     command = [sys.executable, write(tmp_path / "script.py", script)]
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "True\n"
+
+
+def test_another_threads_draw_is_not_taken_for_the_strategys():
+    others = [threading.Thread(target=random.random)]
+
+    @harness.line_heuristic
+    def counting(mine, theirs, k):
+        for thread in [others.pop()] if others else []:
+            thread.start()
+            thread.join()
+        return mine
+
+    assert harness.evaluate_heuristic(counting, ".../.../...")[0] == 5

@@ -56,14 +56,14 @@ def _line_values(board: Board, value_of: Callable[[int, int, int], float]) -> Ar
     k = board.k
     counts = [(mine, theirs) for mine in range(k + 1) for theirs in range(k + 1 - mine)]
     values = np.zeros((k + 1, k + 1))
-    with user_code.global_generators_lent() as were_used:
-        for mine, theirs in counts:
-            values[mine, theirs] = _line_value(value_of, mine, theirs, k)
-        if were_used() or any(values[at] != _line_value(value_of, *at, k) for at in counts):
-            raise InputError(
-                "a line heuristic is evaluated once into a table, so it can't use chance. Use "
-                "`epsilon` or `temperature`, or write a function of (position, move, rng)"
-            )
+    twice = user_code.unless_chance(lambda: [_line_value(value_of, *at, k) for at in 2 * counts])
+    if twice is None or twice[: len(counts)] != twice[len(counts) :]:
+        raise InputError(
+            "a line heuristic is evaluated once into a table, so it can't use chance. Use "
+            "`epsilon` or `temperature`, or write a function of (position, move, rng)"
+        )
+    for at, value in zip(counts, twice, strict=False):
+        values[at] = value
     return values
 
 

@@ -14,11 +14,13 @@ from contextlib import contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from harness.inputs.values import shown
+
+T = TypeVar("T")
 
 # sys.exit() in a strategy is a failure like any other; Ctrl-C is not.
 FAILURES = (Exception, SystemExit)
@@ -27,6 +29,20 @@ _OUR_FOLDER = f"{Path(__file__).parent.parent}{os.sep}"
 _LIBRARY_FOLDERS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib")), "<frozen")
 # The global generators belong to the process, and a cluster's workers run threads.
 _GENERATORS_LOCK = threading.RLock()
+_SIGHTINGS_OF_CHANCE = 3
+
+
+def unless_chance(work: Callable[[], T]) -> T | None:
+    """The work's result, or None if it draws from `random` or `numpy.random`.
+
+    Other threads, such as Dask's, draw from those now and then, so one sighting proves nothing.
+    """
+    for _ in range(_SIGHTINGS_OF_CHANCE):
+        with global_generators_lent() as were_used:
+            result = work()
+            if not were_used():
+                return result
+    return None
 
 
 @contextmanager

@@ -47,10 +47,10 @@ class UserScorer(Scorer):
         return Scores(scores.values, size * TIE_TOLERANCE)
 
     def _ask_reproducibly(self, batch: Batch, candidates: Array) -> Array:
-        with user_code.global_generators_lent() as were_used:
+        with user_code.global_generators_lent():
             if not self._uses_global_generators:
-                values = self._ask(batch, candidates)
-                if not were_used():
+                values = user_code.unless_chance(lambda: self._ask(batch, candidates))
+                if values is not None:
                     self._spot_check(batch, candidates, values)
                     return values
                 self._uses_global_generators, self.steady = True, False
