@@ -35,7 +35,8 @@ class Move:
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Move):
-            return all(getattr(self, name) == getattr(other, name) for name in self.__slots__)
+            place = self.cell == other.cell and self.row == other.row and self.col == other.col
+            return place and self.mark == other.mark
         return self.cell == other
 
     def __hash__(self) -> int:

@@ -53,7 +53,8 @@ def _leader(summary: BoardSummary) -> str:
 def _series(summary: BoardSummary) -> str:
     by_games = max(summary.standings, key=lambda each: each.counts.wins / each.counts.games)
     shares = {each.name: each.series.wins / each.series.games for each in summary.standings}
-    leaders = [each for each in summary.standings if shares[each.name] == max(shares.values())]
+    highest = max(shares.values())
+    leaders = [each for each in summary.standings if shares[each.name] == highest]
     if not leaders[0].series.wins:
         return "Every series ended level."
     games = f"{by_games.counts.wins:,} of {by_games.counts.games:,}"
