@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness import Board
+from harness.entrants.spec import Spec
 from harness.game.batch import Games
 from harness.game.openings import Openings
 from harness.players.player import Player
-from harness.players.spec import Spec
-from harness.tournament.engine import Table
+from harness.tournament.matches.referee import Table
 
 REPEATS = 5
 

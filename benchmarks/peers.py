@@ -10,11 +10,11 @@ from scipy import stats
 from benchmarks import rivals
 from benchmarks.figures import REPEATS, Figure, on_cores, play, seconds
 from harness import Board, Move, Position
+from harness.entrants.spec import Spec
 from harness.game import streams
-from harness.game.arrays import Array
 from harness.game.batch import Batch
+from harness.kernels.arrays import Array
 from harness.players.player import Player
-from harness.players.spec import Spec
 
 _Job = tuple[Callable[[], object], float]  # some work, and how many games or moves it is
 

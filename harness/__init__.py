@@ -16,14 +16,14 @@ if TYPE_CHECKING:
     from harness.api.solving import audit, exact, solve
     from harness.api.studies import randomness, tune
     from harness.api.tournaments import load, replay, report, run
+    from harness.entrants.definitions import LineHeuristic, line_heuristic, preset
+    from harness.entrants.heuristics import heuristic
+    from harness.entrants.python.turn import Turn
     from harness.errors import HarnessWarning, InputError, RunError
     from harness.game.board import Board
     from harness.game.position import Move, Position
     from harness.inputs.values import Range
-    from harness.players.definitions import LineHeuristic, line_heuristic, preset
-    from harness.players.heuristics import heuristic
-    from harness.players.turn import Turn
-    from harness.tournament.results import Results
+    from harness.tournament.results.results import Results
 
 # Each name is imported on first use, so that `mnk --help` needn't wait for Numba or pandas.
 _MODULES = {
@@ -31,10 +31,10 @@ _MODULES = {
     "game.board": ["Board"],
     "game.position": ["Move", "Position"],
     "inputs.values": ["Range"],
-    "players.definitions": ["LineHeuristic", "line_heuristic", "preset"],
-    "players.heuristics": ["heuristic"],
-    "players.turn": ["Turn"],
-    "tournament.results": ["Results"],
+    "entrants.definitions": ["LineHeuristic", "line_heuristic", "preset"],
+    "entrants.heuristics": ["heuristic"],
+    "entrants.python.turn": ["Turn"],
+    "tournament.results.results": ["Results"],
     "api.scoring": ["evaluate_heuristic", "score"],
     "api.tournaments": ["load", "replay", "report", "run"],
     "api.projects": ["check", "init", "list_strategies"],

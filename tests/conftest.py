@@ -52,7 +52,7 @@ def mnk(capfd, tmp_path, monkeypatch):
 @pytest.fixture
 def no_plots(monkeypatch):
     """Drawing takes most of a small run's time, so tests of other things get blank images."""
-    monkeypatch.setattr("harness.reporting.style.image_bytes", lambda *_: b"")
+    monkeypatch.setattr("harness.reporting.plots.style.image_bytes", lambda *_: b"")
 
 
 @pytest.fixture(scope="module")

@@ -3,10 +3,10 @@
 import numpy as np
 
 from harness import Board
+from harness.entrants.spec import Spec
 from harness.game.openings import Openings
 from harness.players.player import Player
-from harness.players.spec import Spec
-from harness.tournament.engine import Table
+from harness.tournament.matches.referee import Table
 
 
 class Series:

@@ -6,10 +6,10 @@ import pytest
 from support import read_csv, tables_of, write
 
 import harness
+from harness.analysis.best_response import worst_case_score
+from harness.entrants.spec import Spec
 from harness.game.openings import Openings
 from harness.players.player import Player
-from harness.players.spec import Spec
-from harness.solver.best_response import worst_case_score
 
 CONFIG = """
     games: 400

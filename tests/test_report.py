@@ -8,7 +8,7 @@ from matplotlib.text import Text
 from support import games_of, read_csv, tables_of, write
 
 import harness
-from harness.reporting import style
+from harness.reporting.plots import style
 
 HOSTILE = '<b>$a_$ & "x"</b>'
 NAMES = [HOSTILE, "_hidden", "</script><i>", "[red]", "../x", "=1+1", "NA"]

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from support import MNK
 
 import harness
+from harness.entrants.spec import Spec
 from harness.interactive.roster import Roster
 from harness.interactive.web import create_app
-from harness.players.spec import Spec
 
 # Playing cell 3 wins this game with the top row.
 NEARLY_WON = "opponent=pattern_learner&moves=1-9-2-8"

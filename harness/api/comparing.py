@@ -2,17 +2,17 @@
 
 from typing import Any
 
+from harness.entrants.spec import Spec
 from harness.errors import Faults, warn
 from harness.game.board import Board, unwinnable_note
 from harness.game.openings import Openings
 from harness.inputs.values import Range, Real, Whole, read_real, read_whole
 from harness.players.player import Player
-from harness.players.spec import Spec
 from harness.stats.sprt import Sprt
-from harness.studies.sequential import Duel, play_duel
-from harness.tournament.config import MAX_GAMES
-from harness.tournament.engine import Table
-from harness.tournament.forecast import slowness_note
+from harness.studies.compare import Duel, play_duel
+from harness.tournament.config.forecast import slowness_note
+from harness.tournament.config.reading import MAX_GAMES
+from harness.tournament.matches.referee import Table
 
 _ELO = Range(-1000, 1000)
 _ERROR_RATE = Range(above=0, high=0.49)

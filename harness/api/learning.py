@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
+from harness.entrants.memory_keeper import MemoryKeeper
+from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, warn
 from harness.files import PathLike
 from harness.game import streams
-from harness.game.arrays import Array
 from harness.game.board import Board, unwinnable_note
 from harness.game.openings import Openings
 from harness.game.position import Position
 from harness.inputs.values import Range, Whole, read_whole
-from harness.players.knowledge import Knowledge, KnowsPatterns
-from harness.players.memory_file import MemoryFile
-from harness.players.memory_keeper import MemoryKeeper
+from harness.kernels.arrays import Array
+from harness.players.memory.file import MemoryFile
+from harness.players.memory.knowledge import Knowledge, KnowsPatterns
+from harness.players.memory.learned_ties import PositionResults
 from harness.players.player import Player
-from harness.players.position_results import PositionResults
-from harness.players.spec import Spec
 from harness.progress import progress_bar
-from harness.tournament.engine import Table
+from harness.tournament.matches.referee import Table
 
 _MAX_GAMES = 100_000_000
 _STAGES = 5

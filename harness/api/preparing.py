@@ -4,9 +4,9 @@ from pathlib import Path
 
 from harness.errors import warn
 from harness.files import PathLike
-from harness.tournament.config import Config, ConfigSource
-from harness.tournament.forecast import cautions
-from harness.tournament.manifest import Manifest
+from harness.tournament.config.forecast import cautions
+from harness.tournament.config.reading import Config, ConfigSource
+from harness.tournament.storage.manifest import Manifest
 
 
 def prepare(

@@ -5,13 +5,13 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
+from harness.entrants.catalog import installed
+from harness.entrants.options import FOR_LEARNERS, SHARED
+from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.files import PathLike, write_atomically
-from harness.players.catalog import installed
-from harness.players.options import FOR_LEARNERS, SHARED
-from harness.players.spec import Spec
-from harness.tournament.config import Config, ConfigSource
-from harness.tournament.forecast import cautions
+from harness.tournament.config.forecast import cautions
+from harness.tournament.config.reading import Config, ConfigSource
 
 _STARTER_FILES = ("tournament.yaml", "mine.py")
 

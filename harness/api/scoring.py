@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from harness.entrants.spec import Spec
 from harness.errors import InputError, warn
 from harness.files import PathLike
 from harness.game.position import Position
@@ -10,7 +11,6 @@ from harness.game.streams import stream
 from harness.inputs.values import Whole, read_whole
 from harness.players.assessment import Assessment, assess
 from harness.players.player import Player
-from harness.players.spec import Spec
 
 _LONG_SECONDS = 60
 
@@ -35,7 +35,7 @@ def score(
     key = stream("score", read_whole(seed))
     assessments = [assess(player, position, key) for player in players]
     if plot is not None:
-        from harness.reporting.score_plot import save_score_plot
+        from harness.reporting.plots.scores import save_score_plot
 
         save_score_plot(assessments, Path(plot))
     return assessments

@@ -2,16 +2,16 @@
 
 from typing import Any
 
+from harness.analysis.auditing import Audit, audit_player
+from harness.analysis.budget import MAX_POSITIONS
+from harness.analysis.odds import Odds, exact_odds
+from harness.entrants.spec import Spec
 from harness.errors import about, warn
 from harness.game.board import Board, unwinnable_note
 from harness.game.openings import Openings
 from harness.game.position import Position
 from harness.inputs.values import Range, Whole, read_whole
 from harness.players.player import Player
-from harness.players.spec import Spec
-from harness.solver.auditing import Audit, audit_player
-from harness.solver.budget import MAX_POSITIONS
-from harness.solver.odds import Odds, exact_odds
 from harness.solver.solving import Solution, solve_position
 
 _BUDGETS = Range(1, 10**15)

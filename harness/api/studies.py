@@ -4,16 +4,16 @@ from harness.api.preparing import prepare
 from harness.errors import InputError
 from harness.files import PathLike
 from harness.inputs.values import Whole
-from harness.studies.arena import open_arena
-from harness.studies.chance_effects import measure_effects
-from harness.studies.chance_setup import subjects_of
-from harness.studies.chance_study import RandomnessStudy, conclude
-from harness.studies.trials import Bench
-from harness.studies.tuning import Tuning, run_tuning
-from harness.tournament import folder
-from harness.tournament.config import ConfigSource
-from harness.tournament.study_settings import RandomnessSettings
-from harness.tournament.workers import Workers
+from harness.studies.games import open_arena
+from harness.studies.randomness.effects import measure_effects
+from harness.studies.randomness.subjects import subjects_of
+from harness.studies.randomness.verdicts import RandomnessStudy, conclude
+from harness.studies.tuning.trials import Bench
+from harness.studies.tuning.verdict import Tuning, run_tuning
+from harness.tournament.config.reading import ConfigSource
+from harness.tournament.config.study_settings import RandomnessSettings
+from harness.tournament.matches.runner import Workers
+from harness.tournament.storage import folder
 
 
 def tune(
@@ -72,7 +72,7 @@ def randomness(
             effects = measure_effects(subjects, loaded.plan, settings, arena)
         study = conclude(effects, settings.margin, arena.games, path)
         if path is not None:
-            from harness.reporting.chance_files import write_chance_files
+            from harness.reporting.randomness_files import write_chance_files
 
             write_chance_files(study, manifest, path)
     return study

@@ -8,15 +8,15 @@ from harness.errors import InputError, about
 from harness.files import PathLike
 from harness.game.board import Board
 from harness.inputs.values import Range, Whole, read_name, read_whole
-from harness.tournament import folder
-from harness.tournament.config import ConfigSource
-from harness.tournament.manifest import Manifest
+from harness.tournament.config.reading import ConfigSource
+from harness.tournament.matches.runner import Workers
 from harness.tournament.replay import Replay, replay_game
-from harness.tournament.runner import Tournament
-from harness.tournament.workers import Workers
+from harness.tournament.round_robin import Tournament
+from harness.tournament.storage import folder
+from harness.tournament.storage.manifest import Manifest
 
 if TYPE_CHECKING:
-    from harness.tournament.results import Results
+    from harness.tournament.results.results import Results
 
 
 def run(
@@ -39,7 +39,9 @@ def run(
     """
     loaded, path, manifest = prepare("run", config, out, seed, games)
     loaded.require_meetings()
-    slow_import = "harness.reporting.tournament_files" if path else "harness.tournament.results"
+    slow_import = (
+        "harness.reporting.tournament_files" if path else "harness.tournament.results.results"
+    )
     workers = Workers(jobs, scheduler, needed_later=[slow_import])
     with workers, folder.claimed(path, manifest, resume, force):
         tournament = Tournament(loaded.plan, path, repair=True)
@@ -63,7 +65,7 @@ def load(out: PathLike) -> "Results":
 def report(out: PathLike) -> "Results":
     """Write a folder's tables, plots and page again from its games."""
     from harness.reporting.tournament_files import write_tournament_files
-    from harness.tournament.stored_strategies import stored_specs
+    from harness.tournament.storage.stored_strategies import stored_specs
 
     path = Path(out)
     manifest = _run_manifest(path)
@@ -105,6 +107,6 @@ def _run_manifest(out: Path) -> Manifest:
 
 def _results(tournament: Tournament, manifest: Manifest, out: Path | None) -> "Results":
     # pandas and SciPy take seconds to import, and the first games needn't wait for that.
-    from harness.tournament.results import Results
+    from harness.tournament.results.results import Results
 
     return Results(tournament, manifest, out)

@@ -52,7 +52,7 @@ def answer(
     if as_json:
         print(json.dumps(to_json(result), indent=2, allow_nan=False))
     else:
-        from harness.reporting.terminal import show
+        from harness.reporting.terminal.drawing import show
 
         show(render(result))
 

@@ -27,7 +27,7 @@ def train(
     as_json: common.AsJson = False,
 ) -> None:
     """Let a learner play one long series, and save its memory."""
-    from harness.reporting.learner_text import render_training
+    from harness.reporting.terminal.learners import render_training
 
     common.answer(
         lambda: harness.train(
@@ -54,6 +54,6 @@ def knowledge(
     as_json: common.AsJson = False,
 ) -> None:
     """Show what a pattern learner knows, and what it would play."""
-    from harness.reporting.learner_text import render_knowledge
+    from harness.reporting.terminal.learners import render_knowledge
 
     common.answer(lambda: harness.knowledge(file, position), render_knowledge, as_json)

@@ -29,12 +29,12 @@ def play(
     ] = None,
 ) -> None:
     """Play against a strategy in the terminal. Moves may be piped in."""
+    from harness.entrants.spec import Spec
     from harness.game.board import Board
     from harness.game.position import MARKS
     from harness.interactive.game import FIRST_MOVERS, Game
     from harness.interactive.opponent import Opponent
     from harness.interactive.terminal import Sitting
-    from harness.players.spec import Spec
 
     on, spec, faults = Board.parse(board), Spec.parse(strategy), Faults()
     with faults.at("--mark"):
@@ -64,7 +64,7 @@ def serve(
     from harness.interactive import server
     from harness.interactive.address import MIN_SIDE
     from harness.interactive.roster import Roster
-    from harness.tournament.config import Config
+    from harness.tournament.config.reading import Config
 
     faults = Faults()
     with faults.at("--port"):

@@ -17,7 +17,7 @@ def init(
     as_json: common.AsJson = False,
 ) -> None:
     """Write a starter config and a heuristic to edit."""
-    from harness.reporting.project_text import render_starter
+    from harness.reporting.terminal.projects import render_starter
 
     common.answer(
         lambda: harness.init(folder),
@@ -30,7 +30,7 @@ def init(
 @commands.command("list", epilog="Example: mnk list")
 def list_strategies(as_json: common.AsJson = False) -> None:
     """Show the strategies and their options."""
-    from harness.reporting.project_text import render_listings
+    from harness.reporting.terminal.projects import render_listings
 
     common.answer(harness.list_strategies, render_listings, as_json, common.each_to_dict)
 
@@ -38,6 +38,6 @@ def list_strategies(as_json: common.AsJson = False) -> None:
 @commands.command(epilog="Example: mnk check configs/boards.yaml")
 def check(config: common.ConfigArgument, as_json: common.AsJson = False) -> None:
     """Find a config's faults and its size, without playing."""
-    from harness.reporting.project_text import render_check
+    from harness.reporting.terminal.projects import render_check
 
     common.answer(lambda: common.warn_of(harness.check(config)), render_check, as_json)

@@ -29,7 +29,7 @@ def score(
     as_json: common.AsJson = False,
 ) -> None:
     """Show the score that a strategy gives each legal move."""
-    from harness.reporting.terminal import render_scores
+    from harness.reporting.terminal.drawing import render_scores
 
     common.answer(
         lambda: harness.score(position, strategies, board=board, seed=seed, plot=plot),

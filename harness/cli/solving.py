@@ -37,7 +37,7 @@ def solve(
     as_json: common.AsJson = False,
 ) -> None:
     """Find the result under perfect play, and every move that keeps it."""
-    from harness.reporting.exact_answers import render_solution
+    from harness.reporting.terminal.exact_answers import render_solution
 
     common.answer(
         lambda: harness.solve(position, board=board, max_positions=max_positions, progress=True),
@@ -56,7 +56,7 @@ def exact(
     as_json: common.AsJson = False,
 ) -> None:
     """Compute the true odds of a game between two strategies, with no sampling."""
-    from harness.reporting.exact_answers import render_odds
+    from harness.reporting.terminal.exact_answers import render_odds
 
     common.answer(
         lambda: harness.exact(
@@ -78,7 +78,7 @@ def audit(
     as_json: common.AsJson = False,
 ) -> None:
     """Show where a strategy errs, and how to beat it."""
-    from harness.reporting.exact_answers import render_audit
+    from harness.reporting.terminal.exact_answers import render_audit
 
     common.answer(
         lambda: harness.audit(

@@ -29,7 +29,7 @@ def compare(
     as_json: common.AsJson = False,
 ) -> None:
     """Play until it is known whether A is stronger than B."""
-    from harness.reporting.study_text import render_duel
+    from harness.reporting.terminal.studies import render_duel
 
     games: dict[str, Any] = {"board": board, "random_plies": random_plies, "seed": seed}
     test: dict[str, Any] = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
@@ -41,13 +41,13 @@ def compare(
 
 
 def _render_tuning(tuning: Any) -> Any:
-    from harness.reporting.study_text import render_tuning
+    from harness.reporting.terminal.studies import render_tuning
 
     return render_tuning(tuning)
 
 
 def _render_randomness(study: Any) -> Any:
-    from harness.reporting.study_text import render_randomness
+    from harness.reporting.terminal.studies import render_randomness
 
     return render_randomness(study)
 

@@ -14,7 +14,7 @@ ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder o
 
 
 def _render_results(results: Any) -> Any:
-    from harness.reporting.tournament_text import render_results
+    from harness.reporting.terminal.tournament import render_results
 
     return render_results(results)
 
@@ -44,7 +44,7 @@ def replay(
     as_json: common.AsJson = False,
 ) -> None:
     """Show a stored game move by move, with the mover's scores."""
-    from harness.reporting.replay_text import render_replay
+    from harness.reporting.terminal.replay import render_replay
 
     common.answer(
         lambda: harness.replay(out, x=x, o=o, game=game, board=board), render_replay, as_json

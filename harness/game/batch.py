@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.board import Board
 from harness.game.geometry import (
     Geometry,
@@ -18,9 +16,11 @@ from harness.game.geometry import (
     mark_of,
     word_steps,
 )
-from harness.game.intrinsics import lowest_bit
-from harness.game.jit import kernel
 from harness.game.position import Position
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import lowest_bit
+from harness.kernels.jit import kernel
 
 # A result is the number of half points that X took.
 O_WINS, DRAW, X_WINS = range(3)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.arrays import Array
 from harness.game.board import MAX_SIDE, Board
-from harness.game.jit import inlined
+from harness.kernels.arrays import Array
+from harness.kernels.jit import inlined
 
 CODES_PER_WORD = 4
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from harness.errors import Faults, InputError
-from harness.game.arrays import Array
 from harness.game.board import Board
 from harness.game.position import Position
 from harness.inputs.values import Range, read_keys, read_list, read_whole
+from harness.kernels.arrays import Array
 
 NO_MOVE = -1
 

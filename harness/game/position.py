@@ -10,9 +10,9 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from harness.errors import InputError
-from harness.game.arrays import Array
 from harness.game.board import Board
 from harness.inputs.values import shown
+from harness.kernels.arrays import Array
 
 MARKS = ("x", "o")
 _EMPTY_SIGNS = "._-·"

@@ -9,9 +9,9 @@ import json
 
 import numpy as np
 
-from harness.game.arrays import Array
-from harness.game.intrinsics import as_int
-from harness.game.jit import inlined, kernel
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import as_int
+from harness.kernels.jit import inlined, kernel
 
 # The purposes that a ply's random numbers serve.
 FOR_CHOICE, FOR_EPSILON, FOR_SLIP, FOR_SCORER, FOR_SERIES = range(5)

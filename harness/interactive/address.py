@@ -14,7 +14,7 @@ from harness.inputs.values import Range, read_name, read_whole, shown
 from harness.interactive.game import FIRST_MOVERS, Game
 from harness.interactive.opponent import Motive
 from harness.interactive.roster import DIALS, Entry, Roster, Settings
-from harness.players.knowledge import Reason
+from harness.players.memory.knowledge import Reason
 
 MIN_SIDE, MAX_K = 3, 99
 TABS = ("knowledge", "game")  # only a pattern learner's page has tabs

@@ -7,7 +7,7 @@ from harness.errors import InputError
 from harness.game.board import Board
 from harness.game.position import MARKS, Position
 from harness.game.streams import stream
-from harness.players.knowledge import Knowledge
+from harness.players.memory.knowledge import Knowledge
 
 FIRST_MOVERS = ("me", "computer")
 

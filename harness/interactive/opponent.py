@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
+from harness.entrants.memory_keeper import MemoryKeeper
+from harness.entrants.spec import Spec
 from harness.game.batch import RESULT_NAMES, Batch, Games
 from harness.game.board import Board
 from harness.game.position import MARKS
 from harness.game.streams import stream
 from harness.interactive.game import Game
-from harness.players import rules
+from harness.players import tactics as rules
 from harness.players.assessment import Assessment, assess
-from harness.players.knowledge import Knowledge, KnowsPatterns, Reason
-from harness.players.memory_keeper import MemoryKeeper
+from harness.players.memory.knowledge import Knowledge, KnowsPatterns, Reason
 from harness.players.player import Player
-from harness.players.spec import Spec
 
 
 @dataclass(frozen=True)

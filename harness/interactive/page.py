@@ -9,8 +9,8 @@ from harness.interactive.address import Address
 from harness.interactive.game import Game
 from harness.interactive.opponent import Opponent
 from harness.players.assessment import Assessment
-from harness.reporting.learner_text import name_pattern
-from harness.reporting.terminal import describe_choice
+from harness.reporting.terminal.drawing import describe_choice
+from harness.reporting.terminal.learners import name_pattern
 
 _ROOMY_SIDE = 5
 _MOST_BITS = 16  # longer rows of bits don't fit a column, so the cells are named instead

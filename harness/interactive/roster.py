@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from harness.entrants.catalog import installed
+from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError
 from harness.game.board import Board
 from harness.game.streams import stream
 from harness.inputs.values import ANY, Range, describe_value, read_name, read_real, read_whole
 from harness.interactive.opponent import Opponent
-from harness.players.catalog import installed
-from harness.players.spec import Spec
 
 DEFAULT_OPPONENT = "ultimate"
 FROM_CONFIG = "config:"

@@ -3,7 +3,7 @@
 from harness.game.board import Board, unwinnable_note
 from harness.interactive.game import Game
 from harness.interactive.opponent import Motive, Opponent
-from harness.reporting.learner_text import describe_reason
+from harness.reporting.terminal.learners import describe_reason
 
 
 def sentence(text: str) -> str:

@@ -1,1 +1,1 @@
-"""From a strategy's spec to its moves."""
+"""From a strategy's scores to its moves."""

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError
-from harness.game import cellsets
 from harness.game.batch import Batch
 from harness.game.position import Position
-from harness.players import rules
+from harness.kernels import cellsets
+from harness.players import tactics as rules
 from harness.players.player import Player
 
 

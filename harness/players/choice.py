@@ -5,10 +5,11 @@ Sets are (games, words) uint64, scores and weights (games, cells) float64, keys 
 
 import numpy as np
 
-from harness.game import cellsets, streams
-from harness.game.arrays import Array
-from harness.game.intrinsics import lowest_bit
-from harness.game.jit import kernel
+from harness.game import streams
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import lowest_bit
+from harness.kernels.jit import kernel
 from harness.players.scorer import Scores
 
 

@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError, warn
 from harness.game import streams
-from harness.game.arrays import Array
 from harness.game.batch import Batch, Games
 from harness.game.board import Board
-from harness.players import choice, rules
-from harness.players.memory_file import MemoryFile
+from harness.kernels.arrays import Array
+from harness.players import choice
+from harness.players import tactics as rules
+from harness.players.memory.file import MemoryFile
+from harness.players.memory.learned_ties import PositionResults
 from harness.players.position_cache import PositionCache
-from harness.players.position_results import PositionResults
 from harness.players.scorer import Indifferent, Memory, Scorer, Scores
-from harness.players.spec import Spec
 
 
 class Player:

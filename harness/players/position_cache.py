@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
-from harness.game.key_table import KeyTable, grown
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.key_index import KeyTable, grown
 
 _MAX_BYTES = 8_000_000
 _LOOKUPS_BEFORE_JUDGING = 20_000

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from harness.game.arrays import Array
 from harness.game.batch import Batch, Games
 from harness.game.board import Board
+from harness.kernels.arrays import Array
 
 # Scores this close, relative to the size of their terms, differ only by rounding.
 TIE_TOLERANCE = 1e-12

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from harness.entrants.spec import Spec
 from harness.files import write_atomically
-from harness.players.spec import Spec
-from harness.reporting import style
 from harness.reporting.csv_files import write_csv
-from harness.reporting.tournament_page import tournament_page
-from harness.reporting.tournament_plots import tournament_plots
-from harness.tournament.results import Results
+from harness.reporting.pages.tournament import tournament_page
+from harness.reporting.plots import style
+from harness.reporting.plots.tournament import tournament_plots
+from harness.tournament.results.results import Results
 
 
 def write_tournament_files(results: Results, specs: Mapping[str, Spec], out: Path) -> None:

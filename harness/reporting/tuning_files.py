@@ -3,18 +3,18 @@
 import os
 from pathlib import Path
 
+from harness.entrants.catalog import user_path
 from harness.files import write_atomically
 from harness.inputs.values import describe_value
 from harness.inputs.yaml_text import config_text
-from harness.players.catalog import user_path
-from harness.reporting import style
 from harness.reporting.csv_files import write_csv
-from harness.reporting.pages import render_page
-from harness.reporting.tuning_plot import tuning_plots
-from harness.studies.trials import opponents_of
-from harness.studies.tuning import Tuning, column_of
-from harness.tournament.config import Config
-from harness.tournament.manifest import Manifest
+from harness.reporting.pages.rendering import render_page
+from harness.reporting.plots import style
+from harness.reporting.plots.tuning import tuning_plots
+from harness.studies.tuning.trials import opponents_of
+from harness.studies.tuning.verdict import Tuning, column_of
+from harness.tournament.config.reading import Config
+from harness.tournament.storage.manifest import Manifest
 
 
 def write_tuning_files(tuning: Tuning, config: Config, manifest: Manifest, out: Path) -> None:

@@ -1,1 +1,1 @@
-"""Exact answers: perfect play, true odds and best responses."""
+"""Perfect play."""

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
 from harness.game.geometry import geometry
-from harness.game.jit import inlined, kernel
-from harness.solver import threats, transpositions
-from harness.solver.pairing import Pairing, can_be_paired_off, new_pairing
-from harness.solver.threats import Tracker
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.jit import inlined, kernel
+from harness.search import threats
+from harness.search.threats import Tracker
+from harness.solver import transpositions
+from harness.solver.cell_pairs import Pairing, can_be_paired_off, new_pairing
 from harness.solver.transpositions import FAILS, SUCCEEDS, UNKNOWN, Transpositions
 
 # By attacker. In ordering moves both sides look mostly to its lines, the defender less so.

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
 from harness.game.position import MARKS, Position
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
 from harness.progress import progress_bar
 from harness.solver import proof
-from harness.solver.table import DRAWN, LOSS, WIN
+from harness.solver.tablebase import DRAWN, LOSS, WIN
 from harness.solver.transpositions import SUCCEEDS
 
 # Past about 7x7 a search tends to end soon or never, so it gets less time to show which.

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.board import Board
-from harness.game.intrinsics import as_int
-from harness.game.jit import inlined, subroutine
 from harness.game.streams import mix
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import as_int
+from harness.kernels.jit import inlined, subroutine
 
 FAILS, SUCCEEDS, UNKNOWN = range(3)
 

@@ -12,11 +12,11 @@ from harness.game.board import Board
 from harness.game.position import Position
 from harness.players.assessment import Assessment, assess
 from harness.players.player import Player
-from harness.tournament.engine import Table
-from harness.tournament.manifest import Manifest
-from harness.tournament.plan import Pairing
-from harness.tournament.runner import Tournament
-from harness.tournament.stored_strategies import stored_spec
+from harness.tournament.config.plan import Pairing
+from harness.tournament.matches.referee import Table
+from harness.tournament.round_robin import Tournament
+from harness.tournament.storage.manifest import Manifest
+from harness.tournament.storage.stored_strategies import stored_spec
 
 
 @dataclass(frozen=True)

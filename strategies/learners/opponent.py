@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from harness.entrants.spec import Spec
 from harness.errors import InputError
-from harness.game import cellsets, streams
-from harness.game.arrays import Array
+from harness.game import streams
 from harness.game.batch import Batch
 from harness.game.board import Board
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
 from harness.players import choice
 from harness.players.player import Player
 from harness.players.position_cache import PositionCache
 from harness.players.scorer import Scorer, Scores
-from harness.players.spec import Spec
 
 from .reply_memory import ReplyMemory
 

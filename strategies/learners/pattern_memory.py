@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.batch import DRAW, Games
 from harness.game.board import Board
 from harness.game.geometry import Geometry, geometry
-from harness.game.jit import kernel
 from harness.inputs.values import shown
-from harness.players.memory_file import is_count
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.jit import kernel
+from harness.players.memory.file import is_count
 from harness.players.scorer import Memory
 
 

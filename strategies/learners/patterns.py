@@ -4,14 +4,14 @@ from typing import get_args
 
 import numpy as np
 
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
 from harness.game.geometry import Geometry
-from harness.game.jit import inlined, kernel
 from harness.game.position import MARKS, Position
-from harness.players.knowledge import Choice, Column, Knowledge, LivePattern, Pattern, Reason
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.jit import inlined, kernel
+from harness.players.memory.knowledge import Choice, Column, Knowledge, LivePattern, Pattern, Reason
 from harness.players.scorer import Scorer, Scores
 
 from .pattern_memory import PatternMemory

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError
-from harness.game.arrays import Array
 from harness.game.batch import Batch, Games
 from harness.game.board import Board
 from harness.game.geometry import geometry
-from harness.game.key_table import ABSENT, KeyTable, grown
 from harness.game.position import Position
 from harness.inputs.values import shown
-from harness.players.memory_file import is_count
-from harness.players.position_keys import LOADED, key_positions, key_width, loaded_keys
+from harness.kernels.arrays import Array
+from harness.kernels.key_index import ABSENT, KeyTable, grown
+from harness.players.memory.file import is_count
+from harness.players.memory.position_keys import LOADED, key_positions, key_width, loaded_keys
 from harness.players.scorer import Memory
 
 from . import reply_tree

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.geometry import Geometry
-from harness.game.jit import inlined, kernel, subroutine
-from harness.game.key_table import ABSENT
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.jit import inlined, kernel, subroutine
+from harness.kernels.key_index import ABSENT
 
 END = 0  # of a list; exchange 0 is never used
 NO_REPLY = -1

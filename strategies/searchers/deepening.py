@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.batch import Batch
-from harness.game.intrinsics import allow_interrupt
-from harness.game.jit import inlined, kernel
-from harness.solver import threats
-from harness.solver.threats import Tracker
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import allow_interrupt
+from harness.kernels.jit import inlined, kernel
+from harness.search import threats
+from harness.search.threats import Tracker
 
 _WIN = 10**12  # less the plies that it takes
 _DECIDED = _WIN - 2000

@@ -6,15 +6,15 @@ from typing import Annotated
 import numpy as np
 
 from harness.errors import InputError, RunError
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
 from harness.game.position import Position
 from harness.inputs.values import Range
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
 from harness.players.scorer import Scorer, Scores
 from harness.solver.solving import SHORT_SEARCH, OverBudget, Solver
-from harness.solver.table import MAX_TABLE_CELLS, value_table
+from harness.solver.tablebase import MAX_TABLE_CELLS, value_table
 
 _REMEMBERED_POSITIONS = 1 << 21
 _SLACK_IN_PLAY = 100  # poor moves can lead to positions that are harder than the empty board

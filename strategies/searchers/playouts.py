@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game import cellsets, streams
-from harness.game.arrays import Array
+from harness.game import streams
 from harness.game.board import Board
 from harness.game.geometry import geometry
-from harness.game.jit import inlined, subroutine
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.jit import inlined, subroutine
 
 
 class Playground(NamedTuple):

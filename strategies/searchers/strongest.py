@@ -4,13 +4,13 @@ from typing import Annotated
 
 import numpy as np
 
-from harness.game import cellsets
-from harness.game.arrays import Array
 from harness.game.batch import Batch
 from harness.game.board import Board
 from harness.inputs.values import Range
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
 from harness.players.scorer import Scorer, Scores
-from harness.solver.table import JUST_LOST, MAX_TABLE_CELLS, random_games, value_table
+from harness.solver.tablebase import JUST_LOST, MAX_TABLE_CELLS, random_games, value_table
 
 from . import deepening
 

@@ -5,13 +5,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from harness.game import cellsets, streams
-from harness.game.arrays import Array
+from harness.game import streams
 from harness.game.batch import Batch
 from harness.game.board import Board
-from harness.game.intrinsics import allow_interrupt, as_int
-from harness.game.jit import inlined, kernel
 from harness.inputs.values import Range
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import allow_interrupt, as_int
+from harness.kernels.jit import inlined, kernel
 from harness.players.scorer import Scorer, Scores
 
 from .playouts import Playground, load, new_playground, play, play_out, random_below, reset, wins

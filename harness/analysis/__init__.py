@@ -1,0 +1,1 @@
+"""What a strategy does and gets wrong: exact odds, the best response, the audit."""

@@ -1,0 +1,86 @@
+"""How many positions a walk may visit, and how to tell early that it would visit more."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import comb
+
+import numpy as np
+
+from harness.errors import InputError
+from harness.game import streams
+from harness.game.batch import Batch, Games
+from harness.game.board import Board
+from harness.game.position import Position
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.players import choice
+
+MAX_POSITIONS = 10_000_000
+_BYTES_PER_POSITION = 100  # at most, for every 64 cells, while the tables of a ply grow
+_MOST_ENTRIES = 1 << 30  # what a KeyTable can number
+_SAMPLE_GAMES = 16
+_FORECAST_MARGIN = 3
+
+
+@dataclass(frozen=True)
+class Budget:
+    """A position counts once for every 64 cells of the board, as it takes that much more room."""
+
+    board: Board
+    max_positions: int
+
+    @property
+    def limit(self) -> int:
+        """How many positions of this board may be visited."""
+        return min(self.max_positions, _most_in_memory()) // cellsets.words_for(self.board.cells)
+
+    def check(self, positions: int) -> None:
+        if positions > self.limit:
+            raise self._refusal()
+
+    def check_forecast(self, start: Position, policy: Callable[[Batch], Array]) -> None:
+        """Refuse at once if a few sample games show that the walk is far beyond the budget.
+
+        This is Knuth's estimate of a tree's size, less the positions that other move orders
+        share. It tends to fall short, which `check` makes up for.
+        """
+        if _most_positions(self.board) <= self.limit:
+            return
+        keys = streams.game_keys(0, np.arange(_SAMPLE_GAMES))
+        batch, record = Batch.of([start] * len(keys), keys), Games.blank(self.board, len(keys))
+        widths, total = np.ones(len(keys)), 0.0
+        while len(batch):
+            total += widths[batch.ids].sum() / _SAMPLE_GAMES
+            if total > _FORECAST_MARGIN * self.limit:
+                raise self._refusal()
+            playable = cellsets.from_masks(policy(batch) > 0)
+            branches = cellsets.sizes(playable)
+            own_marks = (batch.ply - start.ply) // 2 + 1
+            # With fewer branches than marks, few of the marks could have been the last one.
+            orders = np.where(branches == cellsets.sizes(batch.free), own_marks, branches)
+            widths[batch.ids] *= branches / np.minimum(orders, own_marks)
+            batch.advance(choice.draw_evenly(playable, batch.keys, batch.ply), record)
+
+    def _refusal(self) -> InputError:
+        if self.max_positions > _most_in_memory():
+            bound, remedy = "what this machine's memory holds", ""
+        else:
+            bound, remedy = "the budget", ", or raise the budget with --max-positions"
+        return InputError(
+            f"this takes more than {self.limit:,} positions of {self.board}, which is {bound}. "
+            f"Sample games with `mnk run` or `mnk compare`, or take a smaller board{remedy}"
+        )
+
+
+def _most_positions(board: Board) -> int:
+    """The grids whose counts are legal, whether or not a game can reach them."""
+    return sum(comb(board.cells, ply) * comb(ply, ply // 2) for ply in range(min(board.cells, 64)))
+
+
+def _most_in_memory() -> int:
+    try:
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    except (AttributeError, ValueError, OSError):
+        return _MOST_ENTRIES
+    return min(memory // _BYTES_PER_POSITION, _MOST_ENTRIES)

@@ -1,0 +1,245 @@
+"""Visiting every position that two policies can reach, a whole ply at a time.
+
+A position is a row of *marks*: the cell set of its crosses, then that of its noughts.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.analysis.budget import Budget
+from harness.errors import InputError
+from harness.game.batch import Batch
+from harness.game.board import Board
+from harness.game.geometry import Geometry, any_line_is, mark_of
+from harness.game.openings import Openings
+from harness.game.position import Position
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.jit import kernel
+from harness.kernels.key_index import KeyTable, grown
+from harness.players import choice
+from harness.players.player import Player
+from harness.progress import progress_bar
+
+# A batch -> (games, cells): the probability of each move.
+Policy = Callable[[Batch], Array]
+
+_CELLS_PER_CHUNK = 1 << 17  # keeps a chunk's arrays in the processor's cache
+
+
+def any_move(batch: Batch) -> Array:
+    """The policy that leaves no move out."""
+    return choice.evenly(batch.free, batch.board.cells)
+
+
+def policy_of(player: Player) -> Policy:
+    """The player's true move probabilities. Raises InputError once they prove to be unknown."""
+
+    def check() -> None:
+        if player.spec.learns:
+            raise InputError(
+                f"{player.name} learns, so its moves depend on earlier games and have no fixed "
+                "odds. Freeze it with `learn: false`, or sample games with `mnk run`"
+            )
+        if not player.scorer.steady:
+            raise InputError(
+                f"{player.name} samples: its scores involve chance, so the probabilities of its "
+                "moves aren't known. Sample games with `mnk run` or `mnk compare` instead"
+            )
+
+    def policy(batch: Batch) -> Array:
+        probabilities = player.probabilities(batch)
+        check()  # a user's function is found out only when it first uses chance
+        return probabilities
+
+    check()
+    return policy
+
+
+def marks_of(positions: Sequence[Position]) -> Array:
+    """(positions, 2 * words) for positions of one board and ply."""
+    batch = Batch.of(positions)
+    return np.hstack([batch.crosses, batch.noughts])
+
+
+def batch_of(board: Board, marks: Array) -> Batch:
+    words = marks.shape[1] // 2
+    return Batch.from_marks(board, marks[:, :words], marks[:, words:])
+
+
+class Layer(NamedTuple):
+    """The unfinished positions of one ply, and the chances that its move ends the game."""
+
+    ply: int
+    marks: Array
+    wins: float
+    draws: float
+
+
+class Moves(NamedTuple):
+    """The moves that can be made in `batch`, which holds the rows `span` of a layer.
+
+    The arrays have one row for each move, sorted by position and then by cell.
+    """
+
+    batch: Batch
+    span: slice
+    rows: Array  # of the batch
+    cells: Array
+    chances: Array
+    won: Array
+    goes_on: Array
+    marks_after: Array
+
+    def by_position(self, combine: np.ufunc, values: Array) -> Array:
+        """(moves,) values -> (positions,), such as each position's sum or maximum."""
+        return combine.reduceat(values, np.flatnonzero(np.diff(self.rows, prepend=-1)))
+
+
+class Lookup:
+    """One value for each position of a layer."""
+
+    def __init__(self, marks: Array, values: Array) -> None:
+        self._table, self._values = KeyTable(marks.shape[1]), values
+        self._table.add(marks)
+
+    def __getitem__(self, marks: Array) -> Array:
+        values: Array = self._values[self._table.find(marks)]
+        return values
+
+    def after(self, moves: Moves, if_won: float, if_drawn: float) -> Array:
+        """(moves,): the value of the position, in this layer, that each move leads to."""
+        values = np.where(moves.won, if_won, if_drawn).astype(self._values.dtype)
+        values[moves.goes_on] = self[moves.marks_after.compress(moves.goes_on, axis=0)]
+        return values
+
+
+@dataclass(frozen=True)
+class Walk:
+    """The games that X's and O's policies can play from the openings."""
+
+    board: Board
+    policies: tuple[Policy, Policy]
+    openings: Openings
+    max_positions: int
+    progress: bool = False
+
+    def starts(self) -> dict[int, tuple[Array, float]]:
+        """For each ply at which games begin: their marks, and the chance of each."""
+        positions = self._start_positions()
+        return {
+            ply: (marks_of([each for each in positions if each.ply == ply]), 1 / len(positions))
+            for ply in sorted({position.ply for position in positions})
+        }
+
+    def forward(self) -> Iterator[Layer]:
+        """The layers from the first ply on, some of which may be empty.
+
+        Raises InputError if they exceed the budget.
+        """
+        self.openings.check(self.board)
+        budget = Budget(self.board, self.max_positions)
+        budget.check_forecast(self._start_positions()[0], self._policy)
+        starts, reached, visited = self.starts(), _Reached(self.board), 0
+        with progress_bar(self.progress, None, "positions", fleeting=True) as bar:
+            for ply in range(self.board.cells):
+                if ply in starts:
+                    marks, chance = starts.pop(ply)
+                    reached.add(marks, np.full(len(marks), chance))
+                if not len(reached) and not starts:
+                    return
+                marks, chances = reached.marks_and_chances()
+                reached, wins, draws = _Reached(self.board), 0.0, 0.0
+                visited += len(marks)
+                budget.check(visited)
+                for moves in self.moves(marks):
+                    flow = chances[moves.span][moves.rows] * moves.chances
+                    wins += float(flow[moves.won].sum())
+                    if ply + 1 == self.board.cells:
+                        draws += float(flow[~moves.won].sum())
+                    onward = moves.marks_after.compress(moves.goes_on, axis=0)
+                    reached.add(onward, flow[moves.goes_on])
+                    budget.check(visited + len(reached))
+                    bar.update(len(moves.batch))
+                yield Layer(ply, marks, wins, draws)
+
+    def backward(
+        self, layers: Sequence[Layer], value_of: Callable[[Moves, Lookup], Array]
+    ) -> Iterator[tuple[Layer, Lookup]]:
+        """Value the layers from the last to the first.
+
+        `value_of` takes some positions' moves and the next layer's values, and values those
+        positions. Moves are worked out again, as keeping them would take many times the memory.
+        """
+        later = Lookup(layers[0].marks[:0], np.zeros(0))
+        total = sum(len(layer.marks) for layer in layers)
+        with progress_bar(self.progress, total, "positions", fleeting=True) as bar:
+            for layer in reversed(layers):
+                values = np.empty(len(layer.marks))
+                for moves in self.moves(layer.marks):
+                    values[moves.span] = value_of(moves, later)
+                    bar.update(len(moves.batch))
+                later = Lookup(layer.marks, values)
+                yield layer, later
+
+    def moves(self, marks: Array) -> Iterator[Moves]:
+        """The moves from positions of one ply, a chunk of positions at a time."""
+        start, size = 0, 1024  # small at first, so that a slow strategy's progress shows soon
+        while start < len(marks):
+            span = slice(start, start + size)
+            batch = batch_of(self.board, marks[span])
+            chances = self._policy(batch).ravel()
+            playable = np.flatnonzero(chances > 0)
+            rows = playable // self.board.cells
+            cells = playable - rows * self.board.cells
+            won, after = np.empty(len(rows), np.bool_), marks[span].take(rows, axis=0)
+            _make_moves(batch.lines, batch.side, batch.codes, rows, cells, after, won)
+            goes_on = ~won & (batch.ply + 1 < self.board.cells)
+            yield Moves(batch, span, rows, cells, chances[playable], won, goes_on, after)
+            start, size = span.stop, _CELLS_PER_CHUNK // self.board.cells
+
+    def _policy(self, batch: Batch) -> Array:
+        if batch.ply < self.openings.random_plies:
+            return any_move(batch)
+        return self.policies[batch.side](batch)
+
+    def _start_positions(self) -> list[Position]:
+        listed = self.openings.moves or ((),)
+        return [reduce(Position.play, cells, Position(self.board)) for cells in listed]
+
+
+class _Reached:
+    """The distinct positions of one ply so far, and the chance of reaching each."""
+
+    def __init__(self, board: Board) -> None:
+        self._table = KeyTable(2 * cellsets.words_for(board.cells))
+        self._chances = np.zeros(0)
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+    def add(self, marks: Array, chances: Array) -> None:
+        entries, _ = self._table.add(marks)
+        self._chances = grown(self._chances, len(self))
+        np.add.at(self._chances, entries, chances)
+
+    def marks_and_chances(self) -> tuple[Array, Array]:
+        return self._table.keys[: len(self)].copy(), self._chances[: len(self)]
+
+
+@kernel
+def _make_moves(
+    lines: Geometry, side: int, codes: Array, rows: Array, cells: Array, marks: Array, won: Array
+) -> None:
+    """Add each move to its row of marks (moves, 2 * words), and note whether it won.
+
+    codes: (positions, lines); rows, cells, won: (moves,)
+    """
+    one_short = (lines.k - 1) * mark_of(side)
+    for move in range(len(rows)):
+        cellsets.add(marks, move, cells[move] + side * 32 * marks.shape[1])
+        won[move] = any_line_is(lines, codes, rows[move], cells[move], one_short)

@@ -1,0 +1,1 @@
+"""From a strategy's spec to a player."""

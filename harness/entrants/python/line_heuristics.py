@@ -1,0 +1,102 @@
+"""The scorer behind every line heuristic: it turns the function into tables for the kernels."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from harness.entrants.python import user_code
+from harness.errors import InputError
+from harness.game.batch import Batch
+from harness.game.board import Board
+from harness.kernels.arrays import Array
+from harness.players.scorer import Scorer, Scores
+from harness.search.alpha_beta import score_by_search
+from harness.search.line_evaluation import LineTables, score_one_ply
+from harness.search.two_plies import score_two_plies
+
+MAX_DEPTH = 64
+_SMALLEST_WIN_UNIT = 1e6
+_TOO_LARGE = 1e300
+
+
+class LineScorer(Scorer):
+    def __init__(self, board: Board, value_of: Callable[[int, int, int], float], depth: int):
+        super().__init__(board)
+        values = _line_values(board, value_of)
+        most = float(np.abs(values).max()) * len(board.lines)
+        if most > _TOO_LARGE:
+            raise InputError(f"its line values overflow on {board}; use smaller numbers")
+        self._depth = depth
+        self._win_unit = max(_SMALLEST_WIN_UNIT, 10.0 ** math.ceil(math.log10(2 * most + 1)))
+        self._tables = [_tables(values, side, depth, self._win_unit) for side in (0, 1)]
+
+    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        score_moves = {1: score_one_ply, 2: score_two_plies}.get(self._depth, score_by_search)
+        return score_moves(batch, candidates, self._tables[batch.side], exact)
+
+    def label(self, score: float) -> str | None:
+        if self._depth == 1 or abs(score) < self._win_unit:
+            return None
+        plies = self._depth + 1 - round(abs(score) / self._win_unit)
+        return f"{'win' if score > 0 else 'loss'} in {plies}"
+
+    def seconds_per_move(self) -> float:
+        # Good move ordering brings the replies down to a few, but not one's own moves.
+        moves = range(self.board.cells, 0, -1)[: self._depth]
+        nodes = math.prod(count**0.35 if ply % 2 else count for ply, count in enumerate(moves))
+        positions = 3.0 ** min(self.board.cells, 100)
+        return 3e-8 * min(nodes, positions)
+
+
+def _line_values(board: Board, value_of: Callable[[int, int, int], float]) -> Array:
+    """(k + 1, k + 1): a line's value by [mine, theirs], 0 where they don't fit in a line."""
+    if not board.lines:
+        return np.zeros((2, 2))
+    k = board.k
+    counts = [(mine, theirs) for mine in range(k + 1) for theirs in range(k + 1 - mine)]
+    values = np.zeros((k + 1, k + 1))
+    twice = user_code.unless_chance(lambda: [_line_value(value_of, *at, k) for at in 2 * counts])
+    if twice is None or twice[: len(counts)] != twice[len(counts) :]:
+        raise InputError(
+            "a line heuristic is evaluated once into a table, so it can't use chance. Use "
+            "`epsilon` or `temperature`, or write a function of (position, move, rng)"
+        )
+    for at, value in zip(counts, twice, strict=False):
+        values[at] = value
+    return values
+
+
+def _line_value(value_of: Callable[[int, int, int], float], *line: int) -> float:
+    at = "for mine={}, theirs={}, k={}".format(*line)
+    try:
+        value = value_of(*line)
+    except OverflowError:
+        raise InputError(f"its value overflows {at}; use smaller numbers") from None
+    except user_code.FAILURES as error:
+        raise InputError(user_code.describe_failure(error, at)) from None
+    if not user_code.is_score(value):
+        raise InputError(user_code.describe_answer(value, at, lambda: value_of(*line)))
+    return float(value)
+
+
+def _tables(values: Array, side: int, depth: int, win_unit: float) -> LineTables:
+    k = len(values) - 1
+    my_gain = np.diff(values, axis=0, append=0.0)
+    their_gain = -np.diff(values, axis=1, append=0.0)
+    size = np.abs(values)
+    if depth > 1:
+        my_gain[k - 1, 0] = their_gain[0, k - 1] = np.inf
+        size[k, 0] = size[0, k] = 0.0
+    for ply in reversed(range(depth)):
+        onward = size if ply % 2 == 0 else size.T
+        onward[:-1] = np.maximum(onward[:-1], onward[1:])
+
+    def by_code(table: Array) -> Array:
+        spread = np.zeros((k + 1, 256))
+        spread[:, : k + 1] = table if side else table.T
+        return spread.ravel()
+
+    gains = (their_gain, my_gain) if side else (my_gain, their_gain)
+    gain = np.stack([by_code(table) for table in gains])
+    return LineTables(by_code(values), gain, by_code(size), depth, win_unit)

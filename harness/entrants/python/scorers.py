@@ -1,0 +1,169 @@
+"""Scorers that call a user's Python: a function of (position, move), or a batch-scoring class."""
+
+import inspect
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from harness.entrants.python import user_code
+from harness.entrants.python.turn import Turn
+from harness.errors import RunError
+from harness.game import streams
+from harness.game.batch import Batch
+from harness.game.board import Board
+from harness.game.position import MARKS, all_moves
+from harness.inputs.values import shown
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.players.scorer import TIE_TOLERANCE, Scorer, Scores
+
+_FIRST_CALLS_CHECKED = 16
+_THEN_ONE_IN = 8
+
+
+class UserScorer(Scorer):
+    """Watches a user's code for chance. It is steady until it is seen to use some."""
+
+    def __init__(self, board: Board) -> None:
+        super().__init__(board)
+        self._uses_global_generators = False
+        self._calls = 0
+
+    @abstractmethod
+    def _ask(self, batch: Batch, candidates: Array) -> Array:
+        """(games, cells) finite scores from the user's code, 0 outside the candidates."""
+
+    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        scores = Scores.zeros(batch)
+        rows = np.flatnonzero(cellsets.sizes(candidates) > (0 if exact else 1))
+        if len(rows):
+            scores.values[rows] = self._ask_reproducibly(batch.take(rows), candidates[rows])
+        # The terms behind a user's score are unknown. The best score stands in for them, or a
+        # size of up to 1 where they cancel; a huge penalty on one move must not tie the rest.
+        allowed = cellsets.to_masks(candidates, self.board.cells)
+        best = scores.values.max(axis=1, where=allowed, initial=-np.inf)
+        size = np.maximum(np.abs(best), np.abs(scores.values).max(axis=1).clip(max=1.0))
+        return Scores(scores.values, size * TIE_TOLERANCE)
+
+    def _ask_reproducibly(self, batch: Batch, candidates: Array) -> Array:
+        with user_code.global_generators_lent():
+            if not self._uses_global_generators:
+                values = user_code.unless_chance(lambda: self._ask(batch, candidates))
+                if values is not None:
+                    self._spot_check(batch, candidates, values)
+                    return values
+                self._uses_global_generators, self.steady = True, False
+            values = np.empty((len(batch), self.board.cells))
+            for row, seed in enumerate(_seeds(batch)):
+                user_code.seed_global_generators(seed)
+                values[row] = self._ask(batch.take(np.array([row])), candidates[row : row + 1])[0]
+            return values
+
+    def _spot_check(self, batch: Batch, candidates: Array, values: Array) -> None:
+        self._calls += 1
+        if self.doubt or (self._calls > _FIRST_CALLS_CHECKED and self._calls % _THEN_ONE_IN):
+            return
+        rows = np.unique([0, len(batch) // 2, len(batch) - 1])
+        again = self._ask(batch.take(rows), candidates[rows])
+        # A matrix product may round differently in a batch of another size.
+        if not np.allclose(again, values[rows], rtol=1e-13, atol=1e-13 * np.abs(again).max()):
+            self.steady = False
+            self.doubt = (
+                "gave two different answers for one position, so the seed can't reproduce its "
+                "games. If it uses chance, give it a parameter named `rng` and draw from that "
+                "(a batch-scoring class calls `turn.random()`)"
+            )
+
+
+class FunctionScorer(UserScorer):
+    """A function of (position, move), with its options already bound."""
+
+    def __init__(self, board: Board, function: Callable[..., Any]) -> None:
+        super().__init__(board)
+        self._function = function
+        self._takes_rng = "rng" in inspect.signature(function).parameters
+
+    def seconds_per_move(self) -> float:
+        return 2e-5 * self.board.cells
+
+    def _function_for(self, series: int) -> Callable[..., Any]:
+        return self._function
+
+    def _ask(self, batch: Batch, candidates: Array) -> Array:
+        values = np.zeros((len(batch), self.board.cells))
+        allowed = cellsets.to_masks(candidates, self.board.cells)
+        moves = all_moves(self.board, MARKS[batch.side])
+        seeds = _seeds(batch)
+        for row, position in enumerate(batch.positions()):
+            function = self._function_for(batch.ids[row])
+            extras = {"rng": np.random.default_rng(seeds[row])} if self._takes_rng else {}
+            unused = extras and extras["rng"].bit_generator.state
+            for cell in allowed[row].nonzero()[0].tolist():
+                values[row, cell] = _call(function, position, moves[cell], extras)
+            if extras and extras["rng"].bit_generator.state != unused:
+                self.steady = False
+        return values
+
+
+def _call(function: Callable[..., Any], position: Any, move: Any, extras: dict[str, Any]) -> Any:
+    def circumstances() -> str:
+        return f"for move {move.cell} in {position} on {position.board}"
+
+    try:
+        value = function(position, move, **extras)
+    except user_code.FAILURES as error:
+        raise RunError(user_code.describe_failure(error, circumstances())) from None
+    if not user_code.is_score(value):
+        raise RunError(
+            user_code.describe_answer(
+                value, circumstances(), lambda: function(position, move, **extras)
+            )
+        )
+    return value
+
+
+class BatchScorer(UserScorer):
+    """An object whose `score(turn)` returns a games × cells array."""
+
+    def __init__(self, board: Board, strategy: Any) -> None:
+        super().__init__(board)
+        self._strategy = strategy
+
+    def _ask(self, batch: Batch, candidates: Array) -> Array:
+        turn = Turn(batch, candidates)
+        try:
+            answer = self._strategy.score(turn)
+        except user_code.FAILURES as error:
+            at = f"for {len(batch):,} position(s) on {self.board}, the first {turn.positions[0]}"
+            raise RunError(user_code.describe_failure(error, at)) from None
+        if turn._numbers_drawn:
+            self.steady = False
+        values = np.where(
+            cellsets.to_masks(candidates, self.board.cells), self._as_scores(answer, turn), 0.0
+        )
+        for row, cell in np.argwhere(~np.isfinite(values))[:1]:
+            at = f"for move {cell + 1} in {turn.positions[row]} on {self.board}"
+            value = float(values[row, cell])
+            raise RunError(user_code.describe_answer(value, at, lambda: self._strategy.score(turn)))
+        return values
+
+    def _as_scores(self, answer: Any, turn: Turn) -> Array:
+        board, games = self.board, len(turn)
+        shapes = [(games, board.cells), (games, board.height, board.width)]
+        try:
+            array = np.asarray(answer)
+        except ValueError:
+            array = np.asarray(None)
+        if array.dtype.kind not in "biuf" or array.shape not in shapes:
+            got = f"{array.dtype} values of shape {array.shape}" if array.ndim else shown(answer)
+            raise RunError(
+                f"returned {got} from `score`, not numbers of shape {shapes[0]}: games × cells"
+            )
+        return array.reshape(shapes[0]).astype(np.float64)
+
+
+def _seeds(batch: Batch) -> list[int]:
+    seeds: list[int] = streams.draws(batch.keys, batch.ply, streams.FOR_SCORER).tolist()
+    return seeds

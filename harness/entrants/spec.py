@@ -1,0 +1,290 @@
+"""A strategy with all its options, read from a config, an argument or Python."""
+
+import inspect
+import os
+import typing
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from harness.entrants import kinds
+from harness.entrants.catalog import Origin, user_path
+from harness.entrants.definitions import LineHeuristic, Preset
+from harness.entrants.options import (
+    ANY_OTHER,
+    FOR_LEARNERS,
+    REQUIRED,
+    SHARED,
+    Option,
+    all_options,
+    own_options,
+)
+from harness.errors import Faults, InputError
+from harness.game.board import Board
+from harness.inputs.values import canonical, describe_value, read_keys, read_name, read_real, shown
+from harness.inputs.yaml_text import Document
+from harness.players.memory.file import MemoryFile
+from harness.players.scorer import Scorer
+
+
+@dataclass(frozen=True, eq=False)
+class Spec:
+    """`options` has every option's value, and `changed` names those that the user gave.
+
+    A value is plain data, except that `memory` is a MemoryFile, an option declared as a Spec is
+    one, and so are the keys of one declared as `Mapping[LineHeuristic, float]`.
+    """
+
+    origin: Origin
+    options: dict[str, Any]
+    changed: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, value: Any, folder: Path = Path()) -> "Spec":
+        """Read `two_ply`, `mine.py:corners`, `{use: ..., option: ...}` or a Python object.
+
+        Paths are relative to `folder`.
+        """
+        value = getattr(value, "_spec", value)  # what harness.heuristic returned
+        if isinstance(value, Spec):
+            return value
+        if isinstance(value, str) and (value.lstrip().startswith("{") or "use:" in value[:6]):
+            document = Document(value)
+            with document.locating_faults():
+                return cls._parse_mapping(document.value, folder)
+        if value is None or isinstance(value, list | int | float):
+            example = "two_ply, mine.py:corners or {use: exponential, factor: 3}"
+            raise InputError(f"expected a strategy such as {example}, not {shown(value)}")
+        return cls._parse_mapping(value if isinstance(value, Mapping) else {"use": value}, folder)
+
+    @classmethod
+    def _parse_mapping(cls, mapping: Any, folder: Path) -> "Spec":
+        given = dict(mapping) if isinstance(mapping, Mapping) else {}
+        use_key = next((key for key in given if canonical(str(key)) == "use"), None)
+        if given.get(use_key) is None:
+            raise InputError("say which strategy with `use`, as in {use: exponential, factor: 3}")
+        use = given.pop(use_key)
+        if isinstance(getattr(use, "_spec", use), Spec | Mapping):
+            return cls.parse(use, folder).with_options(given, folder)
+        return cls.with_defaults(use, folder).with_options(given, folder)
+
+    @classmethod
+    def with_defaults(cls, use: Any, folder: Path = Path()) -> "Spec":
+        """A strategy with nothing changed, even if it has an option that needs a value."""
+        origin = Origin.find(use, folder)
+        strategy, preset_defaults = origin.resolve()
+        declared = all_options(strategy)
+        defaults = {name: option.default for name, option in declared.items() if name != ANY_OTHER}
+        nested = {
+            name: value
+            for name, value in defaults.items()
+            if names_strategies(declared[name]) and value is not REQUIRED
+        }
+        spec = cls(origin, defaults)._updated(nested | preset_defaults, folder)
+        return replace(spec, changed=())
+
+    def with_options(self, given: Mapping[str, Any], folder: Path = Path()) -> "Spec":
+        """The spec with some options changed. A key like `weights.available` reaches inside one."""
+        spec = self._updated(given, folder)
+        for name, value in spec.options.items():
+            if value is REQUIRED:
+                raise InputError(f"{self.origin.use} needs a value for {name!r}")
+        if not spec.is_learner and (spec.options["memory"] or not spec.options["learn"]):
+            raise InputError(
+                f"`memory` and `learn` are for learners, and {spec.origin.use} isn't one"
+            )
+        return spec
+
+    def _updated(self, given: Mapping[str, Any], folder: Path) -> "Spec":
+        strategy, faults = self.strategy, Faults()
+        declared, options, changed = all_options(strategy), dict(self.options), list(self.changed)
+        known = [name for name in declared if name != ANY_OTHER]
+        kind = f"option of {self.origin.use}:"
+        if ANY_OTHER in declared:
+            known += [key for key in given if isinstance(key, str) and "." not in key]
+        whole = {key: value for key, value in given.items() if "." not in str(key)}
+        updates = [
+            (name, "", value) for name, value in read_keys(whole, known, kind, faults).items()
+        ]
+        for key in [key for key in given if key not in whole]:
+            with faults.at(str(key)):
+                outer, _, inner = str(key).partition(".")
+                updates.append((read_name(outer, known, kind), inner, given[key]))
+        for name, inner, value in updates:
+            with faults.at(name):
+                if name in SHARED and name in own_options(strategy):
+                    raise InputError("every strategy has this option; rename your parameter")
+                if inner:
+                    value = _with_entry(options.get(name), inner, value, folder)
+                options[name] = _read(name, declared.get(name, Option(None)), value, folder)
+                changed.append(name)
+        faults.raise_any()
+        return Spec(self.origin, options, tuple(dict.fromkeys(changed)))
+
+    @property
+    def strategy(self) -> Any:
+        """The function or class behind the spec, under any presets."""
+        return self.origin.resolve()[0]
+
+    @property
+    def declared(self) -> dict[str, Option]:
+        """The type, range and plain default of each option."""
+        return {
+            name: each for name, each in all_options(self.strategy).items() if name != ANY_OTHER
+        }
+
+    @property
+    def doc(self) -> str:
+        loaded = self.origin.load()
+        return loaded.doc if isinstance(loaded, Preset) else inspect.getdoc(loaded) or ""
+
+    @property
+    def is_learner(self) -> bool:
+        """Whether it has a memory, even a frozen one."""
+        return self.options["ties"] == "learned" or kinds.is_learner(self.strategy)
+
+    @property
+    def learns(self) -> bool:
+        return self.is_learner and bool(self.options["learn"])
+
+    @property
+    def name(self) -> str:
+        """What to call it where the user gave no name, such as `exponential(factor=3)`."""
+        plain = self.plain()
+        changes = ", ".join(f"{name}={describe_value(plain.get(name))}" for name in self.changed)
+        return f"{self.origin.use}({changes})" if changes else self.origin.use
+
+    def plain(self, moved: Callable[[str], str] = str) -> dict[str, Any]:
+        """As a config writes it, every default filled in. `moved` rewrites the paths of files."""
+        use = self.origin.use
+        if self.origin.file is not None:
+            path, _, attribute = use.rpartition(":")
+            use = f"{moved(path)}:{attribute}"
+        hidden = () if self.is_learner else FOR_LEARNERS
+        return {"use": use} | {
+            name: plain_value(value, moved)
+            for name, value in self.options.items()
+            if name not in hidden and (_is_data(value) or name in self.changed)
+        }
+
+    def hashes(self) -> dict[str, str]:
+        """A SHA-256 for each user file that the strategy depends on."""
+        hashes = self.origin.hashes()
+        for value in self.options.values():
+            for part in value if isinstance(value, dict) else [value]:
+                if isinstance(part, Spec):
+                    hashes |= part.hashes()
+                elif isinstance(part, MemoryFile):
+                    hashes[part.name] = part.sha256()
+        return hashes
+
+    def make_scorer(self, board: Board) -> Scorer:
+        own = {
+            name: _bind_lines(value)
+            for name, value in self.options.items()
+            if name not in SHARED and name not in FOR_LEARNERS
+        }
+        return kinds.make_scorer(self.strategy, board, own)
+
+
+def names_strategies(option: Option) -> bool:
+    return option.kind is Spec or typing.get_args(option.kind)[:1] == (LineHeuristic,)
+
+
+def _read(name: str, option: Option, value: Any, folder: Path) -> Any:
+    if name == "memory":
+        if value is None or isinstance(value, MemoryFile) or value in ("null", "~"):
+            return value if isinstance(value, MemoryFile) else None
+        if not isinstance(value, str | os.PathLike):
+            raise InputError(f"expected the path of a memory file, not {shown(value)}")
+        return MemoryFile.read(user_path(str(value), folder), str(value))
+    if option.kind is Spec:
+        return Spec.parse(value, folder)
+    if names_strategies(option):
+        return _read_line_weights(value, folder)
+    return option.read(value)
+
+
+def _read_line_weights(value: Any, folder: Path) -> dict[Spec, float]:
+    if not isinstance(value, Mapping) or not value:
+        raise InputError(
+            "expected line heuristics with weights, as in {will_win: 100, available: 1}"
+        )
+    faults, weights = Faults(), dict[Spec, float]()
+    for key, weight in value.items():
+        with faults.at(key.name if isinstance(key, Spec) else str(key)):
+            part = Spec.parse(key, folder)
+            if not isinstance(part.strategy, LineHeuristic) or part.options["depth"] != 1:
+                raise InputError(f"{part.name} isn't a plain line heuristic")
+            if any(part.name == other.name and part.origin.given is None for other in weights):
+                raise InputError(f"{part.name} is given twice")
+            weights[part] = read_real(weight)
+    faults.raise_any()
+    return weights
+
+
+def _with_entry(container: Any, key: str, value: Any, folder: Path) -> Any:
+    """A nested option's value with one entry changed."""
+    if isinstance(container, Spec):
+        return container.with_options({key: value}, folder)
+    if not isinstance(container, Mapping):
+        raise InputError(f"this option has no entries, so none named {shown(key)}")
+    keys = {each.name if isinstance(each, Spec) else str(each): each for each in container}
+    if any(isinstance(each, Spec) for each in container):
+        key = Spec.parse(key, folder).name if key not in keys else key
+        return {**container, keys.get(key, key): value}
+    outer, _, inner = (key, "", "") if key in keys else key.partition(".")
+    entry = keys[read_name(outer, keys, "entry")]
+    return {
+        **container,
+        entry: _with_entry(container[entry], inner, value, folder) if inner else value,
+    }
+
+
+def _bind_lines(value: Any) -> Any:
+    """Turn the Spec keys of line weights into functions of (mine, theirs, k)."""
+    if not (isinstance(value, dict) and any(isinstance(key, Spec) for key in value)):
+        return value
+    not_its_own = {*SHARED, *FOR_LEARNERS, "depth"}
+    bound = {}
+    for part, weight in value.items():
+        own = {
+            name: _bind_lines(each)
+            for name, each in part.options.items()
+            if name not in not_its_own
+        }
+        bound[LineHeuristic(partial(part.strategy.function, **own))] = weight
+    return bound
+
+
+def _is_data(value: Any) -> bool:
+    """Whether a config can spell the value. A default that it can't is left to the function."""
+    if isinstance(value, dict):
+        return all(isinstance(key, str | Spec) and _is_data(each) for key, each in value.items())
+    if isinstance(value, list):
+        return all(map(_is_data, value))
+    if isinstance(value, float):
+        return abs(value) < float("inf")
+    return value is None or isinstance(value, str | int | Spec | MemoryFile)
+
+
+def plain_value(value: Any, moved: Callable[[str], str]) -> Any:
+    if isinstance(value, Spec):
+        plain = value.plain(moved)
+        return (
+            {name: plain[name] for name in ("use", *value.changed)}
+            if value.changed
+            else plain["use"]
+        )
+    if isinstance(value, MemoryFile):
+        return moved(value.name)
+    if isinstance(value, Mapping):
+        return {
+            describe_value(plain_value(key, moved)): plain_value(each, moved)
+            for key, each in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [plain_value(item, moved) for item in value]
+    return value if _is_data(value) else repr(value)

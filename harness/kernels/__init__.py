@@ -1,0 +1,1 @@
+"""How kernels are compiled and cached, and the bit sets and hash index that they share."""

@@ -1,0 +1,132 @@
+"""Sets of cells as bits. A set is a row of uint64 words; bit n stands for the cell with index n.
+
+Inside the engine cells are indices from 0. Users see them from 1.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import (
+    CAN_DEPOSIT_BITS,
+    as_int,
+    count_bits,
+    deposit_bits,
+    lowest_bit,
+)
+from harness.kernels.jit import inlined, kernel
+
+ONE = np.uint64(1)
+_EACH_BYTE = np.uint64(0x0101010101010101)
+_TOP_OF_EACH_BYTE = np.uint64(0x8080808080808080)
+# (256, 8): the index of each byte's first, second, ... set bit.
+_BITS_OF_BYTE = np.argsort(
+    1 - np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little"),
+    kind="stable",
+).astype(np.uint8)
+
+
+def words_for(cells: int) -> int:
+    return (cells + 63) // 64
+
+
+def from_masks(masks: Array) -> Array:
+    """(sets, cells) bool -> (sets, words) uint64."""
+    count, cells = masks.shape
+    packed = np.zeros((count, 8 * words_for(cells)), np.uint8)
+    packed[:, : (cells + 7) // 8] = np.packbits(masks, axis=1, bitorder="little")
+    return packed.view(np.uint64)
+
+
+def to_masks(sets: Array, cells: int) -> Array:
+    """(sets, words) uint64 -> (sets, cells) bool."""
+    as_bytes = np.ascontiguousarray(sets).view(np.uint8)
+    return np.unpackbits(as_bytes, axis=1, count=cells, bitorder="little").view(np.bool_)
+
+
+def from_integers(integers: Iterable[int], cells: int) -> Array:
+    """Python integers used as bit sets -> (sets, words) uint64."""
+    words = words_for(cells)
+    data = bytearray().join(bits.to_bytes(8 * words, "little") for bits in integers)
+    return np.frombuffer(data, np.uint64).reshape(-1, words)
+
+
+def to_integers(sets: Array) -> list[int]:
+    """(sets, words) uint64 -> Python integers used as bit sets."""
+    return [int.from_bytes(words.tobytes(), "little") for words in sets]
+
+
+def sizes(sets: Array) -> Array:
+    """(sets, words) -> (sets,): how many cells each holds."""
+    counts: Array = np.bitwise_count(sets).sum(axis=1, dtype=np.int64)
+    return counts
+
+
+@inlined
+def has(sets: Array, row: int, cell: int) -> bool:
+    return bool(sets[row, np.uint64(cell >> 6)] >> np.uint64(cell & 63) & ONE)
+
+
+@inlined
+def add(sets: Array, row: int, cell: int) -> None:
+    sets[row, np.uint64(cell >> 6)] |= ONE << np.uint64(cell & 63)
+
+
+@inlined
+def remove(sets: Array, row: int, cell: int) -> None:
+    sets[row, np.uint64(cell >> 6)] &= ~(ONE << np.uint64(cell & 63))
+
+
+@inlined
+def size(sets: Array, row: int) -> int:
+    total = 0
+    for word in range(sets.shape[1]):
+        total += count_bits(sets[row, word])
+    return total
+
+
+@inlined
+def nth(sets: Array, row: int, rank: int) -> int:
+    """The set's cell that has `rank` cells before it in reading order."""
+    bits, first_cell, rank_in_word = sets[row, 0], 0, rank
+    for word in range(1, sets.shape[1]):
+        rank -= count_bits(sets[row, word - 1])
+        if rank >= 0:
+            bits, first_cell, rank_in_word = sets[row, word], 64 * word, rank
+    return first_cell + nth_bit(bits, rank_in_word)
+
+
+@inlined
+def _nth_bit_by_deposit(word: np.uint64, rank: int) -> int:
+    return lowest_bit(deposit_bits(ONE << np.uint64(rank), word))
+
+
+@inlined
+def _nth_bit_by_counting(word: np.uint64, rank: int) -> int:
+    """Counts in all eight bytes at once, because a loop's branches can't be predicted."""
+    pairs = word - (word >> ONE & np.uint64(0x5555555555555555))
+    low_pairs = np.uint64(0x3333333333333333)
+    nibbles = (pairs & low_pairs) + (pairs >> np.uint64(2) & low_pairs)
+    per_byte = (nibbles + (nibbles >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    up_to_byte = per_byte * _EACH_BYTE
+    passed = ((np.uint64(rank) * _EACH_BYTE | _TOP_OF_EACH_BYTE) - up_to_byte) & _TOP_OF_EACH_BYTE
+    shift = np.uint64(8 * count_bits(passed))
+    below = up_to_byte << np.uint64(8) >> shift & np.uint64(255)
+    return as_int(shift + _BITS_OF_BYTE[word >> shift & np.uint64(255), np.uint64(rank) - below])
+
+
+# The index of the word's set bit that has `rank` set bits below it.
+nth_bit = _nth_bit_by_deposit if CAN_DEPOSIT_BITS else _nth_bit_by_counting
+
+
+@kernel
+def fill_empty(sets: Array, fallback: Array) -> int:
+    """Give each empty set its row of `fallback`; return how many stay empty. Both (sets, words)."""
+    still_empty = 0
+    for row in range(len(sets)):
+        if size(sets, row) == 0:
+            for word in range(sets.shape[1]):
+                sets[row, word] = fallback[row, word]
+            still_empty += size(sets, row) == 0
+    return still_empty

@@ -1,0 +1,149 @@
+"""A memory of how the games went that passed through each position a learner moved into."""
+
+from typing import Any
+
+import numpy as np
+
+from harness.errors import InputError
+from harness.game.batch import Batch, Games
+from harness.game.board import Board
+from harness.game.position import Position
+from harness.inputs.values import shown
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import lowest_bit
+from harness.kernels.jit import kernel
+from harness.kernels.key_index import ABSENT, KeyTable, bucket_of, grown
+from harness.players.memory.file import is_count
+from harness.players.memory.position_keys import LOADED, key_positions, key_width, loaded_keys
+from harness.players.scorer import TIE_TOLERANCE, Memory, Scores
+
+
+class PositionResults(Memory):
+    """Losses, draws and wins by series and position. This is the memory of `ties: learned`.
+
+    What was loaded from a file counts for every series.
+    """
+
+    kind = "learned_ties"
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._words = cellsets.words_for(board.cells)
+        self._table = KeyTable(key_width(self._board))
+        self._counts = np.zeros((0, 3), np.int64)
+        self._has_loaded = False
+
+    def begin(self, keys: Array, saved: Any) -> None:
+        self._table, self._counts = KeyTable(key_width(self._board)), np.zeros((0, 3), np.int64)
+        self._has_loaded = saved is not None
+        if saved is not None:
+            positions, counts = self._read(saved)
+            entries = self._entries(loaded_keys(self._board, positions))
+            np.add.at(self._counts, entries, counts)
+
+    def learn(self, games: Games, side: int) -> None:
+        own_moves = (games.lengths + 1 - side) // 2
+        keys = np.zeros((own_moves.sum(), key_width(self._board)), np.uint64)
+        marks = np.zeros((2, self._words), np.uint64)
+        _positions_moved_into(np.ascontiguousarray(games.moves), games.lengths, side, marks, keys)
+        results = 2 - games.results if side else games.results
+        entries = self._entries(keys)
+        self._counts[entries, np.repeat(results, own_moves)] += 1
+
+    def dump(self) -> Any:
+        keys = self._table.keys[: len(self._table)]
+        entries = np.flatnonzero((keys[:, 0] == 0) | (keys[:, 0] == LOADED))
+        totals: dict[str, Array] = {}
+        for entry, position in zip(entries, key_positions(self._board, keys[entries]), strict=True):
+            text = str(position)
+            totals[text] = totals.get(text, 0) + self._counts[entry]
+        return {"positions": {text: counts[::-1].tolist() for text, counts in totals.items()}}
+
+    def mean_results(self, batch: Batch, candidates: Array) -> Scores:
+        """Score each candidate by the mean result after it. An unseen position is a draw."""
+        scores = Scores.zeros(batch)
+        scores.tolerance[:] = TIE_TOLERANCE
+        series = (batch.ids, LOADED if self._has_loaded else np.uint64(0))
+        table = (self._table.buckets, self._table.keys, self._counts)
+        key = np.zeros((1, key_width(self._board)), np.uint64)
+        marks = np.hstack([batch.crosses, batch.noughts])
+        _mean_results(*table, *series, marks, batch.side, candidates, key, scores.values)
+        return scores
+
+    def _entries(self, keys: Array) -> Array:
+        entries, _ = self._table.add(keys)
+        self._counts = grown(self._counts, len(self._table))
+        return entries
+
+    def _read(self, saved: Any) -> tuple[list[Position], Array]:
+        entries = saved.get("positions") if isinstance(saved, dict) else None
+        if not isinstance(entries, dict):
+            raise InputError("`positions` is missing")
+        for text, counts in entries.items():
+            is_three = isinstance(counts, list) and len(counts) == 3
+            if not (is_three and all(map(is_count, counts))):
+                raise InputError(f"{shown(text)} has {shown(counts)}, not [wins, draws, losses]")
+        positions = [Position.parse(text, self._board) for text in entries]
+        return positions, np.array(list(entries.values()), np.int64).reshape(-1, 3)[:, ::-1]
+
+
+@kernel
+def _positions_moved_into(
+    moves: Array, lengths: Array, side: int, marks: Array, keys: Array
+) -> None:
+    """Write one key for each move of the side, game after game.
+
+    moves: (games, cells); lengths: (games,); marks: (2, words) scratch; keys: (moves, key width)
+    """
+    words, written = marks.shape[1], 0
+    for game in range(len(moves)):
+        for word in range(words):
+            marks[0, word] = marks[1, word] = 0
+        for ply in range(lengths[game]):
+            cellsets.add(marks, ply % 2, moves[game, ply])
+            if ply % 2 == side:
+                keys[written, 0] = game
+                for word in range(words):
+                    keys[written, 1 + word] = marks[0, word]
+                    keys[written, 1 + words + word] = marks[1, word]
+                written += 1
+
+
+@kernel
+def _mean_results(
+    buckets: Array,
+    stored: Array,
+    counts: Array,
+    series: Array,
+    loaded: np.uint64,
+    marks: Array,
+    side: int,
+    candidates: Array,
+    key: Array,
+    means: Array,
+) -> None:
+    """Look up the position after each candidate. `loaded` is 0 if nothing was.
+
+    buckets, stored: a KeyTable's; counts: (entries, 3); series: (games,);
+    marks: (games, 2 * words); key: (1, key width) scratch; means: (games, cells)
+    """
+    words = candidates.shape[1]
+    for row in range(len(candidates)):
+        for word in range(2 * words):
+            key[0, 1 + word] = marks[row, word]
+        for word in range(words):
+            bits = candidates[row, word]
+            while bits:
+                move = cellsets.ONE << np.uint64(lowest_bit(bits))
+                key[0, 1 + side * words + word] ^= move
+                games = points = 0.0
+                for source in range(2 if loaded else 1):
+                    key[0, 0] = loaded if source else np.uint64(series[row])
+                    entry = buckets[bucket_of(buckets, stored, key, 0)]
+                    if entry != ABSENT:
+                        games += counts[entry, 0] + counts[entry, 1] + counts[entry, 2]
+                        points += counts[entry, 2] + counts[entry, 1] / 2
+                means[row, 64 * word + lowest_bit(bits)] = points / games if games else 0.5
+                key[0, 1 + side * words + word] ^= move
+                bits ^= move

@@ -1,0 +1,262 @@
+"""Rules that name candidate cells. Each takes a batch and returns (games, words) cell sets."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.game.batch import Batch
+from harness.game.board import Board
+from harness.game.geometry import Geometry, add_to_lines, mark_of
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import allow_interrupt
+from harness.kernels.jit import inlined, kernel, subroutine
+
+_NO_CELL = -1
+_MINE, _THEIRS = 0, 1
+
+
+class _Threats(NamedTuple):
+    """Cell sets, each (games, words), before the move."""
+
+    my_wins: Array
+    their_wins: Array
+    their_forks: Array
+
+
+def win(batch: Batch) -> Array:
+    """Complete one of my lines."""
+    return winning_cells(batch, batch.side)
+
+
+def block(batch: Batch) -> Array:
+    """Take a cell that would complete one of the opponent's lines."""
+    return winning_cells(batch, 1 - batch.side)
+
+
+def win_or_block(batch: Batch) -> Array:
+    """Do either, with no preference."""
+    return np.bitwise_or(win(batch), block(batch))
+
+
+def fork(batch: Batch) -> Array:
+    """Without winning, make two or more different winning cells."""
+    return _fork_cells(batch, batch.side, win(batch))
+
+
+def block_fork(batch: Batch) -> Array:
+    """When the opponent has a fork: end the game, or leave no reply that forks."""
+    named, scratch = np.zeros_like(batch.free), np.zeros((2, batch.free.shape[1]), np.uint64)
+    their_wins = block(batch)
+    threats = _Threats(win(batch), their_wins, _fork_cells(batch, 1 - batch.side, their_wins))
+    _find_fork_blocks(batch.lines, batch.codes, batch.free, batch.side, threats, scratch, named)
+    return named
+
+
+def center(batch: Batch) -> Array:
+    """Take a middle cell, as long as none is taken."""
+    middle = _middle(batch.board)
+    return np.where((batch.free & middle == middle).all(axis=1, keepdims=True), middle, 0)
+
+
+def corner(batch: Batch) -> Array:
+    """Take a corner."""
+    corners: Array = batch.free & _as_set(batch.board, _corners(batch.board))
+    return corners
+
+
+def opposite_corner(batch: Batch) -> Array:
+    """Take a corner diagonally across from the opponent's mark."""
+    board = batch.board
+    theirs = batch.crosses if batch.side else batch.noughts
+    named = np.zeros_like(batch.free)
+    for cell in _corners(board):
+        across = (theirs & _as_set(board, [board.cells - 1 - cell])).any(axis=1)
+        named[across] |= _as_set(board, [cell])
+    named &= batch.free
+    return named
+
+
+def open_corner(batch: Batch) -> Array:
+    """Take a corner, on the game's first move only."""
+    return corner(batch) if batch.ply == 0 else np.zeros_like(batch.free)
+
+
+def reply_center(batch: Batch) -> Array:
+    """Take a middle cell, on the game's second move only."""
+    return batch.free & _middle(batch.board) if batch.ply == 1 else np.zeros_like(batch.free)
+
+
+RULES: dict[str, Callable[[Batch], Array]] = {
+    rule.__name__: rule
+    for rule in (
+        *(win, block, win_or_block, fork, block_fork),
+        *(center, corner, opposite_corner, open_corner, reply_center),
+    )
+}
+
+
+def candidates(batch: Batch, rules: Sequence[str]) -> Array:
+    """(games, words): the cells of the first rule that names any, or else all free cells."""
+    if not rules:
+        return batch.free
+    named = RULES[rules[0]](batch)
+    for rule in rules[1:]:
+        if not cellsets.fill_empty(named, RULES[rule](batch)):
+            return named
+    cellsets.fill_empty(named, batch.free)
+    return named
+
+
+def fired(batch: Batch, rules: Sequence[str]) -> str | None:
+    """The rule that names the candidates of the batch's first game."""
+    return next((rule for rule in rules if RULES[rule](batch)[0].any()), None)
+
+
+def winning_cells(batch: Batch, side: int) -> Array:
+    """(games, words): where that side would complete a line."""
+    named = np.zeros_like(batch.free)
+    _find_wins(batch.lines, batch.codes, batch.free, side, named)
+    return named
+
+
+def _fork_cells(batch: Batch, side: int, wins: Array) -> Array:
+    named = np.zeros_like(batch.free)
+    _find_forks(batch.lines, batch.codes, batch.free, side, wins, named)
+    return named
+
+
+def _as_set(board: Board, cells: Iterable[int]) -> Array:
+    return cellsets.from_integers([sum(1 << cell for cell in cells)], board.cells)
+
+
+def _corners(board: Board) -> set[int]:
+    return {0, board.width - 1, board.cells - board.width, board.cells - 1}
+
+
+@lru_cache(maxsize=64)
+def _middle(board: Board) -> Array:
+    rows = {(board.height - 1) // 2, board.height // 2}
+    cols = {(board.width - 1) // 2, board.width // 2}
+    return _as_set(board, [row * board.width + col for row in rows for col in cols])
+
+
+@inlined
+def _free_cell(lines: Geometry, free: Array, row: int, line: int, besides: int) -> int:
+    """A free cell of the line other than `besides`."""
+    for place in range(lines.k):
+        cell = int(lines.line_cells[line, place])
+        if cell != besides and cellsets.has(free, row, cell):
+            return cell
+    return _NO_CELL
+
+
+@kernel
+def _find_wins(lines: Geometry, codes: Array, free: Array, side: int, named: Array) -> None:
+    """codes: (games, lines); free, named: (games, words)."""
+    one_short = (lines.k - 1) * mark_of(side)
+    for row in range(len(codes)):
+        for line in range(len(lines.line_cells)):
+            if codes[row, line] == one_short:
+                cellsets.add(named, row, _free_cell(lines, free, row, line, _NO_CELL))
+
+
+@subroutine
+def _is_fork(
+    lines: Geometry,
+    codes: Array,
+    free: Array,
+    row: int,
+    side: int,
+    cell: int,
+    wins: Array,
+    wins_row: int,
+) -> bool:
+    """Whether the cell forks for a side whose winning cells so far are the set wins[wins_row]."""
+    if cellsets.has(wins, wins_row, cell):
+        return False
+    threats, first_new = cellsets.size(wins, wins_row), _NO_CELL
+    for index in range(lines.first[cell], lines.first[cell + 1]):
+        line = lines.through[index]
+        if codes[row, line] == (lines.k - 2) * mark_of(side):
+            threat = _free_cell(lines, free, row, line, cell)
+            if threat != first_new and not cellsets.has(wins, wins_row, threat):
+                threats, first_new = threats + 1, threat
+    return threats >= 2
+
+
+@kernel
+def _find_forks(
+    lines: Geometry, codes: Array, free: Array, side: int, wins: Array, named: Array
+) -> None:
+    """codes: (games, lines); free, wins (the side's winning cells), named: (games, words)."""
+    two_short = (lines.k - 2) * mark_of(side)
+    for row in range(len(codes)):
+        if cellsets.size(wins, row) >= 2:  # any move that doesn't win leaves them both
+            for word in range(free.shape[1]):
+                named[row, word] = free[row, word] & ~wins[row, word]
+            continue
+        for line in range(len(lines.line_cells)):
+            for place in range(lines.k if codes[row, line] == two_short else 0):
+                cell = int(lines.line_cells[line, place])
+                if cellsets.has(free, row, cell) and _is_fork(
+                    lines, codes, free, row, side, cell, wins, row
+                ):
+                    cellsets.add(named, row, cell)
+
+
+@kernel
+def _find_fork_blocks(
+    lines: Geometry,
+    codes: Array,
+    free: Array,
+    side: int,
+    threats: _Threats,
+    wins: Array,
+    named: Array,
+) -> None:
+    """codes: (games, lines); free, named: (games, words); wins: (2, words) scratch."""
+    mark = mark_of(side)
+    for row in range(len(codes)):
+        if cellsets.size(threats.their_forks, row) == 0:
+            continue
+        allow_interrupt()
+        for cell in range(len(lines.first) - 1):
+            if not cellsets.has(free, row, cell):
+                continue
+            if cellsets.has(threats.my_wins, row, cell):
+                cellsets.add(named, row, cell)
+                continue
+            add_to_lines(lines, codes, row, cell, mark)
+            cellsets.remove(free, row, cell)
+            for word in range(wins.shape[1]):
+                wins[_MINE, word] = threats.my_wins[row, word]
+                wins[_THEIRS, word] = threats.their_wins[row, word] & free[row, word]
+            for index in range(lines.first[cell], lines.first[cell + 1]):
+                line = lines.through[index]
+                if codes[row, line] == (lines.k - 1) * mark:
+                    cellsets.add(wins, _MINE, _free_cell(lines, free, row, line, _NO_CELL))
+            if not _a_reply_forks(lines, codes, free, row, 1 - side, threats.their_forks, wins):
+                cellsets.add(named, row, cell)
+            cellsets.add(free, row, cell)
+            add_to_lines(lines, codes, row, cell, -mark)
+
+
+@subroutine
+def _a_reply_forks(
+    lines: Geometry, codes: Array, free: Array, row: int, side: int, forks: Array, wins: Array
+) -> bool:
+    """Whether the opponent, `side`, has a fork among its replies: the blocks, if it faces a threat.
+
+    My move made it no new fork, so only its earlier `forks` (games, words) need a look.
+    wins: (2, words) my winning cells and theirs, after that move
+    """
+    must_block = cellsets.size(wins, _MINE) > 0
+    for rank in range(cellsets.size(forks, row)):
+        reply = cellsets.nth(forks, row, rank)
+        counts = cellsets.has(wins, _MINE, reply) if must_block else cellsets.has(free, row, reply)
+        if counts and _is_fork(lines, codes, free, row, side, reply, wins, _THEIRS):
+            return True
+    return False

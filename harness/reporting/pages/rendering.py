@@ -1,0 +1,70 @@
+"""What all report pages share: templates that escape by default, and how to run it again."""
+
+import base64
+import re
+import shlex
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from harness.inputs.yaml_text import config_text
+from harness.reporting.plots import style
+from harness.reporting.units import duration
+from harness.stats import wording
+from harness.tournament.storage.manifest import Manifest
+
+_SETTING = re.compile(r"`((?:openings|random_plies|games|series|mnk )[^`]*)`")
+
+
+def render_page(template: str, manifest: Manifest, **values: Any) -> str:
+    config_file = manifest.config_name or "config.yaml"
+    return (
+        _environment()
+        .get_template(template)
+        .render(
+            manifest=manifest,
+            title=config_file.rpartition(".")[0]
+            if manifest.config_name
+            else f"mnk {manifest.command}",
+            config_file=config_file,
+            config_text=config_text(manifest.config),
+            command=f"mnk {manifest.command} {shlex.quote(config_file)}",
+            **values,
+        )
+    )
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("harness.reporting.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["wording"] = wording
+    environment.filters |= {
+        "percent": wording.percent,
+        "signed": wording.signed,
+        "with_code": _with_code,
+        "count": "{:,}".format,
+        "duration": duration,
+        "data_url": lambda png: f"data:image/png;base64,{base64.b64encode(png).decode()}",
+        "score_colours": _score_colours,
+    }
+    return environment
+
+
+def _with_code(sentence: str) -> Markup:
+    """Our own `settings` in a sentence as code."""
+    return Markup(_SETTING.sub(r"<code>\1</code>", str(escape(sentence))))
+
+
+@cache
+def _score_colours(score: float) -> str:
+    colour = style.LOSS_TO_WIN(0.5 + 0.8 * (score - 0.5))
+    red, green, blue = (round(255 * part) for part in colour[:3])
+    return f"background:#{red:02x}{green:02x}{blue:02x};color:{style.ink_on(colour)}"

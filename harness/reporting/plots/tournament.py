@@ -1,0 +1,177 @@
+"""A tournament's plots."""
+
+import math
+from collections.abc import Iterator, Sequence, Set
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, PercentFormatter
+
+from harness.reporting.plots import style
+from harness.reporting.plots.learning import learning_plot
+from harness.reporting.units import duration
+from harness.stats import wording
+from harness.tournament.results.leaderboard import BoardSummary, Counts
+
+_OUTCOMES = {"Wins": style.WIN, "Draws": style.DRAW, "Losses": style.LOSS}
+_MOST_NUMBERED_CELLS = 25
+_MOST_CURVES = 8
+
+
+def tournament_plots(
+    boards: Sequence[BoardSummary], learners: Set[str]
+) -> Iterator[tuple[str, Figure]]:
+    """Each plot with its file's stem, drawn as it is asked for."""
+    ranked = [summary for summary in boards if summary.standings]
+    for summary in boards:
+        if any(record.played for record in summary.records.values()):
+            yield f"results_{summary.board}", _results(summary)
+    for summary in ranked:
+        yield f"head_to_head_{summary.board}", _head_to_head(summary)
+        yield f"sides_{summary.board}", _sides(summary)
+        yield f"speed_{summary.board}", _speed(summary)
+        if summary.plan.conditions.series > 1:
+            yield f"learning_{summary.board}", learning_plot(summary, learners)
+    if len(ranked) > 1:
+        yield "boards", _across_boards(ranked)
+
+
+def _bar_figure(names: Sequence[str], width: float, title: str) -> Figure:
+    figure = style.new_figure(
+        width + style.label_inches(names), 1.4 + len(names) * style.row_inches(names), title
+    )
+    handles = [Patch(color=colour, label=label) for label, colour in _OUTCOMES.items()]
+    figure.legend(handles=handles, loc="outside lower center", ncols=3)
+    return figure
+
+
+def _stacked_bars(axes: Axes, counts: Sequence[Counts], narrowest_label: float) -> None:
+    shares = np.array(counts) / np.array([each.games for each in counts])[:, None]
+    lefts = shares.cumsum(axis=1) - shares
+    for column, colour in enumerate(_OUTCOMES.values()):
+        axes.barh(range(len(counts)), shares[:, column], 0.78, lefts[:, column], color=colour)
+        ink = "white" if colour == style.WIN else style.INK
+        for row in np.flatnonzero(shares[:, column] >= narrowest_label):
+            share = shares[row, column]
+            label = wording.percent(share, digits=0)
+            style.note(axes, lefts[row, column] + share / 2, row, label, color=ink)
+    axes.set(xlim=(0, 1), ylim=(len(counts) - 0.5, -0.5), xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+
+
+def _results(summary: BoardSummary) -> Figure:
+    names = [each.name for each in summary.standings]
+    counts = [each.counts for each in summary.standings]
+    title = f"Wins, draws and losses on {summary.board}"
+    if not names:
+        played = {a: record for (a, _), record in summary.records.items() if record.played}
+        names, title = list(played), f"X's results in self-play on {summary.board}"
+        counts = [Counts(*record.results(name)[::-1]) for name, record in played.items()]
+    figure = _bar_figure(names, 6.6, title)
+    axes = figure.add_subplot()
+    _stacked_bars(axes, counts, narrowest_label=0.06)
+    style.name_rows(axes, names)
+    for row, each in enumerate(counts):
+        axes.text(1.11, row, wording.percent(each.score), ha="right", va="center", weight="bold")
+    axes.text(1.11, -0.5, "Score", ha="right", va="bottom", color=style.FAINT)
+    return figure
+
+
+def _sides(summary: BoardSummary) -> Figure:
+    names = [each.name for each in summary.standings]
+    figure = _bar_figure(names, 8, f"Results by side on {summary.board}")
+    first, second = figure.subplots(1, 2)
+    _stacked_bars(first, [each.as_x for each in summary.standings], narrowest_label=0.1)
+    _stacked_bars(second, [each.as_o for each in summary.standings], narrowest_label=0.1)
+    first.set_title("As X, moving first")
+    second.set_title("As O, moving second")
+    style.name_rows(first, names)
+    return figure
+
+
+def _heat_map(names: Sequence[str], scores: np.ndarray, column_inches: float, title: str) -> Figure:
+    """A row of scores for each name; NaN where there is none."""
+    width = style.label_inches(names) + scores.shape[1] * column_inches + 0.6
+    height = 1.5 + len(names) * max(style.row_inches(names), min(column_inches, 0.6) * 0.8)
+    figure = style.new_figure(max(width, 5.6), height, title)
+    axes = figure.add_subplot()
+    rows, columns = (np.arange(size + 1) - 0.5 for size in scores.shape)
+    axes.pcolormesh(columns, rows, scores, cmap=style.LOSS_TO_WIN, vmin=0, vmax=1, ec="white", lw=1)
+    if scores.shape[1] <= _MOST_NUMBERED_CELLS:
+        for row, column in np.argwhere(~np.isnan(scores)):
+            score = scores[row, column]
+            ink = style.ink_on(style.LOSS_TO_WIN(score))
+            style.note(axes, column, row, f"{100 * score:.{int(column_inches > 0.45)}f}", color=ink)
+    axes.invert_yaxis()
+    axes.xaxis.tick_top()
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    style.name_rows(axes, names)
+    return figure
+
+
+def _head_to_head(summary: BoardSummary) -> Figure:
+    names = [each.name for each in summary.standings]
+    met = [[summary.between(a, b) for b in names] for a in names]
+    scores = np.array([[each.counts.score if each else math.nan for each in row] for row in met])
+    numbered = [f"{rank}. {name}" for rank, name in enumerate(names, start=1)]
+    inches = 0.62 if len(names) <= 12 else 0.42 if len(names) <= _MOST_NUMBERED_CELLS else 0.26
+    figure = _heat_map(numbered, scores, inches, f"Head to head on {summary.board}")
+    figure.axes[0].set_xticks(range(len(names)), map(str, range(1, len(names) + 1)))
+    figure.supxlabel("The row's score against the column, in %: blue ahead, orange behind", size=9)
+    return figure
+
+
+def _across_boards(boards: Sequence[BoardSummary]) -> Figure:
+    by_board = [{each.name: each for each in summary.standings} for summary in boards]
+    names = [name for name in boards[0].plan.names if any(name in each for each in by_board)]
+    scores = np.array(
+        [[each[n].counts.score if n in each else math.nan for each in by_board] for n in names]
+    )
+    order = np.argsort(-np.nanmean(scores, axis=1), kind="stable")
+    names, scores = [names[index] for index in order], scores[order]
+    labels, title = [str(summary.board) for summary in boards], "Score on each board"
+    if len(names) > _MOST_CURVES:  # more curves than that can't be told apart
+        figure = _heat_map(names, scores, 0.9, f"{title}, in %")
+        figure.axes[0].set_xticks(range(len(boards)), labels)
+        return figure
+    width = max(5.5, 0.9 * len(boards)) + style.label_inches(names)
+    figure = style.new_figure(width, max(4.2, 1 + len(names) * style.row_inches(names)), title)
+    axes = figure.add_subplot()
+    curves = [axes.plot(row, **style.line_style(index))[0] for index, row in enumerate(scores)]
+    axes.set_xticks(range(len(boards)), labels)
+    axes.set(ylim=(-0.03, 1.03), ylabel="Score against the other strategies")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+    figure.legend(curves, map(style.wrapped, names), loc="outside right center")
+    return figure
+
+
+def _speed(summary: BoardSummary) -> Figure:
+    """Points carry their rank, and a key gives the names, which would overlap in the plot."""
+    standings = summary.standings
+    names = [f"{rank}. {each.name}" for rank, each in enumerate(standings, start=1)]
+    height = max(3.8, 0.9 + 0.19 * sum(style.wrapped(name).count("\n") + 1 for name in names))
+    title = f"Strength against thinking time on {summary.board}"
+    figure = style.new_figure(6 + style.label_inches(names), height, title)
+    axes = figure.add_subplot()
+    clocks = [summary.clocks[each.name] for each in standings]
+    seconds = np.array([max(each.seconds / max(each.moves, 1), 1e-9) for each in clocks])
+    elos = np.array([each.elo for each in standings])
+    # Powers of ten on a plain axis: a log axis costs more to draw than the rest of the plot.
+    powers = np.log10(seconds)
+    lows, highs = [each.elo_low for each in standings], [each.elo_high for each in standings]
+    axes.vlines(powers, lows, highs, style.WIN)
+    for rank, (x, y) in enumerate(zip(powers, elos, strict=True), start=1):
+        disc = {"boxstyle": "circle,pad=0.25", "facecolor": style.WIN, "edgecolor": "white"}
+        style.note(axes, x, y, str(rank), color="white", size=8, bbox=disc, zorder=1000 - rank)
+    axes.set_xticks(range(math.floor(powers.min() - 0.1), math.ceil(powers.max() + 0.1) + 1))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda power, _: duration(10.0**power)))
+    axes.set(xlabel="Time for a move, on average", ylabel="Rating (Elo)")
+    axes.margins(y=0.08)
+    axes.grid()
+    key = "\n".join(style.wrapped(name).replace("\n", "\n    ") for name in names)
+    axes.text(1.03, 1, key, transform=axes.transAxes, va="top", size=9, linespacing=1.45)
+    return figure

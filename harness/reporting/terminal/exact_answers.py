@@ -1,0 +1,145 @@
+"""What `solve`, `exact` and `audit` show in the terminal."""
+
+from collections.abc import Sequence
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from harness.analysis.auditing import Audit, Blunder, LosingMove, positions_of
+from harness.analysis.odds import Odds
+from harness.inputs.values import printable
+from harness.reporting.terminal.drawing import (
+    describe_choice,
+    draw_board,
+    draw_scores,
+    plain_table,
+    side_by_side,
+)
+from harness.solver.solving import Solution
+
+_RESULTS = {"x": "X wins", "o": "O wins", "draw": "a draw"}
+
+
+def render_solution(solution: Solution) -> Group:
+    position, result = solution.position, _RESULTS[solution.value]
+    subject = f"{position} on {position.board}" if position.ply else str(position.board)
+    if position.result:
+        drawing = draw_board(position, {}, position.winning_cells)
+        return Group(Text(f"{subject} is over: {result}\n"), drawing)
+    mover = position.to_move.upper()
+    if solution.value not in ("draw", position.to_move):
+        advice = f"Every move loses for {mover}."
+    else:
+        every = len(solution.best) == len(position.legal_moves)
+        verb = "draws" if solution.value == "draw" else "wins"
+        advice = f"{mover} {verb} with {'any move' if every else _either(solution.best)}."
+    labels = {move.cell: Text(str(move.cell), "dim") for move in position.legal_moves}
+    labels |= {cell: Text(f"{cell}*", "bold green") for cell in solution.best}
+    return Group(
+        Text(f"{subject}, {mover} to move: {result} under perfect play\n", "bold"),
+        draw_board(position, labels),
+        Text(f"\n{advice}"),
+        Text(f"* keeps the result. Positions searched: {solution.positions:,}.", "dim"),
+    )
+
+
+def render_odds(odds: Odds) -> Group:
+    plies = odds.openings.random_plies
+    opening = f", after {plies} random {'ply' if plies == 1 else 'plies'}" if plies else ""
+    table = plain_table("Result", "Chance")
+    table.add_row(Text(f"X wins ({printable(odds.x)})"), _percent(odds.x_wins))
+    table.add_row("Draw", _percent(odds.draws))
+    table.add_row(Text(f"O wins ({printable(odds.o)})"), _percent(odds.o_wins))
+    return Group(
+        Text(f"Exact odds on {odds.board}{opening}\n", "bold"),
+        table,
+        Text(f"\nUnfinished positions that their games can reach: {odds.positions:,}.", "dim"),
+    )
+
+
+def render_audit(audit: Audit) -> Group:
+    share = audit.blunder_positions / audit.positions
+    how_many = f"{audit.blunder_positions:,} ({share:.1%})" if share else "none"
+    positions = f"{audit.positions:,} unfinished positions"
+    parts: list[RenderableType] = [
+        Text(f"{printable(audit.strategy)} on {audit.board}\n", "bold"),
+        Text(f"It can give up game value in {how_many} of the {positions}."),
+    ]
+    if audit.blunders:
+        parts += [
+            Text("The earliest, which its own play may never reach:\n"),
+            _list(audit.blunders),
+        ]
+    for mark, chance, game, move in (
+        ("X", audit.beaten_as_x, audit.lost_game_as_x, audit.losing_move_as_x),
+        ("O", audit.beaten_as_o, audit.lost_game_as_o, audit.losing_move_as_o),
+    ):
+        if game is None:
+            parts.append(Text(f"\nAs {mark} it can't be beaten.", "bold"))
+            continue
+        how_often = f"{_percent(chance)} of the time"
+        parts += [
+            Text(f"\nAs {mark} the best possible opponent beats it {how_often}.", "bold"),
+            Text(f"A shortest lost game: {', '.join(map(str, game))}\n"),
+            _draw_game(audit, game, move),
+            _explain(move)
+            if move
+            else Text("No move was to blame: the game is lost from the start."),
+        ]
+    return Group(*parts)
+
+
+def _list(blunders: Sequence[Blunder]) -> Table:
+    table = plain_table(
+        "Position", "To move", "Could", "With", "But plays", "Chance", text_columns=5
+    )
+    for each in blunders:
+        table.add_row(
+            str(each.position),
+            each.position.to_move.upper(),
+            "draw" if each.value == "draw" else "win",
+            _either(each.right),
+            _either(each.wrong),
+            _percent(each.probability),
+        )
+    return table
+
+
+def _draw_game(audit: Audit, game: Sequence[int], losing: LosingMove | None) -> RenderableType:
+    blocks = []
+    positions = positions_of(audit.board, tuple(game))
+    for number, cell in enumerate(game, start=1):
+        caption = Text(f"{number}. {positions[number - 1].to_move.upper()} plays {cell}")
+        if losing and number == losing.number:
+            caption = Text(f"{caption}??", "bold red")
+        after = positions[number]
+        blocks.append([caption, draw_board(after, {}, after.winning_cells or [cell])])
+    return side_by_side(blocks)
+
+
+def _explain(move: LosingMove) -> Group:
+    verb = "drawn" if move.blunder.value == "draw" else "won"
+    return Group(
+        Text(
+            f"The losing move is move {move.number}, at cell {move.cell}. "
+            f"Cell {_either(move.blunder.right)} would have {verb}. Its scores there:"
+        ),
+        draw_scores(move.scores),
+        Text(f"It {describe_choice(move.scores)}."),
+    )
+
+
+def _either(cells: Sequence[int]) -> str:
+    """Such as "2, 4 or 6"."""
+    names = [str(cell) for cell in cells]
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _percent(chance: float) -> str:
+    """Only an impossible result shows as 0%, and only a certain one as 100%."""
+    if 0 < chance < 1e-6:
+        return f"{100 * chance:.2g}%"
+    if 1e-12 < 1 - chance < 1e-6:
+        return "over 99.9999%"
+    return f"{100 * chance:.4f}".rstrip("0").rstrip(".") + "%"

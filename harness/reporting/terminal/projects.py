@@ -1,0 +1,56 @@
+"""The terminal output of init, list and check."""
+
+import inspect
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.console import Group
+from rich.text import Text
+
+from harness.inputs.yaml_text import one_line
+from harness.players.tactics import RULES
+from harness.reporting.terminal.drawing import plain_table
+
+if TYPE_CHECKING:
+    from harness.api.projects import Check, Listing
+
+_SHARED_OPTIONS = {
+    "epsilon: 0": "The chance of playing any free cell instead.",
+    "rules: []": "Tried in order. The first that names any cells makes them the only candidates.",
+    "temperature: 0": "Above 0, draws a candidate in proportion to exp(score / temperature).",
+    "ties: random": "Or first, last, learned, or a list of cells in order of preference.",
+    "memory: FILE": "For learners: start each series from this saved memory.",
+    "learn: true": "For learners: false plays the memory as it is.",
+}
+
+
+def render_starter(paths: Sequence[Path]) -> Text:
+    config, heuristic = paths
+    return Text(f"Wrote {config} and {heuristic}.\nNext: mnk run {shlex.quote(str(config))}")
+
+
+def render_listings(listings: Sequence["Listing"]) -> Group:
+    strategies = plain_table("Strategy", "Plays", text_columns=2)
+    for each in listings:
+        defaults = Text(f"\n{one_line(each.options)[1:-1]}" * bool(each.options), "cyan")
+        strategies.add_row(Text(each.name, "bold"), Text(each.description) + defaults)
+    shared = plain_table("Shared option", "Meaning", text_columns=2)
+    for option, meaning in _SHARED_OPTIONS.items():
+        shared.add_row(Text(option, "cyan"), meaning)
+    rules = plain_table("Rule", "Names the cells that", text_columns=2)
+    for name, rule in RULES.items():
+        rules.add_row(Text(name, "cyan"), inspect.getdoc(rule))
+    usage = "\nChange options as in {use: exponential, factor: 3}. Use your own as mine.py:corners."
+    return Group(strategies, "", shared, "", rules, usage)
+
+
+def render_check(check: "Check") -> Text:
+    return Text(
+        "The config has no faults.\n"
+        f"Boards: {', '.join(check.boards)}\n"
+        f"Strategies: {', '.join(check.strategies)}\n"
+        f"Pairings: {check.pairings:,}\n"
+        f"Games that `mnk run` plays in all: {check.games:,}"
+    )

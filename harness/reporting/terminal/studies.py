@@ -1,0 +1,87 @@
+"""The terminal output of compare, tune and randomness."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from harness.inputs.values import describe_value, printable
+from harness.reporting.terminal.drawing import plain_table
+from harness.stats import wording
+
+if TYPE_CHECKING:
+    from harness.studies.compare import Duel
+    from harness.studies.randomness.verdicts import RandomnessStudy
+    from harness.studies.tuning.verdict import Tuning
+
+_TRIALS_SHOWN = 12
+_VERDICT_STYLES = {"helps": "bold blue", "hurts": "bold dark_orange", "undecided": "dim"}
+
+
+def render_duel(duel: "Duel") -> Group:
+    pairs = ", ".join(f"{count:,}" for count in duel.pentanomial)
+    lower, upper = duel.bounds
+    return Group(
+        Text(printable(f"{duel.decision}: {duel.verdict}"), "bold"),
+        Text(
+            f"{duel.games:,} games on {duel.board}: {duel.wins:,} won, {duel.draws:,} drawn and "
+            f"{duel.losses:,} lost, a score of {wording.percent(duel.score)}.\n"
+            f"Pairs worth 0, ½, 1, 1½ and 2 points: {pairs}.\n"
+            f"Log-likelihood ratio {duel.llr:.2f}; the bounds are {lower:.2f} and {upper:.2f}."
+        ),
+    )
+
+
+def render_tuning(tuning: "Tuning") -> Group:
+    from harness.studies.tuning.verdict import board_columns, column_of
+
+    boards = board_columns(tuning.trials)
+    columns = ["Games", "Score", "95% interval", *boards.values(), ""]
+    table = plain_table(*tuning.start, *columns, text_columns=0)
+    best = tuning.trials.sort_values("score", ascending=False, kind="stable").head(_TRIALS_SHOWN)
+    for row in best.to_dict("records"):
+        table.add_row(
+            *(Text(printable(describe_value(row[column_of(name)]))) for name in tuning.start),
+            f"{row['games']:,}",
+            wording.percent(row["score"]),
+            Text(wording.interval(row["score_low"], row["score_high"])),
+            *(wording.percent(row[column]) for column in boards),
+            Text(row["status"], "dim"),
+        )
+    some = (
+        f"The best {len(best)} of {len(tuning.trials)}" if len(tuning.trials) > len(best) else "The"
+    )
+    heading = f"\n{some} trials. The top ones flatter themselves."
+    verdict, *others = map(printable, tuning.findings)
+    closing = _closing(tuning.games, tuning.out, "The trials and best.yaml")
+    return Group(
+        Text(heading, "dim"), table, Text(), Text(verdict, "bold"), *map(Text, others), closing
+    )
+
+
+def render_randomness(study: "RandomnessStudy") -> Group:
+    parts: list[RenderableType] = []
+    for (board, name), rows in study.findings.groupby(["board", "strategy"], sort=False):
+        table = plain_table("Opponent", "Fixed ties [spread]", *rows.variant.unique())
+        for opponent, effects in rows.groupby("opponent", sort=False):
+            cells = [
+                Text(
+                    f"{wording.signed(100 * row.difference, 1)} {row.verdict}",
+                    _VERDICT_STYLES.get(row.verdict, ""),
+                )
+                for row in effects.itertuples()
+            ]
+            fixed = 100 * effects[["baseline", "baseline_min", "baseline_max"]].iloc[0]
+            table.add_row(Text(opponent), Text("{:.1f}% [{:.0f}, {:.0f}]".format(*fixed)), *cells)
+        parts += [Text(f"\n{name} on {board}: points of score gained by chance", "bold"), table]
+    headline, *others = study.answer
+    closing = _closing(study.games, study.out, "Intervals and plots")
+    return Group(
+        *parts, Text(f"\nDoes randomness help? {headline}", "bold"), *map(Text, others), closing
+    )
+
+
+def _closing(games: int, out: Path | None, what: str) -> Text:
+    where = f" {what} are in {out}; open {out / 'report.html'}" if out else ""
+    return Text(f"\n{games:,} games.{where}")

@@ -1,0 +1,90 @@
+"""A tournament's results in the terminal."""
+
+import shutil
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from harness.reporting.terminal.drawing import plain_table
+from harness.stats import wording
+from harness.tournament.results.findings import findings
+from harness.tournament.results.leaderboard import BoardSummary, Comparison
+from harness.tournament.results.results import Results
+
+_CROSS_COLUMN_WIDTH = 7
+_LONGEST_NAME = 30
+
+
+def render_results(results: Results) -> Group:
+    parts: list[RenderableType] = []
+    for summary in results._boards:
+        parts += [Text(), Text(str(summary.board), "bold underline"), *_board(summary)]
+    partial = "" if results.complete else " so far (a partial run)"
+    closing = f"\n{results.games_played:,} games{partial}."
+    if results.out is not None:
+        closing += f" Tables and plots are in {results.out}; open {results.out / 'report.html'}"
+    return Group(*parts, Text(closing))
+
+
+def _board(summary: BoardSummary) -> Iterator[RenderableType]:
+    if summary.standings:
+        yield from (_standings(summary), Text())
+        yield Text(
+            "The row's score against the column, in %. * marks a significant difference.", "dim"
+        )
+        yield from _cross_tables(summary)
+    own = [(a, record) for (a, b), record in summary.records.items() if a == b and record.played]
+    if own:
+        table = plain_table("Self-play", "Games", "X wins", "Draws", "O wins")
+        for name, record in own:
+            counts = (record.played, *record.results(name)[::-1])
+            table.add_row(Text(name), *(f"{count:,}" for count in counts))
+        yield from (table, Text())
+    yield from map(Text, findings(summary))
+
+
+def _standings(summary: BoardSummary) -> Table:
+    has_series = summary.plan.conditions.series > 1
+    columns = ["Wins", "Draws", "Losses", "Score", "95% interval", "Elo", "±"]
+    table = plain_table("#", "Strategy", *columns, *["Series W-D-L"] * has_series, text_columns=2)
+    table.columns[0].no_wrap = True
+    for rank, each in enumerate(summary.standings, start=1):
+        table.add_row(
+            str(rank),
+            Text(each.name, "bold" if rank == 1 else ""),
+            *(f"{count:,}" for count in each.counts),
+            wording.percent(each.counts.score),
+            Text(wording.interval(each.low, each.high)),
+            wording.signed(each.elo),
+            f"{each.elo_high - each.elo:.0f}",
+            *["-".join(map(str, each.series))] * has_series,
+        )
+    return table
+
+
+def _cross_tables(summary: BoardSummary) -> Iterator[RenderableType]:
+    """As many tables as it takes to fit all the columns into the terminal."""
+    names = [each.name for each in summary.standings]
+    name_width = min(max(map(len, names)), _LONGEST_NAME)
+    room = shutil.get_terminal_size((120, 24)).columns - name_width - 4
+    across = max(4, room // _CROSS_COLUMN_WIDTH)
+    for start in range(0, len(names), across):
+        ranks = range(start + 1, min(start + across, len(names)) + 1)
+        table = plain_table("#", "Strategy", *(f"{rank} " for rank in ranks), text_columns=2)
+        table.padding, table.columns[0].no_wrap = (0, 0), True
+        table.columns[1].max_width = _LONGEST_NAME
+        for rank, name in enumerate(names, start=1):
+            cells = (_cell(summary.between(name, names[other - 1])) for other in ranks)
+            table.add_row(str(rank), Text(name), *cells)
+        yield from (table, Text())
+
+
+def _cell(comparison: Comparison | None) -> Text:
+    if comparison is None:
+        return Text("·\u00a0", "dim")
+    score = comparison.counts.score
+    if not comparison.is_significant:
+        return Text(f"{100 * score:5.1f}\u00a0")
+    return Text(f"{100 * score:5.1f}*", "blue" if score > 0.5 else "dark_orange")

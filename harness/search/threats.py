@@ -1,0 +1,237 @@
+"""One position under search: what each side's live lines weigh, and which moves are forced.
+
+A line is *live* for a side while it holds no mark of the other. A *tally* sums up some live
+lines in one int64: their weight, how many are two marks short, and how many are one short.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.game.board import Board
+from harness.game.geometry import Geometry, geometry, mark_of
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import as_int, lowest_bit
+from harness.kernels.jit import inlined, subroutine
+
+# What `list_moves` returns in place of a count, once the game is decided.
+WINS_NOW, LOSES_IN_2, WINS_IN_3, LOSES_IN_4 = -1, -2, -3, -4
+
+_TWO_SHORT, _ONE_SHORT = 39, 51  # the bits at which a tally's counts begin
+_CELL_BITS = 10
+_NO_CELL = -1
+
+
+class Tracker(NamedTuple):
+    """The state that `put` and `take_back` keep up to date.
+
+    tally_of: (k + 1,) the tally of one live line, by its marks
+    codes: (lines,) uint16, as in `geometry`
+    gaps: (lines,) the sum of each line's empty cells, from which one of two gives the other
+    free: (1, words) cell set
+    through: (2, cells) each side's tally of the lines through each cell
+    total: (2,) each side's tally of all lines
+    emphasis: (2, 2) how much X's and O's lines count in ordering each side's moves
+    """
+
+    lines: Geometry
+    tally_of: Array
+    codes: Array
+    gaps: Array
+    free: Array
+    through: Array
+    total: Array
+    emphasis: Array
+
+
+def new_tracker(board: Board, weights: Sequence[int]) -> Tracker:
+    """weights: what a live line weighs with 0 to k − 1 marks, each from 1 up to 2^32."""
+    lines = geometry(board)
+    tally_of = np.array([*weights, 0], np.int64)
+    tally_of[lines.k - 1] += 1 << _ONE_SHORT
+    if lines.k > 1:
+        tally_of[lines.k - 2] += 1 << _TWO_SHORT
+    return Tracker(
+        lines,
+        tally_of,
+        np.zeros(len(board.lines), np.uint16),
+        np.zeros(len(board.lines), np.int64),
+        np.zeros((1, cellsets.words_for(board.cells)), np.uint64),
+        np.zeros((2, board.cells), np.int64),
+        np.zeros(2, np.int64),
+        np.ones((2, 2), np.int64),
+    )
+
+
+@inlined
+def weight(tally: int) -> int:
+    return tally & (1 << _TWO_SHORT) - 1
+
+
+@inlined
+def two_short(tally: int) -> int:
+    return (tally & (1 << _ONE_SHORT) - 1) >> _TWO_SHORT
+
+
+@inlined
+def one_short(tally: int) -> int:
+    return tally >> _ONE_SHORT
+
+
+@inlined
+def _add_to_line(tracker: Tracker, side: int, line: int, change: int) -> None:
+    tracker.total[np.uint64(side)] += change
+    for place in range(tracker.lines.k):
+        tracker.through[np.uint64(side), tracker.lines.line_cells[line, place]] += change
+
+
+@subroutine
+def load(tracker: Tracker, codes: Array, free: Array, row: int) -> None:
+    """Take up one game of a batch. codes: (games, lines); free: (games, words)."""
+    for word in range(free.shape[1]):
+        tracker.free[0, word] = free[row, word]
+    for side in range(2):
+        tracker.total[side] = 0
+        for cell in range(tracker.through.shape[1]):
+            tracker.through[side, cell] = 0
+    for line in range(len(tracker.codes)):
+        code = tracker.codes[line] = codes[row, line]
+        tracker.gaps[line] = 0
+        for place in range(tracker.lines.k):
+            cell = tracker.lines.line_cells[line, place]
+            tracker.gaps[line] += cell * cellsets.has(free, row, cell)
+        for side in range(2):
+            if code >> 8 * (1 - side) & 255 == 0:
+                _add_to_line(tracker, side, line, tracker.tally_of[code >> 8 * side])
+
+
+@inlined
+def put(tracker: Tracker, side: int, cell: int) -> None:
+    _change(tracker, side, cell, as_int(1))
+
+
+@inlined
+def take_back(tracker: Tracker, side: int, cell: int) -> None:
+    _change(tracker, side, cell, as_int(-1))
+
+
+@subroutine
+def _change(tracker: Tracker, side: int, cell: int, sign: int) -> None:
+    lines, tally_of, step = tracker.lines, tracker.tally_of, sign * mark_of(side)
+    tracker.free[0, np.uint64(cell >> 6)] ^= cellsets.ONE << np.uint64(cell & 63)
+    for index in range(lines.first[cell], lines.first[cell + 1]):
+        line = lines.through[index]
+        without = tracker.codes[line] + min(step, 0)
+        tracker.codes[line] += step
+        tracker.gaps[line] -= sign * cell
+        mine, theirs = without >> 8 * side & 255, without >> 8 * (1 - side) & 255
+        if theirs == 0:
+            _add_to_line(tracker, side, line, sign * (tally_of[mine + 1] - tally_of[mine]))
+        if mine == 0:
+            _add_to_line(tracker, 1 - side, line, -sign * tally_of[theirs])
+
+
+@inlined
+def ranked(tracker: Tracker, side: int, cell: int) -> int:
+    """A cell as an entry of a move list, which is larger the more its live lines weigh."""
+    both = tracker.emphasis[side, 0] * weight(tracker.through[0, np.uint64(cell)])
+    both += tracker.emphasis[side, 1] * weight(tracker.through[1, np.uint64(cell)])
+    return as_int(both << _CELL_BITS | cell)
+
+
+@inlined
+def cell_of(entry: int) -> int:
+    return entry & (1 << _CELL_BITS) - 1
+
+
+@inlined
+def pop_best(moves: Array, level: int, count: int) -> int:
+    """Take the best cell out of moves[level, :count]. Most lists are dropped too soon to sort."""
+    best = moves[level, count - 1]
+    for place in range(count - 1):
+        entry = moves[level, place]
+        moves[level, place], best = min(entry, best), max(entry, best)
+    return cell_of(best)
+
+
+@inlined
+def list_moves(tracker: Tracker, side: int, moves: Array, level: int) -> tuple[int, bool]:
+    """Fill moves[level] with the moves worth trying. moves: (levels, cells) int64
+
+    Returns their count, or how the game ends; and whether a threat or a fork forces the choice.
+    A move is left out only if it lies in no live line, or loses by ignoring one of those.
+    """
+    if one_short(tracker.total[side]):
+        return WINS_NOW, False
+    must_block = one_short(tracker.total[1 - side]) > 0
+    count, is_forked = 0, False
+    answers = (as_int(_NO_CELL), as_int(_NO_CELL), as_int(_NO_CELL))
+    for word in range(tracker.free.shape[1]):
+        bits = tracker.free[0, word]
+        while bits:
+            cell = 64 * word + lowest_bit(bits)
+            bits &= bits - cellsets.ONE
+            mine = tracker.through[np.uint64(side), np.uint64(cell)]
+            theirs = tracker.through[np.uint64(1 - side), np.uint64(cell)]
+            moves[np.uint64(level), np.uint64(count)] = ranked(tracker, side, cell)
+            if must_block:
+                count += one_short(theirs) > 0
+                continue
+            count += mine | theirs != 0
+            if two_short(mine) > 1 and _fork_answers(tracker, side, cell)[0] == cell:
+                return WINS_IN_3, False
+            if two_short(theirs) > 1:
+                fork = _fork_answers(tracker, 1 - side, cell)
+                if fork[0] == cell:
+                    answers = _in_both(answers, fork) if is_forked else fork
+                    is_forked = True
+    if must_block:
+        return (count if count == 1 else LOSES_IN_2), True
+    if not is_forked:
+        return count, False
+    kept = 0
+    for place in range(count):
+        cell = cell_of(moves[level, place])
+        moves[level, kept] = moves[level, place]
+        kept += _is_among(cell, answers) or two_short(tracker.through[side, cell]) > 0
+    return kept or LOSES_IN_4, True
+
+
+@inlined
+def is_calm(tracker: Tracker) -> bool:
+    """Whether it is plain, without a look at any cell, that nobody has a threat or a fork."""
+    crosses, noughts = tracker.total[0], tracker.total[1]
+    return max(crosses, noughts) < 2 << _TWO_SHORT  # type: ignore[no-any-return]
+
+
+@subroutine
+def _fork_answers(tracker: Tracker, side: int, cell: int) -> tuple[int, int, int]:
+    """The cells that spoil a side's fork at `cell`, itself first; all _NO_CELL if it is no fork."""
+    lines, code = tracker.lines, (tracker.lines.k - 2) * mark_of(side)
+    first = second = _NO_CELL
+    for index in range(lines.first[cell], lines.first[cell + 1]):
+        if tracker.codes[lines.through[index]] == code:
+            winning_cell = tracker.gaps[lines.through[index]] - cell
+            if first in (_NO_CELL, winning_cell):
+                first = winning_cell
+            elif second in (_NO_CELL, winning_cell):
+                second = winning_cell
+            else:
+                return cell, _NO_CELL, _NO_CELL
+    return (_NO_CELL, _NO_CELL, _NO_CELL) if second == _NO_CELL else (cell, first, second)
+
+
+@inlined
+def _is_among(cell: int, cells: tuple[int, int, int]) -> bool:
+    return (cell == cells[0]) | (cell == cells[1]) | (cell == cells[2])
+
+
+@inlined
+def _in_both(cells: tuple[int, int, int], others: tuple[int, int, int]) -> tuple[int, int, int]:
+    return (
+        cells[0] if _is_among(cells[0], others) else _NO_CELL,
+        cells[1] if _is_among(cells[1], others) else _NO_CELL,
+        cells[2] if _is_among(cells[2], others) else _NO_CELL,
+    )

@@ -1,0 +1,195 @@
+"""Scoring moves two plies ahead, the depth that is played most, without walking a tree.
+
+A move changes a reply's gain only through the lines that the two share. So all gains are summed
+once, and each reply that refutes one move puts a ceiling on all the others at little cost.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.game.batch import Batch
+from harness.game.geometry import Geometry, mark_of
+from harness.kernels import cellsets
+from harness.kernels.arrays import Array
+from harness.kernels.intrinsics import lowest_bit
+from harness.kernels.jit import inlined, kernel
+from harness.players.scorer import Scores
+from harness.search.line_evaluation import LineTables, below_ties, board_value
+
+
+class _Work(NamedTuple):
+    """One position's state. All arrays are (cells,)."""
+
+    after_move: Array  # the board's value after each move; infinite if it wins
+    reply_gain: Array  # what each reply would gain now; infinite if it wins
+    change: Array  # to that gain, in the lines through one cell
+    free: Array  # begins with the free cells
+    open: Array  # begins with the candidates whose score is only a ceiling so far
+
+
+def score_two_plies(batch: Batch, candidates: Array, tables: LineTables, exact: bool) -> Scores:
+    scores, cells = Scores.blank(batch), batch.board.cells
+    work = _Work(*np.empty((3, cells)), *np.empty((2, cells), np.uint16))
+    games = (batch.side, batch.codes, batch.free)
+    _score_rows(batch.lines, tables, *games, candidates, exact, work, scores)
+    return scores
+
+
+@kernel
+def _score_rows(
+    lines: Geometry,
+    tables: LineTables,
+    side: int,
+    codes: Array,
+    free: Array,
+    candidates: Array,
+    exact: bool,
+    work: _Work,
+    scores: Scores,
+) -> None:
+    """codes: (games, lines); free, candidates: (games, words)."""
+    for row in range(len(codes)):
+        if not exact and cellsets.size(candidates, row) == 1:
+            scores.values[row, cellsets.nth(candidates, row, 0)] = scores.tolerance[row] = 0.0
+            continue
+        tolerance = scores.tolerance[row] = _sum_gains(lines, tables, side, codes, row, work)
+        free_count = _list_cells(free, row, work.free)
+        left = _list_cells(candidates, row, work.open)
+        left, best = _settle_endings(tables, work, free_count, left, scores.values, row)
+        cell = _most_promising(work, left)
+        while left:
+            _find_changes(lines, tables, side, codes, row, cell, work)
+            reply = _best_reply(work, free_count, cell)
+            score = work.after_move[cell] - (work.reply_gain[reply] + work.change[reply])
+            scores.values[row, cell], best = score, max(best, score)
+            floor = -np.inf if exact else below_ties(best, tolerance)
+            _find_changes(lines, tables, side, codes, row, reply, work)
+            left, cell = _lower_ceilings(work, left, cell, reply, floor, scores.values, row)
+
+
+@inlined
+def _sum_gains(
+    lines: Geometry, tables: LineTables, side: int, codes: Array, row: int, work: _Work
+) -> float:
+    """Fill `after_move` and `reply_gain`, and return the tolerance for ties."""
+    value, tolerance = board_value(lines, tables, codes, row)
+    for cell in range(len(work.after_move)):
+        work.after_move[cell], work.reply_gain[cell] = value, 0.0
+    for line in range(len(lines.line_cells)):
+        mine = tables.gain[np.uint64(side), codes[row, line]]
+        theirs = tables.gain[np.uint64(1 - side), codes[row, line]]
+        for place in range(lines.k):
+            work.after_move[lines.line_cells[line, place]] += mine
+            work.reply_gain[lines.line_cells[line, place]] += theirs
+    return tolerance
+
+
+@inlined
+def _list_cells(sets: Array, row: int, cells: Array) -> int:
+    count = 0
+    for word in range(sets.shape[1]):
+        bits = sets[row, word]
+        while bits:
+            cells[np.uint64(count)] = 64 * word + lowest_bit(bits)
+            bits &= bits - cellsets.ONE
+            count += 1
+    return count
+
+
+@inlined
+def _settle_endings(
+    tables: LineTables, work: _Work, free_count: int, count: int, values: Array, row: int
+) -> tuple[int, float]:
+    """Score the moves that end the game within two plies. Returns how many stay open, and the
+    best score so far. values: (games, cells)
+    """
+    threats, left, best = 0, 0, -np.inf
+    for place in range(free_count):
+        threats += work.reply_gain[work.free[place]] == np.inf
+    for place in range(count):
+        cell = work.open[place]
+        if work.after_move[cell] == np.inf:
+            values[row, cell] = 2 * tables.win_unit
+        elif threats > (work.reply_gain[cell] == np.inf):
+            values[row, cell] = -tables.win_unit
+        elif free_count <= 2:
+            values[row, cell] = 0.0
+        else:
+            values[row, cell], work.open[np.uint64(left)] = np.inf, cell
+            left += 1
+            continue
+        best = max(best, values[row, cell])
+    return left, best
+
+
+@inlined
+def _most_promising(work: _Work, count: int) -> np.uint16:
+    chosen, highest = work.open[0], -np.inf
+    for place in range(count):
+        cell = work.open[place]
+        if work.after_move[cell] + work.reply_gain[cell] > highest:
+            chosen, highest = cell, work.after_move[cell] + work.reply_gain[cell]
+    return np.uint16(chosen)
+
+
+@inlined
+def _find_changes(
+    lines: Geometry,
+    tables: LineTables,
+    side: int,
+    codes: Array,
+    row: int,
+    cell: np.uint16,
+    work: _Work,
+) -> None:
+    """For each other free cell: if one of the two is my move, how the other's gain changes."""
+    for other in range(len(work.change)):
+        work.change[other] = 0.0
+    replier = np.uint64(1 - side)
+    for index in range(lines.first[cell], lines.first[cell + 1]):
+        line = lines.through[index]
+        code = codes[row, line]
+        change = tables.gain[replier, np.uint64(code + mark_of(side))] - tables.gain[replier, code]
+        for place in range(lines.k):
+            work.change[lines.line_cells[line, place]] += change
+
+
+@inlined
+def _best_reply(work: _Work, free_count: int, move: np.uint16) -> np.uint16:
+    chosen, highest = move, -np.inf
+    for place in range(free_count):
+        cell = work.free[place]
+        gain = work.reply_gain[cell] + work.change[cell]
+        if gain > highest and cell != move:
+            chosen, highest = cell, gain
+    return chosen
+
+
+@inlined
+def _lower_ceilings(
+    work: _Work,
+    count: int,
+    done: np.uint16,
+    reply: np.uint16,
+    floor: float,
+    values: Array,
+    row: int,
+) -> tuple[int, np.uint16]:
+    """Answer every open move with one reply, and close those that fall below the floor.
+
+    Returns how many stay open, and the one with the highest ceiling. values: (games, cells)
+    """
+    left, chosen, highest = 0, done, -np.inf
+    for place in range(count):
+        cell = work.open[place]
+        if cell == done:
+            continue
+        if cell != reply:
+            answered = work.after_move[cell] - (work.reply_gain[reply] + work.change[cell])
+            values[row, cell] = min(values[row, cell], answered)
+        work.open[np.uint64(left)] = cell
+        left += values[row, cell] >= floor
+        if values[row, cell] > highest:
+            chosen, highest = cell, values[row, cell]
+    return left, chosen

@@ -1,0 +1,112 @@
+"""Playing two strategies until a sequential test knows whether the first is stronger."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from harness.entrants.chance import is_free_of_chance
+from harness.kernels.jit import working_seconds
+from harness.players.player import Player
+from harness.progress import progress_bar
+from harness.stats.sprt import Sprt
+from harness.tournament.matches.referee import Table
+from harness.tournament.results.game_stats import half_points, outcomes_of
+from harness.tournament.results.leaderboard import Counts
+
+_SECONDS_A_BATCH = 0.25
+_MOST_PAIRS_A_BATCH = 8192
+
+
+@dataclass(frozen=True)
+class Duel:
+    """A sequential test's outcome, from a's side.
+
+    `decision` is "H1", "H0" or "undecided". `pentanomial` counts the pairs in which a took 0, ½,
+    1, 1½ and 2 points. The test ends when `llr` leaves `bounds`.
+    """
+
+    a: str
+    b: str
+    board: str
+    decision: str
+    verdict: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    score: float
+    pentanomial: list[int]
+    llr: float
+    bounds: tuple[float, float]
+    elo0: float
+    elo1: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def play_duel(
+    table: Table, a: Player, b: Player, test: Sprt, max_pairs: int, progress: bool
+) -> Duel:
+    repeats = is_free_of_chance(a, b, table.openings)
+    max_pairs = 1 if repeats else max_pairs
+    by_half_points, played, size = np.zeros(3, np.int64), 0, 1
+    with progress_bar(progress and not repeats, None, "games") as bar:
+        while test.decision == "undecided" and played < max_pairs:
+            began, numbers = working_seconds(), np.arange(played, min(played + size, max_pairs))
+            points = half_points(
+                outcomes_of([table.play(a, b, numbers), table.play(b, a, numbers)])
+            )
+            test.add(points.sum(axis=1))
+            counted = sum(test.pentanomial) - played
+            by_half_points += np.bincount(points[:counted].ravel(), minlength=3)
+            played += counted
+            if working_seconds() - began < _SECONDS_A_BATCH:
+                size = min(2 * size, _MOST_PAIRS_A_BATCH)
+            lower, upper = test.bounds
+            bar.set_postfix_str(f"LLR {test.llr:.2f} in ({lower:.2f}, {upper:.2f})", refresh=False)
+            bar.update(2 * counted)
+    counts = Counts(*by_half_points[::-1].tolist())
+    decision = "undecided" if repeats else test.decision
+    verdict = _REPEATS if repeats else _verdict(a.name, b.name, test, counts.games)
+    return Duel(
+        a=a.name,
+        b=b.name,
+        board=str(table.board),
+        decision=decision,
+        verdict=verdict,
+        games=counts.games,
+        wins=counts.wins,
+        draws=counts.draws,
+        losses=counts.losses,
+        score=counts.score,
+        pentanomial=list(test.pentanomial),
+        llr=test.llr,
+        bounds=test.bounds,
+        elo0=test.elo0,
+        elo1=test.elo1,
+    )
+
+
+_REPEATS = (
+    "Neither side uses chance, so they would repeat the same two games, and no test can decide "
+    "from those. Add random openings, as in --random-plies 2."
+)
+
+
+def _verdict(a: str, b: str, test: Sprt, games: int) -> str:
+    if test.decision == "H1":
+        claim = f"more than {test.elo0:g} Elo stronger than" if test.elo0 else "stronger than"
+        if test.elo0 < 0:
+            claim = f"not as much as {-test.elo0:g} Elo weaker than"
+        return f"{a} is {claim} {b}: the games favour {test.elo1:g} Elo over {test.elo0:g}."
+    if test.decision == "H0":
+        return (
+            f"{a} is not {test.elo1:g} Elo stronger than {b}. That doesn't show that they are "
+            f"equal, nor that {a} is weaker."
+        )
+    return (
+        f"{games:,} games can't tell {test.elo0:g} Elo from {test.elo1:g}. Raise --max-games, or "
+        "set --elo0 and --elo1 further apart."
+    )

@@ -1,0 +1,62 @@
+"""Where studies get their games played. Outcomes are stored, so no game is played twice."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from harness.kernels.arrays import Array
+from harness.progress import progress_bar
+from harness.tournament.matches.runner import Workers
+from harness.tournament.matches.shards import Match
+from harness.tournament.storage.folder import STUDY_GAMES
+from harness.tournament.storage.shard_store import Store, gaps, match_key
+
+
+class Arena:
+    def __init__(self, workers: Workers, out: Path | None, bar: Any) -> None:
+        self._workers, self._bar = workers, bar
+        self._store = Store(out and out / STUDY_GAMES, ".bin", repair=True)
+        self.games = 0
+
+    def expect(self, games: int) -> None:
+        """Tell the progress bar about how many games are still to come."""
+        self._bar.total = self.games + games
+
+    def outcomes(self, wanted: Sequence[tuple[Match, range]]) -> list[Array]:
+        """A (pairs,) array of outcomes for each range of a match's pairs."""
+        keys = {match: _key(match) for match, _ in wanted}
+        missing = []
+        for match, pairs in {
+            (keys[match], pairs): (match, pairs) for match, pairs in wanted
+        }.values():
+            stored = [each for each, _ in self._store.get(keys[match], pairs)]
+            missing += [(match, gap) for gap in gaps(stored, pairs)]
+        total = 2 * sum(len(pairs) for _, pairs in wanted)
+        self.games += total
+        self._bar.total = max(self._bar.total or 0, self.games)
+        self._bar.update(total - 2 * sum(len(pairs) for _, pairs in missing))
+        for shard, played in self._workers.play(missing, keep_games=False):
+            self._store.put(keys[shard.match], shard.pairs, played.outcomes.tobytes())
+            self._bar.update(2 * len(shard.pairs))
+        return [self._read(keys[match], pairs) for match, pairs in wanted]
+
+    def _read(self, key: str, pairs: range) -> Array:
+        shards = list(self._store.get(key, pairs))
+        outcomes = np.frombuffer(b"".join(data for _, data in shards), np.uint8)
+        return outcomes[pairs.start - shards[0][0].start :][: len(pairs)]
+
+
+@contextmanager
+def open_arena(workers: Workers, out: Path | None, progress: bool) -> Iterator[Arena]:
+    with progress_bar(progress, None, "games") as bar:
+        arena = Arena(workers, out, bar)
+        yield arena
+        arena.expect(0)
+
+
+def _key(match: Match) -> str:
+    sides = [(each.name, each.spec.plain()) for each in (match.first, match.second)]
+    return match_key(match.board, sides, match.conditions.series)

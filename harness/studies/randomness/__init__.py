@@ -1,0 +1,1 @@
+"""Does randomness help?"""

@@ -1,0 +1,99 @@
+"""Who takes part in the study of randomness: each subject's versions, and its opponents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from harness.entrants.spec import Spec
+from harness.errors import InputError
+from harness.game import streams
+from harness.game.batch import Batch
+from harness.game.board import Board
+from harness.game.position import Position
+from harness.players.player import Player
+from harness.tournament.config.reading import Config
+from harness.tournament.config.study_settings import RandomnessSettings
+
+RANDOM, BEST_RESPONSE, LEARNER = "random", "best response", "opponent_model"
+RANDOM_TIES = "random ties"
+TIE_ORDERS = 8  # first, last and seeded ones
+_PROBING_GAMES = 3
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A strategy on one board: without chance in eight tie orders, and with each kind of chance.
+
+    `opponents` are by name. The best response has no spec.
+    """
+
+    board: Board
+    name: str
+    baselines: list[Spec]
+    variants: dict[str, Spec]
+    opponents: dict[str, Spec | None]
+
+
+def subjects_of(config: Config, settings: RandomnessSettings) -> list[Subject]:
+    reasons = {name: _why_not(spec, config.plan.boards) for name, spec in config.strategies.items()}
+    for name in settings.subjects:
+        if reasons[name]:
+            raise InputError(
+                f"randomness.subjects: {name!r} can't play without chance: {reasons[name]}"
+            )
+    names = settings.subjects or [name for name, reason in reasons.items() if not reason]
+    if not names:
+        raise InputError(
+            "no strategy in the config can play without chance; add one, such as two_ply"
+        )
+    return [
+        _subject(config, settings, board, name) for board in config.plan.boards for name in names
+    ]
+
+
+def _subject(config: Config, settings: RandomnessSettings, board: Board, name: str) -> Subject:
+    plain = config.strategies[name].with_options({"epsilon": 0, "temperature": 0, "ties": "random"})
+    orders = ["first", "last"] + [
+        _seeded_order(board, streams.stream("ties", config.plan.conditions.seed, board, number))
+        for number in range(TIE_ORDERS - 2)
+    ]
+    variants = {
+        f"epsilon {each:g}": plain.with_options({"epsilon": each}) for each in settings.epsilon
+    }
+    random = Spec.parse(RANDOM)
+    others = {
+        f"{other} (config)" if other in (RANDOM, BEST_RESPONSE, LEARNER) else other: spec
+        for other, spec in config.strategies.items()
+        if other != name and not spec.learns and spec.plain() != random.plain()
+    }
+    return Subject(
+        board,
+        name,
+        [plain.with_options({"ties": order}) for order in orders],
+        {RANDOM_TIES: plain} | variants,
+        {RANDOM: random, **others, BEST_RESPONSE: None, LEARNER: Spec.parse(LEARNER)},
+    )
+
+
+def _seeded_order(board: Board, stream: int) -> list[int]:
+    return [int(cell) + 1 for cell in np.argsort(streams.game_keys(stream, np.arange(board.cells)))]
+
+
+def _why_not(spec: Spec, boards: Sequence[Board]) -> str | None:
+    """Why the strategy can't be a subject."""
+    if spec.learns or spec.options["ties"] == "learned":
+        return "it is a learner"
+    is_steady = all(_is_steady(spec, board) for board in boards)
+    return None if is_steady else "its scores themselves involve chance"
+
+
+def _is_steady(spec: Spec, board: Board) -> bool:
+    """A user's code shows its chance only when it is run."""
+    player = Player(spec.with_options({"epsilon": 0.5}), board)
+    for key in range(_PROBING_GAMES):
+        position = Position(board)
+        while player.scorer.steady and not position.result:
+            cell = player.choose(Batch.of([position], np.array([key], np.uint64)))[0]
+            position = position.play(int(cell) + 1)
+    return player.scorer.steady

@@ -1,0 +1,1 @@
+"""Finding a strategy's best options."""

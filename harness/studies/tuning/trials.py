@@ -1,0 +1,115 @@
+"""A tuning's candidates, and playing them all on the same openings and random numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from harness.entrants.chance import is_free_of_chance
+from harness.entrants.option_paths import option_value
+from harness.kernels.arrays import Array
+from harness.players.player import Player
+from harness.stats.intervals import Estimate
+from harness.studies.games import Arena
+from harness.tournament.config.reading import Config
+from harness.tournament.config.study_settings import TuneSettings
+from harness.tournament.matches.shards import Entrant, Match
+from harness.tournament.results.game_stats import half_points
+
+
+@dataclass(eq=False)
+class Trial:
+    """`scores` is (boards, rounds): the score in each round so far, over all opponents."""
+
+    values: dict[str, Any]
+    matches: list[Match]
+    scores: Array
+    status: str = field(default="played")
+
+    @property
+    def rounds(self) -> int:
+        return int(self.scores.shape[1])
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate.of(self.scores.mean(axis=0), 2 * self.rounds * len(self.matches))
+
+    def lead_over(self, other: "Trial") -> Estimate:
+        """The difference in score, round by round, over the rounds that both have played."""
+        rounds = min(self.rounds, other.rounds)
+        differences = (self.scores[:, :rounds] - other.scores[:, :rounds]).mean(axis=0)
+        return Estimate.of(differences, 2 * rounds * len(self.matches), bounds=(-1.0, 1.0))
+
+
+class Bench:
+    """Makes trials of a config's tuned strategy, and plays them against its other strategies."""
+
+    def __init__(self, config: Config, settings: TuneSettings, arena: Arena) -> None:
+        self.config, self.settings, self.arena = config, settings, arena
+        self._plan, self._spec = config.plan, config.strategies[settings.strategy]
+        self.opponents = [
+            Entrant(name, spec) for name, spec in opponents_of(config, settings).items()
+        ]
+        self._unit = self._plan.conditions.unit_pairs
+        self.rounds = self._plan.pairs // self._unit
+        self.games_a_round = 2 * self._unit * len(self.opponents) * len(self._plan.boards)
+        self.start = self._new_trial(
+            {name: option_value(self._spec, name) for name in settings.parameters}, {}
+        )
+
+    def trial(self, values: dict[str, Any]) -> Trial:
+        return self.start if values == self.start.values else self._new_trial(values, values)
+
+    def extend(self, trials: Sequence[Trial], rounds: int) -> None:
+        """Play each trial on until it has that many rounds."""
+        behind = [each for each in dict.fromkeys(trials) if each.rounds < rounds]
+        played = self.play([(each, range(each.rounds, rounds)) for each in behind])
+        for trial, scores in zip(behind, played, strict=True):
+            trial.scores = np.hstack([trial.scores, scores])
+
+    def play(self, wanted: Sequence[tuple[Trial, range]]) -> list[Array]:
+        """For each trial and range of rounds, the (boards, rounds) scores."""
+        pairs = [
+            (match, range(rounds.start * self._unit, rounds.stop * self._unit))
+            for trial, rounds in wanted
+            for match in trial.matches
+        ]
+        outcomes = iter(self.arena.outcomes(pairs))
+        shape = (len(self._plan.boards), len(self.opponents), -1, 2 * self._unit)
+        return [
+            np.reshape([half_points(next(outcomes)) for _ in trial.matches], shape).mean(
+                axis=(1, 3)
+            )
+            / 2
+            for trial, _ in wanted
+        ]
+
+    def only_repeats(self, trial: Trial) -> bool:
+        """Whether the trial's every match is the same few games, which no statistics can judge."""
+        return all(
+            is_free_of_chance(
+                Player(match.first.spec, match.board),
+                Player(match.second.spec, match.board),
+                match.conditions.openings,
+            )
+            for match in trial.matches
+        )
+
+    def _new_trial(self, values: dict[str, Any], changes: dict[str, Any]) -> Trial:
+        # Every trial plays under one name, and so with the same random numbers.
+        entrant = Entrant(
+            self.settings.strategy, self._spec.with_options(changes, self.config.folder)
+        )
+        matches = [
+            Match(board, entrant, opponent, self._plan.conditions)
+            for board in self._plan.boards
+            for opponent in self.opponents
+        ]
+        return Trial(values, matches, np.zeros((len(self._plan.boards), 0)))
+
+
+def opponents_of(config: Config, settings: TuneSettings) -> dict[str, Any]:
+    """The config's other strategies; without any, the tuned one at its starting values."""
+    others = {name: spec for name, spec in config.strategies.items() if name != settings.strategy}
+    return others or {f"{settings.strategy} at the start": config.strategies[settings.strategy]}

@@ -1,0 +1,179 @@
+"""Tuning a strategy's options, and confirming the gain on games that the search never saw."""
+
+import numbers
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from harness.inputs.values import describe_value
+from harness.stats import wording
+from harness.stats.intervals import ALPHA
+from harness.studies.tuning.search import PLAY_OFF_LENGTH, find_trials, play_off
+from harness.studies.tuning.trials import Bench, Trial
+from harness.tournament.results.results import rows_of
+
+_CONFIRMATION_LENGTH = 4  # times `games`
+_LEAD_WORTH_A_WORD = 0.02
+_COLUMNS = ("trial", "games", "score", "score_low", "score_high", "status")
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What a tuning found.
+
+    `best` is `leader` if its gain over `start` was confirmed, and otherwise `start`. The gain is
+    measured on fresh games, and is 0 where the starting values lead. `plateau` gives, for each
+    parameter, the values that can't be told from the leader's: [lowest, highest] of a number.
+    """
+
+    strategy: str
+    start: dict[str, Any]
+    leader: dict[str, Any]
+    best: dict[str, Any]
+    gain: float
+    gain_low: float
+    gain_high: float
+    verdict: str
+    plateau: dict[str, list[Any]]
+    start_score: float
+    games: int
+    warnings: list[str]
+    out: Path | None
+    trials: pd.DataFrame = field(repr=False)
+
+    @property
+    def findings(self) -> list[str]:
+        began = f"In the search, the starting values scored {wording.percent(self.start_score)}."
+        return [self.verdict, self._as_good(), began, *self._leaders_elsewhere()]
+
+    def _as_good(self) -> str:
+        if all(each == self.leader[name] for name in self.start for each in self.plateau[name]):
+            return f"All else that was tried scored less than {describe_values(self.leader)}."
+        ranges = [f"{name} {_describe_plateau(values)}" for name, values in self.plateau.items()]
+        return f"The games can't tell these from the best: {'; '.join(ranges)}."
+
+    def _leaders_elsewhere(self) -> Iterator[str]:
+        """The boards on which the mean may hide a better trial."""
+        rows = self.trials.to_dict("records")
+        values = [{name: row[column_of(name)] for name in self.start} for row in rows]
+        if self.leader not in values:
+            return
+        for column, board in board_columns(self.trials).items():
+            scores = self.trials[column]
+            top, own = scores.max(), scores[values.index(self.leader)]
+            if top - own > _LEAD_WORTH_A_WORD:
+                yield (
+                    f"On {board} alone, {describe_values(values[scores.argmax()])} scored "
+                    f"{wording.percent(top)}, and the leader {wording.percent(own)}. That is "
+                    "unconfirmed: tune that board by itself to be sure."
+                )
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"out": self.out and str(self.out), "trials": rows_of(self.trials)}
+
+
+def run_tuning(bench: Bench, out: Path | None) -> Tuning:
+    fresh = range(
+        PLAY_OFF_LENGTH * bench.rounds, (PLAY_OFF_LENGTH + _CONFIRMATION_LENGTH) * bench.rounds
+    )
+    fresh_games = 2 * len(fresh) * bench.games_a_round
+    trials = find_trials(bench, fresh_games)
+    start, leader = bench.start, play_off(bench, trials)
+    repeats = bench.only_repeats(leader) and bench.only_repeats(start)
+    gain = low = high = 0.0
+    if leader is not start:
+        bench.arena.expect(fresh_games)
+        scores = bench.play([(leader, fresh), (start, fresh)])
+        lead = replace(leader, scores=scores[0]).lead_over(replace(start, scores=scores[1]))
+        gain, (low, high) = lead.mean, replace(lead, units=1 if repeats else lead.units).interval()
+    level = [
+        each
+        for each in dict.fromkeys([*trials, start])
+        if each.status != "dropped" and each.lead_over(leader).interval(ALPHA / len(trials))[1] >= 0
+    ]
+    led, began = describe_values(leader.values), describe_values(start.values)
+    measured = f"{wording.points_with_interval(gain, low, high)} on {fresh_games:,} fresh games"
+    if low > 0:
+        verdict = f"{led} beats the starting {began}: {measured}."
+    elif leader is not start:
+        verdict = f"No gain confirmed: {led} led the search, but scored {measured}. Keep {began}."
+    elif set(trials) <= set(level):
+        verdict = f"No gain: the curve is flat, with no value told from the start. Keep {began}."
+    else:
+        verdict = f"No gain: nothing tried beats the starting values. Keep {began}."
+    return Tuning(
+        strategy=bench.settings.strategy,
+        start=start.values,
+        leader=leader.values,
+        best=leader.values if low > 0 else start.values,
+        gain=gain,
+        gain_low=low,
+        gain_high=high,
+        verdict=verdict,
+        plateau={name: _plateau(level, name) for name in start.values},
+        start_score=start.estimate.mean,
+        games=bench.arena.games,
+        warnings=[_REPEATS] if repeats else [],
+        out=out,
+        trials=_table(bench, trials),
+    )
+
+
+_REPEATS = (
+    "Nobody uses chance, so every trial repeated the same few games and no gain can be confirmed. "
+    "Add `openings: {random_plies: 2}`."
+)
+
+
+def describe_values(values: dict[str, Any]) -> str:
+    return ", ".join(f"{name} {describe_value(value)}" for name, value in values.items())
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def column_of(parameter: str) -> str:
+    """A parameter's column in the table of trials."""
+    return f"option {parameter}" if parameter in _COLUMNS else parameter
+
+
+def board_columns(trials: pd.DataFrame) -> dict[str, str]:
+    """The board behind each column that holds one board's scores."""
+    return {name: name[6:] for name in trials if re.fullmatch(r"score_\d+x\d+x\d+", name)}
+
+
+def _plateau(level: list[Trial], name: str) -> list[Any]:
+    values = [each.values[name] for each in level]
+    if all(map(is_number, values)):
+        return [min(values), max(values)]
+    return [value for index, value in enumerate(values) if value not in values[:index]]
+
+
+def _describe_plateau(values: list[Any]) -> str:
+    words = list(dict.fromkeys(map(describe_value, values)))
+    return (
+        f"from {words[0]} to {words[1]}"
+        if is_number(values[0]) and len(words) == 2
+        else " or ".join(words)
+    )
+
+
+def _table(bench: Bench, trials: list[Trial]) -> pd.DataFrame:
+    boards, rows = bench.config.plan.boards, []
+    for number, trial in enumerate(trials, start=1):
+        estimate = trial.estimate
+        games = trial.rounds * bench.games_a_round
+        figures = (games, estimate.mean, *estimate.interval(), trial.status)
+        by_board = zip(boards, trial.scores.mean(axis=1), strict=True) if len(boards) > 1 else ()
+        rows.append(
+            {"trial": number}
+            | {column_of(name): value for name, value in trial.values.items()}
+            | dict(zip(_COLUMNS[1:], figures, strict=True))
+            | {f"score_{board}": score for board, score in by_board}
+        )
+    return pd.DataFrame(rows)

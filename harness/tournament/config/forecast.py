@@ -1,0 +1,54 @@
+"""What can be said about a config before it is played: its length, and what looks unintended."""
+
+from harness.entrants.spec import Spec
+from harness.game.board import Board, unwinnable_note
+from harness.players.player import Player
+from harness.tournament.config.reading import Config
+
+_LONG_RUN_SECONDS = 3600
+
+
+def seconds_per_game(spec: Spec, board: Board) -> float:
+    """A rough guess at one side's thinking in one game, right to within a factor of ten or so."""
+    plies = min(board.cells, 3 * board.k**2)
+    return Player(spec, board).scorer.seconds_per_move() * plies / 2
+
+
+def cautions(config: Config) -> list[str]:
+    """What is legal in the config, but probably not what its author meant."""
+    plan, series = config.plan, config.plan.conditions.series
+    found = [note for board in plan.boards if (note := unwinnable_note(board))]
+    if plan.games != config.games_asked:
+        whole = f"whole series of {series}" if series > 1 else "whole pairs"
+        found.append(f"games: {config.games_asked:,} is rounded up to {plan.games:,}, for {whole}")
+    if series == 1:
+        found += [
+            f"{name!r} can't learn with `series: 1`, because its memory is wiped after every "
+            "game. Set `series: 100`, or `learn: false` to play it as it is"
+            for name, spec in config.strategies.items()
+            if spec.learns
+        ]
+    meetings = plan.meetings
+    for name, spec in config.strategies.items():
+        games = plan.games * max(1, sum(name in meeting for meeting in meetings))
+        for board in plan.boards:
+            if note := slowness_note(name, spec, board, games):
+                found.append(note)
+    return found
+
+
+def slowness_note(name: str, spec: Spec, board: Board, games: int) -> str | None:
+    seconds = games * seconds_per_game(spec, board)
+    if seconds <= _LONG_RUN_SECONDS:
+        return None
+    return (
+        f"{name!r} on {board} may take a long time: {_duration(seconds)} on one core, by a rough "
+        "guess. Lower its depth or its budget, or play fewer games"
+    )
+
+
+def _duration(seconds: float) -> str:
+    hours = seconds / 3600
+    if hours > 24 * 730:
+        return "years"
+    return f"{hours / 24:,.0f} days" if hours > 48 else f"{max(hours, 2):.0f} hours"

@@ -1,0 +1,1 @@
+"""Playing matches, here or on other processes."""

@@ -1,0 +1,107 @@
+"""The one loop that plays games: batches in lockstep, two players taking turns."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from harness.game import streams
+from harness.game.batch import Batch, Games
+from harness.game.board import Board
+from harness.game.openings import NO_MOVE, Openings
+from harness.kernels.arrays import Array
+from harness.kernels.jit import working_seconds
+from harness.players import choice
+from harness.players.player import Player
+
+_BATCH_BYTES = 1 << 22  # small enough for the processor's cache
+_BATCH_SIZES = (256, 32_768)
+
+
+@dataclass
+class Clock:
+    """How many moves a player has chosen, and how long that took."""
+
+    moves: int = 0
+    seconds: float = 0.0
+
+    def add(self, moves: int, seconds: float) -> None:
+        self.moves += moves
+        self.seconds += max(0.0, seconds)
+
+
+@dataclass
+class Table:
+    """Where games are played. Its seed, board and openings, and the players' names, fix them."""
+
+    board: Board
+    seed: int = 0
+    openings: Openings = field(default_factory=Openings)
+    clocks: dict[str, Clock] = field(default_factory=dict)
+
+    def keys(self, x: str, o: str, numbers: Array) -> Array:
+        """(games,) uint64: the random keys of the games with these numbers (from 0)."""
+        return streams.game_keys(streams.stream("game", self.seed, self.board, x, o), numbers)
+
+    def series_keys(self, name: str, opponent: str, starts: Array) -> Array:
+        """(series,) uint64: a player's random keys for the series from these game numbers."""
+        return streams.draws(self.keys(name, opponent, starts), 0, streams.FOR_SERIES)
+
+    def play(self, x: Player, o: Player, numbers: Array) -> Games:
+        """Play the games with these numbers (from 0). Nobody learns from them."""
+        games = Games.blank(self.board, len(numbers))
+        bytes_per_game = 2 * (len(self.board.lines) + self.board.cells) + 32
+        size = int(np.clip(_BATCH_BYTES // bytes_per_game, *_BATCH_SIZES))
+        for start in range(0, len(numbers), size):
+            rows = slice(start, start + size)
+            self._play_batch(x, o, numbers[rows], games[rows])
+        return games
+
+    def play_series(
+        self, first: Player, second: Player, starts: Array, pairs: int, swap: bool = True
+    ) -> tuple[Games, ...]:
+        """Play one series of `pairs` pairs from each game number in `starts`, side by side.
+
+        Returns the games with `first` as X, series after series, and unless `swap` is off those
+        with `second` as X. Both players keep what they learned until their next series begins.
+        """
+        seatings = [(first, second), (second, first)][: 1 + swap]
+        for x, o in ((first, second), (second, first)):
+            x.begin_series(self.series_keys(x.name, o.name, starts))
+        played = tuple(Games.blank(self.board, len(starts) * pairs) for _ in seatings)
+        for pair in range(pairs):
+            for (x, o), record in zip(seatings, played, strict=True):
+                record[pair::pairs] = self.play_and_learn(x, o, starts + pair)
+        return played
+
+    def play_and_learn(self, x: Player, o: Player, numbers: Array) -> Games:
+        """Play the next game of each series that the players have begun, and teach it to both."""
+        games = Games.blank(self.board, len(numbers))
+        self._play_batch(x, o, numbers, games)
+        x.learn(games, side=0)
+        o.learn(games, side=1)
+        return games
+
+    def _play_batch(self, x: Player, o: Player, numbers: Array, record: Games) -> None:
+        batch = Batch.start(self.board, self.keys(x.name, o.name, numbers))
+        if self.openings.random_plies:
+            # No names in this stream, so that every pairing gets the same openings.
+            keys = streams.game_keys(streams.stream("opening", self.seed, self.board), numbers)
+            while batch.ply < self.openings.random_plies:
+                batch.advance(choice.draw_evenly(batch.free, keys, batch.ply), record)
+        listed = self.openings.table
+        while len(batch):
+            player = o if batch.side else x
+            if batch.ply < listed.shape[1]:
+                cells = listed[numbers[batch.ids] % len(listed), batch.ply]
+                open_rows = np.flatnonzero(cells == NO_MOVE)
+                if len(open_rows):
+                    cells[open_rows] = self._timed_choice(player, batch.take(open_rows))
+                batch.advance(cells.astype(np.uint16), record)
+            else:
+                batch.advance(self._timed_choice(player, batch), record)
+
+    def _timed_choice(self, player: Player, batch: Batch) -> Array:
+        began = working_seconds()
+        cells = player.choose(batch)
+        self.clocks.setdefault(player.name, Clock()).add(len(batch), working_seconds() - began)
+        return cells

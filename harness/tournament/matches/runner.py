@@ -1,0 +1,196 @@
+"""Getting shards played: in this process, by a pool of local ones, or on a cluster."""
+
+import importlib
+import os
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Iterable, Iterator
+from concurrent import futures
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+from harness.errors import HarnessWarning, InputError, RunError, about, warn
+from harness.inputs.values import Range, read_whole
+from harness.tournament.matches.schedule import Schedule
+from harness.tournament.matches.shards import Match, Played, Shard, play_shard
+
+MAX_JOBS = 1024
+_SECONDS_WORTH_A_POOL = 3.0
+_POLL_SECONDS = 0.25
+_WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Otherwise glibc gives each shard's arrays back to the system, only to ask for them again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
+
+
+class Pool(Protocol):
+    def size(self) -> int:
+        """How many shards it can play at once just now."""
+
+    def submit(self, shard: Shard) -> "futures.Future[Played]": ...
+
+    def explain(self, error: Exception) -> str:
+        """Why a shard was lost, for an error that isn't ours."""
+
+    def close(self) -> None:
+        """Drop all work at once."""
+
+
+class Workers:
+    """Use it in a `with` block. By default it takes all cores, once the work is worth it.
+
+    The modules in `needed_later` are imported while this process would only wait for a pool.
+    """
+
+    def __init__(
+        self, jobs: object = None, scheduler: str | None = None, needed_later: Iterable[str] = ()
+    ) -> None:
+        with about("--jobs"):
+            self._jobs = None if jobs is None else read_whole(jobs, Range(1, MAX_JOBS))
+        self._scheduler = scheduler
+        self._needed_later = list(needed_later)
+        self._pool: Pool | None = None
+        self._seconds_here = 0.0
+        self._doubts: set[str] = set()
+
+    def __enter__(self) -> "Workers":
+        if self._scheduler is not None:
+            from harness.tournament.matches.cluster import Cluster
+
+            self._pool = Cluster(self._scheduler)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool is not None:
+            self._pool.close()
+
+    def play(
+        self, wanted: Iterable[tuple[Match, range]], keep_games: bool
+    ) -> Iterator[tuple[Shard, Played]]:
+        """Play those pairs of those matches, and yield the shards as they finish."""
+        wanted = list(wanted)
+        schedule = Schedule(wanted, keep_games)
+        looked = -1.0
+        while schedule and self._pool is None:
+            if self._seconds_here - looked > _POLL_SECONDS:
+                looked = self._seconds_here
+                self._pool = self._local_pool(schedule, [match for match, _ in wanted])
+                continue
+            shard = schedule.next_shard(workers=1)
+            played = play_shard(shard)
+            self._seconds_here += played.seconds
+            self._doubts.update(played.doubts)  # already warned of, in this process
+            schedule.note(shard, played.seconds)
+            yield shard, played
+        if self._pool is not None:
+            yield from self._play_on(self._pool, schedule)
+
+    def _local_pool(self, schedule: Schedule, matches: list[Match]) -> Pool | None:
+        if self._jobs == 1:
+            return None
+        # Starting one takes seconds, and a first guess at the time left can be far off.
+        enough = _SECONDS_WORTH_A_POOL * (1 if self._seconds_here else 10)
+        if self._jobs is None and max(schedule.seconds_left(), self._seconds_here) < enough:
+            return None
+        import cloudpickle
+        import loky
+
+        try:
+            cloudpickle.dumps({each for match in matches for each in (match.first, match.second)})
+        except Exception as error:
+            warn(f"playing on one core, because a strategy can't be sent to others: {error}")
+            self._jobs = 1
+        self._jobs = self._jobs or loky.cpu_count()
+        return LocalPool(self._jobs) if self._jobs > 1 else None
+
+    def _play_on(self, pool: Pool, schedule: Schedule) -> Iterator[tuple[Shard, Played]]:
+        running: dict[futures.Future[Played], Shard] = {}
+        while schedule or running:
+            try:
+                size = pool.size()
+                while schedule and len(running) < 2 * size:
+                    shard = schedule.next_shard(size)
+                    running[pool.submit(shard)] = shard
+                while self._needed_later:
+                    importlib.import_module(self._needed_later.pop())
+                done, _ = futures.wait(running, _POLL_SECONDS, futures.FIRST_COMPLETED)
+                finished = [(running.pop(future), future.result()) for future in done]
+            except (InputError, RunError) as error:
+                raise type(error)(*error.args) from None
+            except Exception as error:
+                raise RunError(pool.explain(error)) from None
+            for shard, played in finished:
+                schedule.note(shard, played.seconds)
+                for doubt in set(played.doubts) - self._doubts:
+                    self._doubts.add(doubt)
+                    warn(doubt)
+                yield shard, played
+
+
+class LocalPool:
+    """Spawned processes. loky sends lambdas too, and doesn't run the user's script again."""
+
+    def __init__(self, jobs: int) -> None:
+        import loky
+
+        self._jobs = jobs
+        self._executor: Any = loky.ProcessPoolExecutor(
+            jobs,
+            initializer=_prepare_worker,
+            initargs=(os.getpid(),),
+            env=_WORKER_ENVIRONMENT,
+        )
+
+    def size(self) -> int:
+        return self._jobs
+
+    def submit(self, shard: Shard) -> "futures.Future[Played]":
+        with _ctrl_c_held_back():
+            future: futures.Future[Played] = self._executor.submit(play_shard, shard)
+        return future
+
+    def explain(self, error: Exception) -> str:
+        if isinstance(error, futures.BrokenExecutor):
+            return (
+                "a worker process died: it was killed, ran out of memory, or a strategy crashed it"
+            )
+        return f"a worker failed with {type(error).__name__}: {error}"
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=True, kill_workers=True)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A process started in this block can't be interrupted while it imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _prepare_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
+    os.dup2(2, 1)  # a strategy's prints must not spoil --json
+    warnings.simplefilter("ignore", HarnessWarning)  # the parent gives each once
+    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+
+
+def _die_with(parent: int) -> None:
+    import psutil
+
+    try:
+        watched = psutil.Process(parent)
+        while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_POLL_SECONDS)
+    finally:
+        os._exit(1)

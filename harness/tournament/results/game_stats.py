@@ -1,0 +1,174 @@
+"""The totals that stand in for a pairing's games, so that memory doesn't grow with them.
+
+A pair's *outcome* is one byte: 3 × the first seating's result + the second's.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.analysis.blunders import blunders_are_cheap, find_blunders
+from harness.game.batch import DRAW, O_WINS, X_WINS, Games
+from harness.game.streams import GOLDEN, game_keys, mix
+from harness.kernels.arrays import Array
+from harness.kernels.jit import kernel
+from harness.tournament.config.plan import Conditions, Pairing
+from harness.tournament.matches.referee import Clock
+
+UNPLAYED = 9
+DISTINCT_GAMES_CAP = 1_000_000
+PAIRS_CHECKED_FOR_BLUNDERS = 10_000
+
+
+def outcomes_of(seatings: Sequence[Games]) -> Array:
+    """(pairs,) uint8. In self-play the missing second game counts as a draw."""
+    second = seatings[1].results if len(seatings) == 2 else DRAW
+    outcomes: Array = (3 * seatings[0].results + second).astype(np.uint8)
+    return outcomes
+
+
+def half_points(outcomes: Array) -> Array:
+    """(pairs,) -> (pairs, 2): the first strategy's half points as X, and as O."""
+    return np.stack([outcomes // 3, 2 - outcomes % 3], axis=-1)
+
+
+def swapped(outcomes: Array) -> Array:
+    """The outcomes as the second strategy sees them."""
+    return np.array([0, 3, 6, 1, 4, 7, 2, 5, 8, UNPLAYED], np.uint8)[outcomes]
+
+
+def in_order_played(outcomes: Array, unit_pairs: int, begins_first: bool = True) -> Array:
+    """(series, games in a series): the first strategy's half points in each game.
+
+    It begins the first series and every other one from there, or else the remaining ones.
+    """
+    points = half_points(outcomes).reshape(-1, unit_pairs, 2)
+    later = slice(int(begins_first), None, 2)
+    points[later] = points[later, :, ::-1].copy()
+    return points.reshape(len(points), -1)
+
+
+class Example(NamedTuple):
+    """A won game. `number` counts from 1 within its seating."""
+
+    number: int
+    x: str
+    o: str
+    moves: list[int]
+
+
+@dataclass
+class Tally:
+    """Totals over some pairs of one pairing. Tallies add up the same in any order.
+
+    lengths: (seatings, cells + 1) how many games took each number of moves
+    first_moves: (seatings, cells) how often X's first move of its own was each cell
+    game_hashes: for each seating, the distinct ones, up to DISTINCT_GAMES_CAP
+    unit_hashes: enough distinct hashes of pairs or series to tell whether chance had a part
+    examples: each strategy's earliest win
+    blunders: for each strategy, (moves that gave up game value, moves checked)
+    """
+
+    lengths: Array
+    first_moves: Array
+    game_hashes: list[Array]
+    unit_hashes: set[int]
+    examples: dict[str, Example] = field(default_factory=dict)
+    blunders: dict[str, Array] = field(default_factory=dict)
+    clocks: dict[str, Clock] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, pairing: Pairing, conditions: Conditions, start: int, seatings: Sequence[Games]
+    ) -> "Tally":
+        """The tally of the pairs from number `start` (from 0) on."""
+        cells = pairing.board.cells
+        opened = conditions.openings.lengths(start, len(seatings[0]))
+        lengths = np.zeros((len(seatings), cells + 1), np.int64)
+        first_moves = np.zeros((len(seatings), cells), np.int64)
+        hashes = np.empty((len(seatings), len(opened)), np.uint64)
+        for seat, games in enumerate(seatings):
+            _survey(
+                games.moves, games.lengths, opened, lengths[seat], first_moves[seat], hashes[seat]
+            )
+        tally = cls(
+            lengths, first_moves, list(map(_distinct, hashes)), _unit_hashes(hashes, conditions)
+        )
+        checked = max(0, PAIRS_CHECKED_FOR_BLUNDERS - start)
+        for (x, o), games in zip(pairing.seatings, seatings, strict=True):
+            for winner, result in ((x, X_WINS), (o, O_WINS)):
+                row = int(np.argmax(games.results == result))
+                if games.results[row] == result:
+                    tally._keep_earliest(
+                        winner, Example(start + row + 1, x, o, games.cells_of(row))
+                    )
+            if checked and blunders_are_cheap(pairing.board):
+                tally._count_blunders(pairing, (x, o), games[:checked], opened[:checked])
+        return tally
+
+    def add(self, other: "Tally", conditions: Conditions) -> None:
+        self.lengths += other.lengths
+        self.first_moves += other.first_moves
+        self.game_hashes = [
+            own if len(own) == DISTINCT_GAMES_CAP else _distinct(np.concatenate([own, others]))
+            for own, others in zip(self.game_hashes, other.game_hashes, strict=True)
+        ]
+        if len(self.unit_hashes) <= conditions.units_without_chance:
+            self.unit_hashes |= other.unit_hashes
+        for winner, example in other.examples.items():
+            self._keep_earliest(winner, example)
+        for name, counts in other.blunders.items():
+            self.blunders[name] = self.blunders.get(name, 0) + counts
+        for name, clock in other.clocks.items():
+            self.clocks.setdefault(name, Clock()).add(clock.moves, clock.seconds)
+
+    def _keep_earliest(self, winner: str, example: Example) -> None:
+        self.examples[winner] = min(example, self.examples.get(winner, example))
+
+    def _count_blunders(
+        self, pairing: Pairing, names: tuple[str, str], games: Games, opened: Array
+    ) -> None:
+        plies = np.arange(pairing.board.cells)
+        chosen = (plies >= opened[:, None]) & (plies < games.lengths[:, None])
+        blundered = find_blunders(pairing.board, games) & chosen
+        for side, name in enumerate(names):
+            counts = np.array([blundered[:, side::2].sum(), chosen[:, side::2].sum()])
+            self.blunders[name] = self.blunders.get(name, 0) + counts
+
+
+def _distinct(hashes: Array) -> Array:
+    ordered = np.sort(hashes)
+    return ordered.compress(np.append(True, ordered[1:] != ordered[:-1]))[:DISTINCT_GAMES_CAP]
+
+
+def _unit_hashes(hashes: Array, conditions: Conditions) -> set[int]:
+    by_unit = hashes.T.reshape(-1, conditions.unit_pairs * len(hashes))
+    place_weights = game_keys(0, np.arange(by_unit.shape[1]) + 1) | np.uint64(1)
+    enough = conditions.units_without_chance + 1
+    some = set((by_unit[: 8 * enough] @ place_weights).tolist())
+    return (
+        some if len(some) >= enough else set(_distinct(by_unit @ place_weights)[:enough].tolist())
+    )
+
+
+@kernel
+def _survey(
+    moves: Array, lengths: Array, opened: Array, by_length: Array, first_moves: Array, hashes: Array
+) -> None:
+    """Count lengths and X's first own moves, and hash each game.
+
+    moves: (games, cells); lengths, opened, hashes: (games,); by_length: (cells + 1,);
+    first_moves: (cells,)
+    """
+    for game in range(len(moves)):
+        by_length[lengths[game]] += 1
+        first_own_ply = opened[game] + opened[game] % 2
+        if first_own_ply < lengths[game]:
+            first_moves[moves[game, first_own_ply]] += 1
+        bits = np.uint64(0)
+        for ply in range(lengths[game]):
+            bits = (bits + np.uint64(moves[game, ply] + 1)) * GOLDEN
+            bits ^= bits >> np.uint64(29)
+        hashes[game] = mix(bits)

@@ -1,0 +1,51 @@
+"""All that is kept in memory of one pairing: a byte for each pair, and a tally."""
+
+import numpy as np
+
+from harness.kernels.arrays import Array
+from harness.tournament.config.plan import Conditions, Pairing
+from harness.tournament.results.game_stats import UNPLAYED, Tally, swapped
+
+
+class Record:
+    def __init__(self, pairing: Pairing, conditions: Conditions, pairs: int) -> None:
+        self.pairing, self.conditions = pairing, conditions
+        self.outcomes = np.full(pairs, UNPLAYED, np.uint8)
+        self.played = 0
+        self.tally: Tally | None = None
+        self.distinct_games = [0] * len(pairing.seatings)
+        self.by_outcome = np.zeros(UNPLAYED, np.int64)
+
+    def add(self, start: int, outcomes: Array, tally: Tally) -> None:
+        self.outcomes[start : start + len(outcomes)] = outcomes
+        self.played += len(outcomes)
+        self.by_outcome += np.bincount(outcomes, minlength=UNPLAYED)
+        if self.tally is None:
+            self.tally = tally
+        else:
+            self.tally.add(tally, self.conditions)
+        self.distinct_games = [len(hashes) for hashes in self.tally.game_hashes]
+        if self.played == len(self.outcomes):
+            self.tally.game_hashes = []  # the only part that is large
+
+    def outcomes_for(self, name: str) -> Array:
+        """(pairs,): the outcomes with that strategy as the first."""
+        return self.outcomes if name == self.pairing.first else swapped(self.outcomes)
+
+    def results(self, x: str) -> Array:
+        """(3,): how many games with that strategy as X ended in O_WINS, DRAW and X_WINS."""
+        counts: Array = self.by_outcome.reshape(3, 3).sum(axis=1 if x == self.pairing.first else 0)
+        return counts
+
+    def seat_of(self, x: str) -> int:
+        return int(x != self.pairing.first)
+
+    @property
+    def units(self) -> int:
+        return self.played // self.conditions.unit_pairs
+
+    @property
+    def is_repetition(self) -> bool:
+        """Whether chance had no part, so that the same few games were played over and over."""
+        most = self.conditions.units_without_chance
+        return self.tally is not None and len(self.tally.unit_hashes) <= most < self.units

@@ -1,0 +1,1 @@
+"""A results folder: its manifest and its games."""

@@ -1,0 +1,116 @@
+"""A shard's games as Parquet: a row for each game, the two games of a pair side by side."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from harness.game.batch import RESULT_NAMES, Games
+from harness.kernels.arrays import Array
+from harness.kernels.jit import kernel
+from harness.tournament.config.plan import Conditions, Pairing
+from harness.tournament.matches.referee import Clock
+
+_CLOCKS_KEY = "mnk-harness clocks"
+# Columns that can't hold nulls are quicker to write.
+_MOVES = pa.list_(pa.field("element", pa.int16(), nullable=False))
+
+
+def encode(
+    pairing: Pairing,
+    conditions: Conditions,
+    start: int,
+    seatings: Sequence[Games],
+    clocks: dict[str, Clock],
+) -> bytes:
+    """The file for the pairs from number `start` (from 0) on."""
+    pairs, seats = len(seatings[0]), len(seatings)
+    numbers = np.repeat(np.arange(start, start + pairs, dtype=np.int32), seats)
+    seat = np.tile(np.arange(seats, dtype=np.int8), pairs)
+    results = np.column_stack([games.results for games in seatings]).ravel()
+    offsets = np.zeros(pairs * seats + 1, np.int32)
+    offsets[1:] = np.column_stack([games.lengths for games in seatings]).ravel()
+    np.cumsum(offsets, out=offsets)
+    cells = np.empty(offsets[-1], np.int16)
+    for index, games in enumerate(seatings):
+        _flatten(games.moves, offsets, index, seats, cells)
+    columns = {
+        "board": _coded([str(pairing.board)], np.zeros_like(seat)),
+        "x": _coded([x for x, _ in pairing.seatings], seat),
+        "o": _coded([o for _, o in pairing.seatings], seat),
+        "game": _wrapped(numbers + 1),
+        "result": _coded(RESULT_NAMES, results),
+        "moves": pa.ListArray.from_arrays(_wrapped(offsets), _wrapped(cells), _MOVES),
+    }
+    if conditions.series > 1:
+        columns["series"] = _wrapped(numbers // conditions.unit_pairs + 1)
+    schema = pa.schema(pa.field(name, each.type, nullable=False) for name, each in columns.items())
+    table, file = pa.table(columns, schema), pa.BufferOutputStream()
+    with pq.ParquetWriter(
+        file,
+        table.schema,
+        store_schema=False,  # so that names read back as plain text, not as categories
+        write_statistics=False,
+        write_batch_size=1 << 14,
+        use_dictionary=["board", "x", "o", "result", "moves.list.element"],
+        column_encoding=dict.fromkeys(["game", "series"], "DELTA_BINARY_PACKED"),
+    ) as writer:
+        writer.write_table(table)
+        timings = {name: asdict(clock) for name, clock in clocks.items()}
+        writer.add_key_value_metadata({_CLOCKS_KEY: json.dumps(timings)})
+    return bytes(file.getvalue())
+
+
+def decode(pairing: Pairing, data: bytes) -> tuple[list[Games], dict[str, Clock]]:
+    """Each seating's games, and the time that they took."""
+    file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=["result"])
+    table = file.read(["result", "moves"], use_threads=False)
+    names, moves = (column.combine_chunks() for column in table.columns)
+    codes = np.array([RESULT_NAMES.index(name) for name in names.dictionary.to_pylist()], np.int8)
+    games = Games.blank(pairing.board, len(table))
+    games.results[:] = codes[names.indices.to_numpy()]
+    games.lengths[:] = np.diff(moves.offsets.to_numpy())
+    games.moves[np.arange(pairing.board.cells) < games.lengths[:, None]] = (
+        moves.values.to_numpy() - 1
+    )
+    seats = len(pairing.seatings)
+    timings = json.loads(file.metadata.metadata[_CLOCKS_KEY.encode()])
+    seatings = [games[np.arange(seat, len(games), seats)] for seat in range(seats)]
+    return seatings, {name: Clock(**clock) for name, clock in timings.items()}
+
+
+def to_frame(files: Sequence[bytes]) -> Any:
+    """The files' rows as one DataFrame."""
+    import pandas as pd
+
+    if not files:
+        return pd.DataFrame(columns=["board", "x", "o", "game", "result", "moves"])
+    tables = [pq.ParquetFile(pa.BufferReader(data)).read() for data in files]
+    return pa.concat_tables(tables).to_pandas()
+
+
+def _wrapped(numbers: Array) -> Any:
+    """An Arrow array over the same memory. `pa.array` would import pandas in every worker."""
+    kind = pa.from_numpy_dtype(numbers.dtype)
+    return pa.Array.from_buffers(kind, len(numbers), [None, pa.py_buffer(numbers)])
+
+
+def _coded(texts: Sequence[str], codes: Array) -> Any:
+    encoded = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    dictionary = pa.Array.from_buffers(pa.string(), len(texts), buffers)
+    return pa.DictionaryArray.from_arrays(_wrapped(codes), dictionary, safe=False)
+
+
+@kernel
+def _flatten(moves: Array, offsets: Array, seat: int, seats: int, cells: Array) -> None:
+    """Copy one seating's moves (pairs, cells) into its rows' places in `cells`, counting from 1."""
+    for pair in range(len(moves)):
+        start = offsets[pair * seats + seat]
+        for ply in range(offsets[pair * seats + seat + 1] - start):
+            cells[np.uint32(start + ply)] = moves[pair, ply] + 1
