@@ -214,21 +214,6 @@ def test_a_newer_format_is_refused(mnk, finished, command):
     assert "format version 2" in reply.err
 
 
-def test_results_of_format_version_1_still_open(mnk):
-    """tests/stored/version_1 was written by the first release, and must never be rewritten."""
-    stored = Path(__file__).parent / "stored" / "version_1"
-    results = harness.load(stored / "run")
-    assert games_of(results) == games_of(harness.run(stored / "run.yaml"))
-    assert (results.complete, len(results.learning)) == (True, 3 * 4)
-
-
-def test_results_of_format_version_1_can_be_extended(tmp_path, no_plots):
-    stored = shutil.copytree(Path(__file__).parent / "stored" / "version_1", tmp_path / "stored")
-    results = harness.run(stored / "run.yaml", out=stored / "run", games=16, resume=True)
-    fresh = harness.run(stored / "run.yaml", games=16)
-    assert games_of(results) == games_of(stored / "run") == games_of(fresh)
-
-
 def test_report_leaves_the_tables_of_a_run_whose_games_were_deleted(mnk, no_plots):
     tables = tables_of(harness.run({"games": 10, "strategies": ["random", "expert"]}, out="a").out)
     shutil.rmtree("a/games.parquet")

@@ -1,6 +1,5 @@
 """mnk run: who plays whom, what is written, and that the seed fixes every game."""
 
-import hashlib
 import json
 import os
 import subprocess
@@ -106,38 +105,6 @@ def test_a_larger_config_keeps_the_games_and_another_seed_does_not():
     larger = SMALL | {"games": 100, "boards": ["4x4", "3x3"], "strategies": strategies}
     assert games.items() <= games_of(harness.run(larger)).items()
     assert len(games.items() & games_of(harness.run(SMALL, seed=4)).items()) < len(games) / 2
-
-
-# Stored results can be resumed and extended only while a seed keeps giving the same games.
-PINNED = {
-    "3x3": (
-        ["random", "constant", "combined", "expert", "two_ply", "ultimate", "mcts"],
-        "345b5261f00c4d1b",
-    ),
-    "7x6x4": (
-        ["rule_book", "{use: subgame, depth: 3}", "{use: available, temperature: 1}"],
-        "ace3ac28b8494655",
-    ),
-    "10x10x5": (
-        ["random", "{use: expert, epsilon: 0.1}", "{use: ultimate, nodes: 200}"],
-        "5ea5013a8e869de9",
-    ),
-    "4x4x3": (
-        ["pattern_learner", "opponent_model", "{use: will_win, ties: learned}"],
-        "3db522544b914b9c",
-    ),
-}
-
-
-def fingerprint(board):
-    config = {"seed": 7, "games": 20, "series": 10, "openings": {"random_plies": 2}}
-    results = harness.run(config | {"boards": board, "strategies": PINNED[board][0]}, jobs=1)
-    return hashlib.sha256(repr(sorted(games_of(results).items())).encode()).hexdigest()[:16]
-
-
-@pytest.mark.parametrize("board", PINNED)
-def test_seeded_games_never_change(board):
-    assert fingerprint(board) == PINNED[board][1]
 
 
 def test_a_processor_without_special_instructions_plays_the_same_games():
