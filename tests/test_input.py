@@ -1,5 +1,6 @@
 """Input as people type it: the same result as from clean input, or the line and the cause."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -205,3 +206,146 @@ def test_any_file_is_read_or_refused(tmp_path, start, length, junk):
         assert harness.check(path).games > 0
     except InputError as error:
         assert str(error).startswith(str(path))
+
+
+# The tests above would pass if everything were refused. These draw a value, spell it in one of the
+# ways that the docs allow, and expect that value.
+
+
+@st.composite
+def spelled_name(draw, name):
+    words = name.split("_")
+    if draw(st.booleans()):
+        words = [{"defense": "defence", "center": "centre"}.get(word, word) for word in words]
+    case = draw(st.sampled_from([str.lower, str.upper, str.title]))
+    return case(draw(st.sampled_from("_- ")).join(words))
+
+
+def spelled_whole(number):
+    forms = [f"{number}", f"{number:,}", f"{number:_}", f"{number}e0", f"{number * 10}e-1"]
+    return st.sampled_from(forms)
+
+
+def spelled_hundredths(count):
+    return st.sampled_from([f"{count / 100}", f"{count}%", f"{count}e-2", f"{count / 100:.4f}"])
+
+
+@st.composite
+def spelled_entries(draw, entries, block=False):
+    """A mapping in YAML, in any order. `entries` has a strategy for each value's text."""
+    lines = [f"{draw(spelled_name(key))}: {draw(value)}" for key, value in entries.items()]
+    lines = draw(st.permutations(lines))
+    return "\n".join(lines) if block else "{" + ", ".join(lines) + "}"
+
+
+def spelled_list(items):
+    return st.tuples(*items).map(lambda texts: "[" + ", ".join(texts) + "]")
+
+
+@st.composite
+def boards(draw, sides=range(1, 33)):
+    """(width, height, k), and its text."""
+    width, height = draw(st.sampled_from(sides)), draw(st.sampled_from(sides))
+    given = draw(st.sampled_from([[width], [width, height], [width, height, min(width, 4)]]))
+    sizes = given * 2 if len(given) == 1 else given
+    if draw(st.booleans()):
+        text = draw(st.sampled_from(["x", "X", "×", " x ", " X "])).join(map(str, given))
+    else:
+        keys = ["width", "height", "k"]
+        text = draw(spelled_entries(dict(zip(keys, map(spelled_whole, sizes), strict=False))))
+    return (*sizes, min(*sizes, 5))[:3], text
+
+
+@given(boards())
+def test_a_valid_board_is_read_in_any_spelling(drawn):
+    sizes, text = drawn
+    board = Board.parse(text)
+    assert (board.width, board.height, board.k) == sizes
+
+
+@given(st.integers(3, 9), st.integers(3, 9), st.data())
+def test_a_valid_position_is_read_in_any_spelling(width, height, data):
+    k = min(width, height, 5)
+    # With 2k - 1 marks only the last can have won, so any order is a game.
+    moves = data.draw(st.lists(st.integers(1, width * height), unique=True, max_size=2 * k - 1))
+    marks = {cell: "xo"[ply % 2] for ply, cell in enumerate(moves)}
+    expected = [marks.get(cell) for cell in range(1, width * height + 1)]
+    signs = [
+        data.draw(st.sampled_from(mark + mark.upper() if mark else "._-")) for mark in expected
+    ]
+    gap = data.draw(st.sampled_from(["", " "]))
+    row_end = data.draw(st.sampled_from(["/", " / ", "\n", "\r\n"] + [""] * (width == height)))
+    text = row_end.join(gap.join(signs[at : at + width]) for at in range(0, len(signs), width))
+    position = Position.parse(text, data.draw(st.sampled_from([None, f"{width}x{height}"])))
+    assert position.board == Board(width, height, k)
+    assert [position.mark_at(cell) for cell in range(1, width * height + 1)] == expected
+    assert position.to_move == "xo"[len(moves) % 2]
+
+
+@st.composite
+def specs(draw):
+    """Some of a spec's options as a checked config has them, and the spec's text."""
+    use = draw(st.sampled_from(["two_ply", "exponential", "monte_carlo"]))
+    epsilon, number = draw(st.integers(0, 100)), draw(st.integers(1, 5000))
+    ties = draw(st.sampled_from(["random", "first", "last"]))
+    rules = draw(st.lists(st.sampled_from(["win", "block_fork", "reply_center"]), unique=True))
+    options = {
+        "epsilon": (epsilon / 100, spelled_hundredths(epsilon)),
+        "ties": (ties, spelled_name(ties)),
+        "rules": (rules, spelled_list(map(spelled_name, rules))),
+    }
+    if use == "monte_carlo":
+        options["playouts"] = (number, spelled_whole(number))
+    else:
+        options["defense"] = (number / 100, spelled_hundredths(number))
+        options["depth"] = (number % 3 + 1, spelled_whole(number % 3 + 1))
+    chosen = {key: options[key] for key in draw(st.sets(st.sampled_from(sorted(options))))}
+    chosen = dict(sorted(chosen.items())) | {"use": (use, spelled_name(use))}
+    text = draw(spelled_entries({key: text for key, (_, text) in chosen.items()}))
+    return {key: value for key, (value, _) in chosen.items()}, text
+
+
+@given(specs())
+def test_a_valid_spec_is_read_in_any_spelling(drawn):
+    options, text = drawn
+    spec = harness.check({"strategies": {"a": text, "b": "random"}}).config["strategies"]["a"]
+    assert {key: spec[key] for key in options} == options
+
+
+@given(
+    seed=st.integers(0, 10**9),
+    pairs=st.integers(1, 10**6),
+    plies=st.integers(1, 4),
+    self_play=st.booleans(),
+    sized=st.lists(boards(range(3, 8)), min_size=1, max_size=2, unique_by=lambda each: each[0]),
+    name=st.sampled_from(["a", "Émile", "no", "null", "1", "two words"]),
+    spec=specs(),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]),
+    newline=st.sampled_from(["\n", "\r\n", "\r", "  # a note\n\n"]),
+    data=st.data(),
+)
+def test_a_valid_file_is_read_in_any_spelling(
+    tmp_path, seed, pairs, plies, self_play, sized, name, spec, encoding, newline, data
+):
+    quoted = st.sampled_from([name, f"'{name}'", json.dumps(name)])
+    entries = {
+        "seed": spelled_whole(seed),
+        "games": spelled_whole(2 * pairs),
+        "self_play": st.sampled_from([str(self_play), str(self_play).lower()]),
+        "boards": spelled_list(st.just(text) for _, text in sized),
+        "openings": spelled_entries({"random_plies": spelled_whole(plies)}),
+        "gauntlet": spelled_list([quoted]),
+        "strategies": quoted.map(lambda key: f"\n  {key}: {spec[1]}\n  other: random"),
+    }
+    text = data.draw(spelled_entries(entries, block=True))
+    config = read(text.replace("\n", newline), tmp_path, encoding)
+    assert {key: config[key] for key in entries if key != "strategies"} == {
+        "seed": seed,
+        "games": 2 * pairs,
+        "self_play": self_play,
+        "boards": ["x".join(map(str, sizes)) for sizes, _ in sized],
+        "openings": {"random_plies": plies},
+        "gauntlet": [name],
+    }
+    assert list(config["strategies"]) == [name, "other"]
+    assert {key: config["strategies"][name][key] for key in spec[0]} == spec[0]

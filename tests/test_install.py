@@ -86,7 +86,11 @@ def test_every_command_has_help_with_an_example(mnk, command):
 
 def test_every_public_name_exists_and_is_documented():
     for name in set(harness.__all__) - {"__version__"}:
-        assert getattr(harness, name).__doc__
+        public = getattr(harness, name)
+        doc = (public.__doc__ or "").strip()
+        assert doc, name
+        # A dataclass or named tuple without a docstring is given its signature as one.
+        assert not doc.startswith(f"{public.__name__}("), name
 
 
 def test_init_never_overwrites(mnk):

@@ -111,6 +111,7 @@ def places(data):
 
 
 def use(learner, path):
+    """Whether the memory was accepted. If so, it gives legal games and can be saved and read."""
     with suppress(harness.InputError):
         harness.knowledge(path, "X../.../...")
     with suppress(harness.InputError):
@@ -121,6 +122,8 @@ def use(learner, path):
             Series(learner | {"memory": path}, "random", 1, 1)
         except harness.InputError as error:
             pytest.fail(f"it wrote a memory that it can't read: {error}")
+        return True
+    return False
 
 
 TEXTS = st.sampled_from(["XXX/OO./...", "XOX/XOO/OXX", "X........", "32x32", "{"]) | st.text()
@@ -147,12 +150,47 @@ def test_damaged_data_is_used_or_refused(sound, data):
         if harm == "rename" and isinstance(container, dict):
             container[data.draw(TEXTS)] = value
     path.write_text(json.dumps(memory))
-    use(learner, path)
+    assert use(learner, path) or json.dumps(memory) != json.dumps(sound[2])
 
 
 @given(start=st.integers(0, 700), length=st.integers(0, 5), junk=st.binary(max_size=4))
 def test_damaged_bytes_are_used_or_refused(sound, start, length, junk):
     learner, path, memory = sound
     text = json.dumps(memory).encode()
-    path.write_bytes(text[:start] + junk + text[start + length :])
-    use(learner, path)
+    damaged = text[:start] + junk + text[start + length :]
+    path.write_bytes(damaged)
+    assert use(learner, path) or damaged != text
+
+
+def shuffled(data, random):
+    """JSON data with each object's keys in another order."""
+    if isinstance(data, dict):
+        return {key: shuffled(data[key], random) for key in random.sample(list(data), len(data))}
+    return [shuffled(each, random) for each in data] if isinstance(data, list) else data
+
+
+@settings(max_examples=30)
+@given(
+    random=st.randoms(),
+    indent=st.sampled_from([None, 0, 2, "\t"]),
+    newline=st.sampled_from(["\n", "\r\n"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_a_sound_memory_is_read_whole_in_any_layout(sound, random, indent, newline, encoding):
+    learner, path, memory = sound
+    text = json.dumps(shuffled(memory, random), indent=indent).replace("\n", newline)
+    path.write_bytes(text.encode(encoding))
+    assert use(learner, path)
+    after = json.loads(path.read_text())
+    assert after != memory
+
+    path.write_text(json.dumps(memory))
+    assert use(learner, path)
+    assert json.loads(path.read_text()) == after
+    # Two games went into the file, and `use` played four more: each is counted at its first move.
+    first_moves = [
+        sum(results)
+        for position, results in after["memories"]["learned_ties"]["positions"].items()
+        if position.count("X") == 1
+    ]
+    assert sum(first_moves) == 2 + 4

@@ -108,19 +108,25 @@ def test_a_dead_worker_stops_the_run(mnk):
 def test_ctrl_c_stops_a_search_inside_a_kernel(tmp_path):
     script = """
         import harness
-        harness.score("X../.../...", "{use: subgame, depth: 2}")
+        from numba.core import event
+        position = harness.Position(harness.Board(12, 12, 5))
+        harness.heuristic("subgame", depth=3)(position, 1)  # depths 1 and 2 have other kernels
         deep = harness.heuristic("subgame", depth=12)
-        print(flush=True)
-        deep(harness.Position(harness.Board(12, 12, 5)), 1)
+        with event.install_recorder("numba:compiler_lock") as compiled_or_loaded:
+            try:
+                print(flush=True)
+                deep(position, 1)
+            except KeyboardInterrupt:
+                print("interrupted; uses of the compiler:", len(compiled_or_loaded.buffer))
     """
     command = [MNK[0], write(tmp_path / "deep.py", script)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
-            process.stdout.readline()
+            assert process.stdout.readline() == b"\n"
             began = sum(psutil.Process(process.pid).cpu_times())
             wait_until(lambda: sum(psutil.Process(process.pid).cpu_times()) > began + 0.3)
             process.send_signal(signal.SIGINT)
-            assert process.communicate(timeout=30)[1].endswith(b"KeyboardInterrupt\n")
+            assert process.communicate(timeout=30)[0] == b"interrupted; uses of the compiler: 0\n"
         finally:
             process.kill()
 
