@@ -233,7 +233,7 @@ LEARNERS = {
     "opponent_model": "opponent_model",
     "learned ties": "{use: subgame, ties: learned}",
     "a class": users.Copycat,
-    "a class in a file": in_file("Copycat"),
+    "a class in a file": "mine.py:Copycat",  # its name seeds the games, so the path is relative
 }
 
 
@@ -245,6 +245,7 @@ def test_train_teaches_as_released(name):
         return counts | {key: digest(each) for key, each in memory["memories"].items()}
 
     spec = LEARNERS[name]
+    shutil.copy(users.__file__, "mine.py")
     keywords = {"board": "5x4x3", "random_plies": 1, "seed": 4, "progress": False}
     larger = harness.train(strategy=spec, against="expert", games=15, memory="b.json", **keywords)
     twice = [outcome(harness.train(spec, "random", 21, "a.json"), "a.json") for _ in range(2)]
