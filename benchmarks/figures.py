@@ -13,8 +13,7 @@ from harness import Board
 from harness.entrants.spec import Spec
 from harness.game.batch import Games
 from harness.game.openings import Openings
-from harness.players.player import Player
-from harness.tournament.matches.referee import Table
+from harness.tournament.matches.referee import Referee
 
 REPEATS = 5
 
@@ -81,6 +80,6 @@ def seconds(work: Callable[[], object]) -> float:
 
 def play(x: object, o: object, board: str, games: int, random_plies: int = 0) -> Games:
     """Games from the engine alone, moves included. The players are new, with empty caches."""
-    table = Table(Board.parse(board), 0, Openings(random_plies))
-    first, second = (Player(Spec.parse(spec), table.board, n) for spec, n in ((x, "x"), (o, "o")))
-    return table.play(first, second, np.arange(games))
+    referee = Referee(Board.parse(board), 0, Openings(random_plies))
+    first, second = (Spec.parse(spec).player(referee.board, n) for spec, n in ((x, "x"), (o, "o")))
+    return referee.play(first, second, np.arange(games))

@@ -130,7 +130,7 @@ def _our_mcts_move(position: Position, seed: int) -> int:
 
 @cache
 def _mcts_player(board: Board) -> Player:
-    return Player(Spec.parse("mcts"), board)
+    return Spec.parse("mcts").player(board)
 
 
 def _rates(

@@ -5,8 +5,7 @@ import numpy as np
 from harness import Board
 from harness.entrants.spec import Spec
 from harness.game.openings import Openings
-from harness.players.player import Player
-from harness.tournament.matches.referee import Table
+from harness.tournament.matches.referee import Referee
 
 
 class Series:
@@ -14,11 +13,11 @@ class Series:
 
     def __init__(self, learner, opponent, count, pairs, board="3x3", random_plies=0, first=0):
         self.count, self.pairs, board = count, pairs, Board.parse(board)
-        self.learner = Player(Spec.parse(learner), board, "learner")
-        other = Player(Spec.parse(opponent), board, "opponent")
-        table = Table(board, 0, Openings(random_plies))
+        self.learner = Spec.parse(learner).player(board, "learner")
+        other = Spec.parse(opponent).player(board, "opponent")
+        referee = Referee(board, 0, Openings(random_plies))
         starts = np.arange(first, first + count) * pairs
-        self.seatings = table.play_series(self.learner, other, starts, pairs)
+        self.seatings = referee.play_series(self.learner, other, starts, pairs)
         as_x, as_o = (games.results.reshape(count, pairs) for games in self.seatings)
         # (series, pairs, side): the learner's half points
         self.points = np.stack([as_x, 2 - as_o], axis=2)

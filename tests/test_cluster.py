@@ -105,6 +105,11 @@ def test_studies(mnk, cluster, command):
     assert tables_of("remote") == tables_of("local")
 
 
+def test_compare(mnk, cluster):
+    arguments = ["compare", "two_ply", "subgame", "--random-plies", 2, "--json"]
+    assert mnk(*arguments, "--scheduler", cluster.address).json == mnk(*arguments).json
+
+
 def test_a_strategys_failure_comes_back_with_its_line(mnk, cluster):
     write("mine.py", "def f(position, move):\n    return 1 / 0")
     reply = mnk("run", write("a.yaml", json.dumps(CONFIG)), "--scheduler", cluster.address)

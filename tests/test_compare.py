@@ -55,6 +55,11 @@ def test_all_draws_end_in_h0_worded_as_what_it_is(mnk):
     assert "doesn't show that they are equal" in shown
 
 
+def test_jobs_change_nothing(mnk):
+    arguments = ["compare", "two_ply", "subgame", "--random-plies", 2, "--json", "--jobs"]
+    assert mnk(*arguments, 2).json == mnk(*arguments, 1).json
+
+
 def test_all_wins_end_too():
     duel = harness.compare("two_ply", "random", board="9x9")
     assert (duel.decision, duel.score) == ("H1", 1)

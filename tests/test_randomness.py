@@ -9,7 +9,6 @@ import harness
 from harness.analysis.best_response import worst_case_score
 from harness.entrants.spec import Spec
 from harness.game.openings import Openings
-from harness.players.player import Player
 
 CONFIG = """
     games: 400
@@ -40,7 +39,7 @@ def test_two_ply_against_random_as_a_separate_implementation_found(study):
 
 def test_rule_book_against_the_best_response(study):
     def worst_cases(ties):
-        player = Player(Spec.parse({"use": "rule_book", "ties": ties}), harness.Board(3, 3, 3))
+        player = Spec.parse({"use": "rule_book", "ties": ties}).player(harness.Board(3, 3, 3))
         return [worst_case_score(player, side, Openings()) for side in (0, 1)]
 
     assert worst_cases("first") == [0, 0]

@@ -143,7 +143,8 @@ def test_a_failing_strategy_stops_the_run_and_says_where(mnk, line, words):
         "run", write("a.yaml", "strategies: {naughty: bad.py:f, r: random}"), "--jobs", jobs
     )
     assert (reply.status, reply.out) == (1, "")
-    for part in ("'naughty'", words, "for move 4 in .../.../...", f"bad.py, line 3: {line}"):
+    where = "line 1: def f(" if line.startswith("return") and jobs == 1 else f"line 3: {line}"
+    for part in ("'naughty'", words, "for move 4 in .../.../...", f"bad.py, {where}"):
         assert part in reply.err
     assert "Traceback" not in reply.err
     assert harness.load("results/a").games_played == 0
@@ -172,6 +173,25 @@ def test_a_fault_in_a_file_is_found_before_any_game(mnk, tmp_path, source, words
     assert "a.yaml, line 3" in reply.err
     assert words in reply.err
     assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [("", "utf-8-sig"), ("", "utf-16"), ("", "utf-16-le"), ("# coding: cp1252\r\n", "cp1252")],
+)
+def test_a_python_file_follows_its_coding_line(mnk, tmp_path, header, encoding):
+    source = f"{header}def f(position, move):\r\n    return ord('€')\r\n"
+    (tmp_path / "mine.py").write_bytes(source.encode(encoding))
+    assert harness.evaluate_heuristic("mine.py:f", ".../.../...")[1][1] == 0x20AC
+
+
+def test_a_report_runs_no_strategy_and_keeps_the_exact_odds(mnk, tmp_path):
+    write("mine.py", "def f(position, move):\n    print('asked')\n    return move.row")
+    assert "asked" in mnk("run", write("a.yaml", "games: 4\nstrategies: [mine.py:f, random]")).err
+    page = (tmp_path / "results/a/report.html").read_text()
+    assert f"{harness.exact('mine.py:f', 'random').x_wins:.2%}" in page
+    assert "asked" not in mnk("report", "results/a").err
+    assert (tmp_path / "results/a/report.html").read_text() == page
 
 
 def test_a_batch_of_the_wrong_shape_is_explained():

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 
 from harness.analysis.best_response import BestResponse
 from harness.analysis.walk import Lookup, Moves, Walk, any_move, policy_of
 from harness.game.board import Board
+from harness.game.json_data import JsonData
 from harness.game.openings import Openings
 from harness.game.position import MARKS, Position
 from harness.kernels.arrays import Array
@@ -19,7 +19,7 @@ from harness.solver.tablebase import DRAWN, WIN
 
 
 @dataclass(frozen=True)
-class Blunder:
+class Blunder(JsonData):
     """A position in which the strategy plays one of the `wrong` cells with some `probability`.
 
     `value` is its result under perfect play ("x", "o" or "draw"), which the `right` cells keep.
@@ -31,13 +31,9 @@ class Blunder:
     right: tuple[int, ...]
     probability: float
 
-    def to_dict(self) -> dict[str, Any]:
-        cells = {"wrong": list(self.wrong), "right": list(self.right)}
-        return vars(self) | cells | {"position": str(self.position)}
-
 
 @dataclass(frozen=True)
-class LosingMove:
+class LosingMove(JsonData):
     """The move of a lost game after which it couldn't be saved. `number` counts from 1."""
 
     number: int
@@ -45,12 +41,9 @@ class LosingMove:
     blunder: Blunder
     scores: Assessment
 
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"blunder": self.blunder.to_dict(), "scores": self.scores.to_dict()}
-
 
 @dataclass(frozen=True)
-class Audit:
+class Audit(JsonData):
     """`positions` counts all unfinished positions, and `blunder_positions` those with a blunder.
 
     `blunders` holds the earliest of those. `beaten_as_x` is the best possible opponent's chance of
@@ -68,9 +61,6 @@ class Audit:
     lost_game_as_o: tuple[int, ...] | None
     losing_move_as_x: LosingMove | None
     losing_move_as_o: LosingMove | None
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: _plain(value) for name, value in vars(self).items()}
 
 
 def audit_player(player: Player, examples: int, max_positions: int, progress: bool) -> Audit:
@@ -142,11 +132,3 @@ def _losing_move(player: Player, side: int, game: tuple[int, ...]) -> LosingMove
             scores = assess(player, positions[ply])
             return LosingMove(ply + 1, game[ply], _blunder(scores), scores)
     return None
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, Blunder | LosingMove):
-        return value.to_dict()
-    return str(value) if isinstance(value, Board) else value

@@ -7,13 +7,13 @@ from harness.game.batch import Games
 from harness.game.board import Board
 from harness.kernels.arrays import Array
 from harness.kernels.jit import kernel
-from harness.solver import tablebase as table
+from harness.solver import tablebase
 from harness.solver.tablebase import Numbering, entry_of, marks_before, with_mark
 
 
 def blunders_are_cheap(board: Board) -> bool:
     """Whether the board is small enough for `find_blunders`."""
-    return board.cells <= table.MAX_TABLE_CELLS
+    return board.cells <= tablebase.MAX_TABLEBASE_CELLS
 
 
 def find_blunders(board: Board, games: Games) -> Array:
@@ -23,10 +23,10 @@ def find_blunders(board: Board, games: Games) -> Array:
     """
     if not blunders_are_cheap(board):
         raise InputError(
-            f"blunders are counted on boards of up to {table.MAX_TABLE_CELLS} cells, "
+            f"blunders are counted on boards of up to {tablebase.MAX_TABLEBASE_CELLS} cells, "
             f"and {board} has {board.cells}"
         )
-    known = table.value_table(board)
+    known = tablebase.tablebase_of(board)
     moves, lengths = (np.ascontiguousarray(each, np.int16) for each in (games.moves, games.lengths))
     blunders = np.zeros((len(games), board.cells), np.bool_)
     _mark_blunders(known.numbering, known.values, moves, lengths, blunders)

@@ -1,11 +1,11 @@
 """How many positions a walk may visit, and how to tell early that it would visit more."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import comb
 
 import numpy as np
+import psutil
 
 from harness.errors import InputError
 from harness.game import streams
@@ -18,7 +18,7 @@ from harness.players import choice
 
 MAX_POSITIONS = 10_000_000
 _BYTES_PER_POSITION = 100  # at most, for every 64 cells, while the tables of a ply grow
-_MOST_ENTRIES = 1 << 30  # what a KeyTable can number
+_MOST_ENTRIES = 1 << 30  # what a KeyIndex can number
 _SAMPLE_GAMES = 16
 _FORECAST_MARGIN = 3
 
@@ -58,7 +58,7 @@ class Budget:
             branches = cellsets.sizes(playable)
             own_marks = (batch.ply - start.ply) // 2 + 1
             # With fewer branches than marks, few of the marks could have been the last one.
-            orders = np.where(branches == cellsets.sizes(batch.free), own_marks, branches)
+            orders = np.where(branches == cellsets.sizes(batch.legal), own_marks, branches)
             widths[batch.ids] *= branches / np.minimum(orders, own_marks)
             batch.advance(choice.draw_evenly(playable, batch.keys, batch.ply), record)
 
@@ -79,8 +79,4 @@ def _most_positions(board: Board) -> int:
 
 
 def _most_in_memory() -> int:
-    try:
-        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    except (AttributeError, ValueError, OSError):
-        return _MOST_ENTRIES
-    return min(memory // _BYTES_PER_POSITION, _MOST_ENTRIES)
+    return min(int(psutil.virtual_memory().total) // _BYTES_PER_POSITION, _MOST_ENTRIES)

@@ -1,17 +1,17 @@
 """The true odds of a game between two strategies."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from harness.analysis.budget import MAX_POSITIONS
 from harness.analysis.walk import Walk, policy_of
 from harness.game.board import Board
+from harness.game.json_data import JsonData
 from harness.game.openings import Openings
 from harness.players.player import Player
 
 
 @dataclass(frozen=True)
-class Odds:
+class Odds(JsonData):
     """`positions` counts the unfinished positions that the games can pass through."""
 
     board: Board
@@ -22,9 +22,6 @@ class Odds:
     draws: float
     o_wins: float
     positions: int
-
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"board": str(self.board), "openings": self.openings.plain()}
 
 
 def exact_odds(

@@ -5,7 +5,6 @@ A position is a row of *marks*: the cell set of its crosses, then that of its no
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +13,14 @@ from harness.analysis.budget import Budget
 from harness.errors import InputError
 from harness.game.batch import Batch
 from harness.game.board import Board
-from harness.game.geometry import Geometry, any_line_is, mark_of
+from harness.game.geometry import Geometry
 from harness.game.openings import Openings
 from harness.game.position import Position
+from harness.game.rule_kernels import wins_at
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
 from harness.kernels.jit import kernel
-from harness.kernels.key_index import KeyTable, grown
+from harness.kernels.key_index import KeyIndex, grown
 from harness.players import choice
 from harness.players.player import Player
 from harness.progress import progress_bar
@@ -33,19 +33,19 @@ _CELLS_PER_CHUNK = 1 << 17  # keeps a chunk's arrays in the processor's cache
 
 def any_move(batch: Batch) -> Array:
     """The policy that leaves no move out."""
-    return choice.evenly(batch.free, batch.board.cells)
+    return choice.evenly(batch.legal, batch.board.cells)
 
 
 def policy_of(player: Player) -> Policy:
     """The player's true move probabilities. Raises InputError once they prove to be unknown."""
 
     def check() -> None:
-        if player.spec.learns:
+        if player.learns:
             raise InputError(
                 f"{player.name} learns, so its moves depend on earlier games and have no fixed "
                 "odds. Freeze it with `learn: false`, or sample games with `mnk run`"
             )
-        if not player.scorer.steady:
+        if player.scorer.uses_chance:
             raise InputError(
                 f"{player.name} samples: its scores involve chance, so the probabilities of its "
                 "moves aren't known. Sample games with `mnk run` or `mnk compare` instead"
@@ -104,11 +104,11 @@ class Lookup:
     """One value for each position of a layer."""
 
     def __init__(self, marks: Array, values: Array) -> None:
-        self._table, self._values = KeyTable(marks.shape[1]), values
-        self._table.add(marks)
+        self._index, self._values = KeyIndex(marks.shape[1]), values
+        self._index.add(marks)
 
     def __getitem__(self, marks: Array) -> Array:
-        values: Array = self._values[self._table.find(marks)]
+        values: Array = self._values[self._index.find(marks)]
         return values
 
     def after(self, moves: Moves, if_won: float, if_drawn: float) -> Array:
@@ -130,7 +130,7 @@ class Walk:
 
     def starts(self) -> dict[int, tuple[Array, float]]:
         """For each ply at which games begin: their marks, and the chance of each."""
-        positions = self._start_positions()
+        positions = self.openings.starts(self.board)
         return {
             ply: (marks_of([each for each in positions if each.ply == ply]), 1 / len(positions))
             for ply in sorted({position.ply for position in positions})
@@ -143,7 +143,7 @@ class Walk:
         """
         self.openings.check(self.board)
         budget = Budget(self.board, self.max_positions)
-        budget.check_forecast(self._start_positions()[0], self._policy)
+        budget.check_forecast(self.openings.starts(self.board)[0], self._policy)
         starts, reached, visited = self.starts(), _Reached(self.board), 0
         with progress_bar(self.progress, None, "positions", fleeting=True) as bar:
             for ply in range(self.board.cells):
@@ -207,28 +207,24 @@ class Walk:
             return any_move(batch)
         return self.policies[batch.side](batch)
 
-    def _start_positions(self) -> list[Position]:
-        listed = self.openings.moves or ((),)
-        return [reduce(Position.play, cells, Position(self.board)) for cells in listed]
-
 
 class _Reached:
     """The distinct positions of one ply so far, and the chance of reaching each."""
 
     def __init__(self, board: Board) -> None:
-        self._table = KeyTable(2 * cellsets.words_for(board.cells))
+        self._index = KeyIndex(2 * cellsets.words_for(board.cells))
         self._chances = np.zeros(0)
 
     def __len__(self) -> int:
-        return len(self._table)
+        return len(self._index)
 
     def add(self, marks: Array, chances: Array) -> None:
-        entries, _ = self._table.add(marks)
+        entries, _ = self._index.add(marks)
         self._chances = grown(self._chances, len(self))
         np.add.at(self._chances, entries, chances)
 
     def marks_and_chances(self) -> tuple[Array, Array]:
-        return self._table.keys[: len(self)].copy(), self._chances[: len(self)]
+        return self._index.keys[: len(self)].copy(), self._chances[: len(self)]
 
 
 @kernel
@@ -239,7 +235,6 @@ def _make_moves(
 
     codes: (positions, lines); rows, cells, won: (moves,)
     """
-    one_short = (lines.k - 1) * mark_of(side)
     for move in range(len(rows)):
         cellsets.add(marks, move, cells[move] + side * 32 * marks.shape[1])
-        won[move] = any_line_is(lines, codes, rows[move], cells[move], one_short)
+        won[move] = wins_at(lines, codes, rows[move], side, cells[move])

@@ -2,17 +2,19 @@
 
 from typing import Any
 
+from harness.entrants.identity import Entrant
 from harness.entrants.spec import Spec
 from harness.errors import Faults, warn
 from harness.game.board import Board, unwinnable_note
 from harness.game.openings import Openings
 from harness.inputs.values import Range, Real, Whole, read_real, read_whole
-from harness.players.player import Player
 from harness.stats.sprt import Sprt
 from harness.studies.compare import Duel, play_duel
 from harness.tournament.config.forecast import slowness_note
+from harness.tournament.config.plan import Conditions
 from harness.tournament.config.reading import MAX_GAMES
-from harness.tournament.matches.referee import Table
+from harness.tournament.matches.runner import MatchRunner
+from harness.tournament.matches.shards import Match
 
 _ELO = Range(-1000, 1000)
 _ERROR_RATE = Range(above=0, high=0.49)
@@ -30,13 +32,16 @@ def compare(
     beta: Real = 0.05,
     max_games: Whole = 200_000,
     seed: Whole = 0,
+    jobs: Whole | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
 ) -> Duel:
     """Play pairs of games until they show whether `a` is `elo1` or only `elo0` stronger than `b`.
 
     `alpha` is the chance of deciding H1 when the truth is `elo0`, and `beta` the reverse.
+    `jobs` and `scheduler` are those of `run`.
     """
-    faults, test, table = Faults(), Sprt(), Table(Board.parse(board))
+    faults, test, on = Faults(), Sprt(), Board.parse(board)
     for name, value, allowed in [
         ("elo0", elo0, _ELO),
         ("elo1", elo1, _ELO),
@@ -50,19 +55,21 @@ def compare(
     with faults.at("--max-games"):
         max_pairs = read_whole(max_games, Range(2, MAX_GAMES)) // 2
     with faults.at("--seed"):
-        table.seed = read_whole(seed)
+        seed = read_whole(seed)
     with faults.at():
-        table.openings = Openings.parse({"random_plies": random_plies})
-        table.openings.check(table.board)
+        openings = Openings.random(random_plies, on)
     faults.raise_any()
-    first, second = (Player(Spec.parse(spec), table.board) for spec in (a, b))
-    if first.name == second.name:
-        second.name += " (second)"  # names tell the two games of a pair apart
-    notes = [unwinnable_note(table.board)]
-    for player in (first, second):
-        notes.append(slowness_note(player.name, player.spec, table.board, games=100))
-        if player.spec.learns:
-            notes.append(f"{player.name} can't learn here; `mnk run` with `series` lets it")
+    one, other = Spec.parse(a), Spec.parse(b)
+    first = Entrant(one.name, one)
+    # Names tell the two games of a pair apart.
+    second = Entrant(other.name + " (second)" * (one.name == other.name), other)
+    notes = [unwinnable_note(on)]
+    for entrant in (first, second):
+        notes.append(slowness_note(entrant.name, entrant.spec, on, games=100))
+        if entrant.spec.learns:
+            notes.append(f"{entrant.name} can't learn here; `mnk run` with `series` lets it")
     for note in filter(None, notes):
         warn(note)
-    return play_duel(table, first, second, test, max_pairs, progress)
+    match = Match(on, first, second, Conditions(int(seed), openings))
+    with MatchRunner(jobs, scheduler) as runner:
+        return play_duel(match, runner, test, max_pairs, progress)

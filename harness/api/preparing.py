@@ -1,20 +1,34 @@
-"""The first step of every command that plays a config."""
+"""The steps that all commands share which play a config into a folder."""
 
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import warn
 from harness.files import PathLike
+from harness.reporting.file_names import report_files
 from harness.tournament.config.forecast import cautions
 from harness.tournament.config.reading import Config, ConfigSource
+from harness.tournament.storage import folder
 from harness.tournament.storage.manifest import Manifest
 
 
-def prepare(
-    command: str, config: ConfigSource, out: PathLike | None, seed: object, games: object
-) -> tuple[Config, Path | None, Manifest]:
-    """Read the config, and warn of what looks unintended in it."""
-    loaded = Config.load(config, seed=seed, games=games)
-    for caution in cautions(loaded):
-        warn(caution)
-    path = None if out is None else Path(out)
-    return loaded, path, Manifest.of(command, loaded, path)
+@dataclass(frozen=True)
+class Job:
+    config: Config
+    out: Path | None
+    manifest: Manifest
+
+    @classmethod
+    def read(
+        cls, command: str, config: ConfigSource, out: PathLike | None, seed: object, games: object
+    ) -> "Job":
+        """Read the config, and warn of what looks unintended in it."""
+        loaded = Config.load(config, seed=seed, games=games)
+        for caution in cautions(loaded):
+            warn(caution)
+        path = None if out is None else Path(out)
+        return cls(loaded, path, Manifest.of(command, loaded, path))
+
+    def claimed(self, resume: bool, force: bool) -> AbstractContextManager[None]:
+        return folder.claimed(self.out, self.manifest, resume, force, report_files)

@@ -1,46 +1,17 @@
 """Getting started: the strategies there are, a starter project, and checking a config."""
 
-from dataclasses import asdict, dataclass
 from importlib import resources
 from pathlib import Path
-from typing import Any
 
-from harness.entrants.catalog import installed
+from harness.entrants.catalog import Listing, installed
 from harness.entrants.options import FOR_LEARNERS, SHARED
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.files import PathLike, write_atomically
-from harness.tournament.config.forecast import cautions
+from harness.tournament.config.forecast import Check, cautions
 from harness.tournament.config.reading import Config, ConfigSource
 
 _STARTER_FILES = ("tournament.yaml", "mine.py")
-
-
-@dataclass(frozen=True)
-class Listing:
-    """An installed strategy. `options` are its own, and the shared ones that it presets."""
-
-    name: str
-    description: str
-    options: dict[str, Any]
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-
-@dataclass(frozen=True)
-class Check:
-    """A sound config's size. `games` is the number that `mnk run` would play in all."""
-
-    boards: list[str]
-    strategies: list[str]
-    pairings: int
-    games: int
-    warnings: list[str]
-    config: dict[str, Any]
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def list_strategies() -> list[Listing]:

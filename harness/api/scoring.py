@@ -10,7 +10,6 @@ from harness.game.position import Position
 from harness.game.streams import stream
 from harness.inputs.values import Whole, read_whole
 from harness.players.assessment import Assessment, assess
-from harness.players.player import Player
 
 _LONG_SECONDS = 60
 
@@ -28,12 +27,12 @@ def score(
     specs = strategies if isinstance(strategies, list | tuple) else [strategies]
     if not specs:
         raise InputError("name at least one strategy to score the moves with")
-    players = [Player(Spec.parse(spec), position.board) for spec in specs]
-    for player in players:
-        if player.scorer.seconds_per_move() > _LONG_SECONDS and not position.result:
-            warn(f"{player.name} may think for a long time on {position.board}; Ctrl-C stops it")
-    key = stream("score", read_whole(seed))
-    assessments = [assess(player, position, key) for player in players]
+    key, assessments = stream("score", read_whole(seed)), []
+    for spec in [Spec.parse(spec) for spec in specs]:
+        with spec.player(position.board) as player:
+            if player.scorer.seconds_per_move() > _LONG_SECONDS and not position.result:
+                warn(f"{spec.name} may think for a long time on {position.board}; Ctrl-C stops it")
+            assessments.append(assess(player, position, key))
     if plot is not None:
         from harness.reporting.plots.scores import save_score_plot
 

@@ -11,7 +11,6 @@ from harness.game.board import Board, unwinnable_note
 from harness.game.openings import Openings
 from harness.game.position import Position
 from harness.inputs.values import Range, Whole, read_whole
-from harness.players.player import Player
 from harness.solver.solving import Solution, solve_position
 
 _BUDGETS = Range(1, 10**15)
@@ -52,9 +51,8 @@ def exact(
     """
     on, openings = _read_board(board), Openings.parse({"random_plies": random_plies})
     budget = _read_budget(max_positions) or MAX_POSITIONS
-    return exact_odds(
-        Player(Spec.parse(x), on), Player(Spec.parse(o), on), openings, budget, progress
-    )
+    with Spec.parse(x).player(on) as first, Spec.parse(o).player(on) as second:
+        return exact_odds(first, second, openings, budget, progress)
 
 
 def audit(
@@ -71,8 +69,9 @@ def audit(
     positions.
     """
     budget = _read_budget(max_positions) or MAX_POSITIONS
-    player = Player(Spec.parse(strategy), _read_board(board))
-    return audit_player(player, _read_count("--examples", examples, _EXAMPLES), budget, progress)
+    count = _read_count("--examples", examples, _EXAMPLES)
+    with Spec.parse(strategy).player(_read_board(board)) as player:
+        return audit_player(player, count, budget, progress)
 
 
 def _read_board(value: object) -> Board:

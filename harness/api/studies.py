@@ -1,19 +1,18 @@
 """The studies that are described by a config: tuning, and whether randomness helps."""
 
-from harness.api.preparing import prepare
+from harness.api.preparing import Job
 from harness.errors import InputError
 from harness.files import PathLike
 from harness.inputs.values import Whole
-from harness.studies.games import open_arena
+from harness.studies.games import study_games
 from harness.studies.randomness.effects import measure_effects
 from harness.studies.randomness.subjects import subjects_of
 from harness.studies.randomness.verdicts import RandomnessStudy, conclude
-from harness.studies.tuning.trials import Bench
+from harness.studies.tuning.trials import TrialRunner
 from harness.studies.tuning.verdict import Tuning, run_tuning
 from harness.tournament.config.reading import ConfigSource
 from harness.tournament.config.study_settings import RandomnessSettings
-from harness.tournament.matches.runner import Workers
-from harness.tournament.storage import folder
+from harness.tournament.matches.runner import MatchRunner
 
 
 def tune(
@@ -32,15 +31,16 @@ def tune(
 
     The other arguments are those of `run`.
     """
-    loaded, path, manifest = prepare("tune", config, out, seed, games)
+    job = Job.read("tune", config, out, seed, games)
+    loaded, path, manifest = job.config, job.out, job.manifest
     if loaded.tune is None:
         raise InputError(
             f"{loaded.path or 'the config'} has no `tune` section. Add one, as in "
             "`tune: {strategy: two_ply, parameters: {factor: [2, 3, 5]}}`"
         )
-    with Workers(jobs, scheduler) as workers, folder.claimed(path, manifest, resume, force):
-        with open_arena(workers, path, progress) as arena:
-            tuning = run_tuning(Bench(loaded, loaded.tune, arena), path)
+    with MatchRunner(jobs, scheduler) as runner, job.claimed(resume, force):
+        with study_games(runner, path, progress) as played:
+            tuning = run_tuning(TrialRunner(loaded, loaded.tune, played), path)
         if path is not None:
             from harness.reporting.tuning_files import write_tuning_files
 
@@ -64,15 +64,16 @@ def randomness(
 
     The other arguments are those of `run`.
     """
-    loaded, path, manifest = prepare("randomness", config, out, seed, games)
+    job = Job.read("randomness", config, out, seed, games)
+    loaded, path, manifest = job.config, job.out, job.manifest
     settings = loaded.randomness or RandomnessSettings()
     subjects = subjects_of(loaded, settings)
-    with Workers(jobs, scheduler) as workers, folder.claimed(path, manifest, resume, force):
-        with open_arena(workers, path, progress) as arena:
-            effects = measure_effects(subjects, loaded.plan, settings, arena)
-        study = conclude(effects, settings.margin, arena.games, path)
+    with MatchRunner(jobs, scheduler) as runner, job.claimed(resume, force):
+        with study_games(runner, path, progress) as played:
+            effects = measure_effects(subjects, loaded.plan, settings, played)
+        study = conclude(effects, settings.margin, played.count, path)
         if path is not None:
-            from harness.reporting.randomness_files import write_chance_files
+            from harness.reporting.randomness_files import write_randomness_files
 
-            write_chance_files(study, manifest, path)
+            write_randomness_files(study, manifest, path)
     return study

@@ -3,16 +3,19 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.api.preparing import prepare
+from harness.api.preparing import Job
 from harness.errors import InputError, about
 from harness.files import PathLike
 from harness.game.board import Board
 from harness.inputs.values import Range, Whole, read_name, read_whole
 from harness.tournament.config.reading import ConfigSource
-from harness.tournament.matches.runner import Workers
+from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.replay import Replay, replay_game
-from harness.tournament.round_robin import Tournament
+from harness.tournament.results.exact_checks import cheap_exact_odds
+from harness.tournament.round_robin import RoundRobin
 from harness.tournament.storage import folder
+from harness.tournament.storage.exact_file import read_exact_odds, write_exact_odds
+from harness.tournament.storage.game_files import GameStore
 from harness.tournament.storage.manifest import Manifest
 
 if TYPE_CHECKING:
@@ -37,35 +40,31 @@ def run(
     for each core; `scheduler` is the address of a Dask cluster to use instead. `resume` finishes
     or extends the run in `out`, and `force` replaces it.
     """
-    loaded, path, manifest = prepare("run", config, out, seed, games)
-    loaded.require_meetings()
-    slow_import = (
-        "harness.reporting.tournament_files" if path else "harness.tournament.results.results"
-    )
-    workers = Workers(jobs, scheduler, needed_later=[slow_import])
-    with workers, folder.claimed(path, manifest, resume, force):
-        tournament = Tournament(loaded.plan, path, repair=True)
-        tournament.play(loaded, workers, progress)
-        results = _results(tournament, manifest, path)
-        if path is not None:
-            from harness.reporting.tournament_files import write_tournament_files
-
-            write_tournament_files(results, loaded.strategies, path)
+    job = Job.read("run", config, out, seed, games)
+    job.config.require_meetings()
+    plan, specs = job.config.plan, job.config.strategies
+    slow_import = "reporting.tournament_files" if job.out else "tournament.results.results"
+    runner = MatchRunner(jobs, scheduler, needed_later=[f"harness.{slow_import}"])
+    with runner, job.claimed(resume, force):
+        tournament = RoundRobin(plan, GameStore(job.out, repair=True))
+        tournament.play(specs, runner, progress)
+        results = _results(tournament, job.manifest, job.out)
+        if job.out is not None:
+            write_exact_odds(job.out, cheap_exact_odds(plan, specs))
+            _write_report(results, job.out)
     return results
 
 
 def load(out: PathLike) -> "Results":
     """The results in a folder, worked out from its games. The run may be partial."""
     manifest = _run_manifest(Path(out))
-    tournament = Tournament(manifest.plan, Path(out))
+    tournament = RoundRobin(manifest.plan, GameStore(Path(out)))
     tournament.read_stored()
     return _results(tournament, manifest, Path(out))
 
 
 def report(out: PathLike) -> "Results":
     """Write a folder's tables, plots and page again from its games."""
-    from harness.reporting.tournament_files import write_tournament_files
-    from harness.tournament.storage.stored_strategies import stored_specs
 
     path = Path(out)
     manifest = _run_manifest(path)
@@ -76,7 +75,7 @@ def report(out: PathLike) -> "Results":
                 f"the games in {path} are gone, so its tables were left as they are. "
                 "`mnk run` with --resume plays them again"
             )
-        write_tournament_files(results, stored_specs(manifest, path), path)
+        _write_report(results, path)
     return results
 
 
@@ -105,8 +104,14 @@ def _run_manifest(out: Path) -> Manifest:
     return manifest
 
 
-def _results(tournament: Tournament, manifest: Manifest, out: Path | None) -> "Results":
+def _results(tournament: RoundRobin, manifest: Manifest, out: Path | None) -> "Results":
     # pandas and SciPy take seconds to import, and the first games needn't wait for that.
     from harness.tournament.results.results import Results
 
-    return Results(tournament, manifest, out)
+    return Results(manifest, tournament.totals, tournament.store, out)
+
+
+def _write_report(results: "Results", out: Path) -> None:
+    from harness.reporting.tournament_files import write_tournament_files
+
+    write_tournament_files(results, read_exact_odds(out), out)

@@ -13,7 +13,7 @@ import typer
 from harness.cli import learning, playing, projects, scoring, solving, studies, tournaments
 from harness.errors import HarnessWarning, InputError, RunError
 from harness.inputs.values import printable
-from harness.version import VERSION
+from harness.version import __version__
 
 BAD_INPUT, FAILED = 2, 1
 
@@ -31,7 +31,7 @@ for module in (projects, tournaments, scoring, studies, solving, learning, playi
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"mnk-harness {VERSION}")
+        print(f"mnk-harness {__version__}")
         raise typer.Exit
 
 

@@ -36,6 +36,15 @@ RandomPliesFlag = Annotated[
 ]
 
 
+JobsFlag = Annotated[
+    str | None, typer.Option(metavar="N", help="Processes; by default one for each core.")
+]
+SchedulerFlag = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
+]
+Override = Annotated[str | None, typer.Option(metavar="N", help="Overrides the config's.")]
+
+
 def answer(
     compute: Callable[[], T],
     render: Callable[[T], Any],
@@ -80,24 +89,16 @@ def config_command(name: str, render: Callable[[Any], Any], summary: str) -> Cal
         out: Annotated[
             Path | None, typer.Option(metavar="DIR", help="By default results/<config name>.")
         ] = None,
-        seed: Annotated[
-            str | None, typer.Option(metavar="N", help="Overrides the config's.")
-        ] = None,
-        games: Annotated[
-            str | None, typer.Option(metavar="N", help="Overrides the config's.")
-        ] = None,
-        jobs: Annotated[
-            str | None, typer.Option(metavar="N", help="Processes; by default one for each core.")
-        ] = None,
+        seed: Override = None,
+        games: Override = None,
+        jobs: JobsFlag = None,
         resume: Annotated[
             bool, typer.Option("--resume", help="Play only what the folder still lacks.")
         ] = False,
         force: Annotated[
             bool, typer.Option("--force", help="Replace the run in the folder.")
         ] = False,
-        scheduler: Annotated[
-            str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
-        ] = None,
+        scheduler: SchedulerFlag = None,
         as_json: AsJson = False,
     ) -> None:
         where = {"out": results_folder(out, config), "resume": resume, "force": force}

@@ -34,7 +34,7 @@ def play(
     from harness.game.position import MARKS
     from harness.interactive.game import FIRST_MOVERS, Game
     from harness.interactive.opponent import Opponent
-    from harness.interactive.terminal import Sitting
+    from harness.interactive.terminal import TerminalPlay
 
     on, spec, faults = Board.parse(board), Spec.parse(strategy), Faults()
     with faults.at("--mark"):
@@ -45,7 +45,7 @@ def play(
         seed = None if seed is None else str(read_whole(seed))
     faults.raise_any()
     game = Game(secrets.token_hex(8), on, mark, first, seed=seed)
-    Sitting(Opponent(spec, on, spec.name, memory), game).run()
+    TerminalPlay(Opponent(spec, on, spec.name, memory), game).run()
 
 
 @commands.command(epilog="Example: mnk serve configs/classic.yaml --memory memories")

@@ -26,12 +26,15 @@ def compare(
     beta: Annotated[str, _number("The chance of deciding H0 when H1 holds.")] = "0.05",
     max_games: Annotated[str, _number("Give up, undecided, after this many.")] = "200,000",
     seed: common.SeedFlag = "0",
+    jobs: common.JobsFlag = None,
+    scheduler: common.SchedulerFlag = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Play until it is known whether A is stronger than B."""
     from harness.reporting.terminal.studies import render_duel
 
     games: dict[str, Any] = {"board": board, "random_plies": random_plies, "seed": seed}
+    games |= {"jobs": jobs, "scheduler": scheduler}
     test: dict[str, Any] = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
     common.answer(
         lambda: harness.compare(a, b, **games, **test, max_games=max_games, progress=True),

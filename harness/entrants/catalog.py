@@ -10,15 +10,24 @@ from typing import Any
 
 from harness.entrants.definitions import Preset
 from harness.entrants.python import user_code
-from harness.entrants.python.code_hash import code_hash
 from harness.entrants.python.user_files import UserFile
 from harness.errors import InputError, warn
+from harness.game.json_data import JsonData
 from harness.inputs.values import printable, read_name
 from harness.players.scorer import Indifferent
 
 ENTRY_POINT_GROUP = "mnk_harness.strategies"
 _OUR_DISTRIBUTION = "mnk-harness"
 _MAX_PRESET_CHAIN = 20
+
+
+@dataclass(frozen=True)
+class Listing(JsonData):
+    """An installed strategy. `options` are its own, and the shared ones that it presets."""
+
+    name: str
+    description: str
+    options: dict[str, Any]
 
 
 @functools.cache
@@ -29,7 +38,7 @@ def installed() -> dict[str, Any]:
     """
     found: dict[str, Any] = {}
     entries = entry_points(group=ENTRY_POINT_GROUP)
-    for entry in sorted(entries, key=lambda entry: not entry.module.startswith("mnk_strategies")):
+    for entry in sorted(entries, key=lambda it: not it.dist or it.dist.name != _OUR_DISTRIBUTION):
         try:
             loaded = entry.load()
             members = {entry.name: loaded}
@@ -102,15 +111,6 @@ class Origin:
                 base = installed()[read_name(base, installed(), "strategy")]
             strategy = Indifferent if base is None else base
         raise InputError(f"the preset {self.use} is built on itself")
-
-    def hashes(self) -> dict[str, str]:
-        """A SHA-256 for each piece of the user's code."""
-        if self.file is not None:
-            folder = Path(self.use.rpartition(":")[0]).parent
-            return {(folder / name).as_posix(): sha for name, sha in self.file.hashes().items()}
-        if self.given is None:
-            return {}
-        return {f"<Python object {self.use}>": code_hash(self.given)}
 
 
 def user_path(text: str, folder: Path) -> Path:

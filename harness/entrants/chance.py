@@ -1,26 +1,53 @@
-"""Whether chance has any part in the games between two players."""
+"""Whether chance has a part in an entrant's games.
+
+A scorer says so itself in `uses_chance`, but a user's code shows its chance only when it is run.
+"""
+
+from itertools import product
 
 import numpy as np
 
+from harness.entrants.spec import Spec
 from harness.game.batch import Batch
+from harness.game.board import Board
 from harness.game.openings import Openings
 from harness.game.position import Position
-from harness.players.player import Player
+
+_PROBING_GAMES = 3
 
 
-def is_free_of_chance(a: Player, b: Player, openings: Openings) -> bool:
+def scores_use_chance(spec: Spec, board: Board) -> bool:
+    """As far as a few varied games show."""
+    with spec.with_options({"epsilon": 0.5}).player(board) as player:
+        for key in range(_PROBING_GAMES):
+            position = Position(board)
+            while not (player.scorer.uses_chance or position.result):
+                cell = player.choose(Batch.of([position], np.array([key], np.uint64)))[0]
+                position = position.play(int(cell) + 1)
+        return player.scorer.uses_chance
+
+
+def meet_without_chance(a: Spec, b: Spec, board: Board, openings: Openings) -> bool:
     """True if, from every opening and on either side, each always has exactly one move to play."""
     if openings.random_plies:
         return False
-    for opening in openings.moves or [()]:
-        for players in ((a, b), (b, a)):
-            position = Position(a.board)
-            for cell in opening:
-                position = position.play(cell)
+    with a.player(board) as one, b.player(board) as other:
+        for start, players in product(openings.starts(board), [(one, other), (other, one)]):
+            position = start
             while not position.result:
                 mover = players[position.ply % 2]
                 cells = np.flatnonzero(mover.probabilities(Batch.of([position]))[0])
-                if len(cells) > 1 or not mover.scorer.steady:
+                if len(cells) > 1 or mover.scorer.uses_chance:
                     return False
                 position = position.play(int(cells[0]) + 1)
     return True
+
+
+def met_without_chance(openings: Openings, series: int, units: int, distinct: int) -> bool:
+    """The same, judged from stored games: `units` pairs or series, of which `distinct` differ."""
+    return distinct <= units_without_chance(openings, series) < units
+
+
+def units_without_chance(openings: Openings, series: int) -> int:
+    """How many different units two strategies without chance can play; 0 for no limit."""
+    return 0 if openings.random_plies else max(1, len(openings.moves)) * min(series, 2)

@@ -10,11 +10,9 @@ from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.game import streams
 from harness.game.batch import Batch
-from harness.game.board import Board
 from harness.game.position import Position
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
-from harness.players.player import Player
 
 
 class Heuristic:
@@ -25,7 +23,7 @@ class Heuristic:
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
-        self._player = lru_cache(maxsize=16)(self._make_player)
+        self._player = lru_cache(maxsize=16)(spec.player)
         self._scores_of = lru_cache(maxsize=4096)(self._score_position)
 
     def __reduce__(self) -> tuple[type["Heuristic"], tuple[Spec]]:
@@ -45,11 +43,8 @@ class Heuristic:
         """(games, cells): the score of each free cell, and 0 for the others."""
         batch, player = turn._batch, self._player(turn.board)
         values = player.scores(batch).values
-        turn._numbers_drawn += not player.scorer.steady
-        return np.where(cellsets.to_masks(batch.free, turn.board.cells), values, 0.0)
-
-    def _make_player(self, board: Board) -> Player:
-        return Player(self._spec, board)
+        turn._numbers_drawn += player.scorer.uses_chance
+        return np.where(cellsets.to_masks(batch.legal, turn.board.cells), values, 0.0)
 
     def _score_position(self, position: Position) -> dict[int, float]:
         if position.result:

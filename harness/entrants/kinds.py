@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from harness.entrants.definitions import LineHeuristic
-from harness.entrants.python import user_code
-from harness.entrants.python.learners import PupilScorer
+from harness.entrants.python import global_chance, user_code
+from harness.entrants.python.learners import LearnerScorer
 from harness.entrants.python.line_heuristics import LineScorer
 from harness.entrants.python.scorers import BatchScorer, FunctionScorer
 from harness.errors import InputError
@@ -58,10 +58,10 @@ def make_scorer(strategy: Any, board: Board, options: dict[str, Any]) -> Scorer:
         scorer: Scorer = strategy(board, **options)
         return scorer
     if is_learner(strategy):
-        return PupilScorer(board, strategy.__name__, partial(_construct, strategy, options))
+        return LearnerScorer(board, strategy.__name__, partial(_construct, strategy, options))
     if inspect.isclass(strategy):
-        with user_code.global_generators_lent():
-            user_code.seed_global_generators(0)
+        with global_chance.global_generators_lent():
+            global_chance.seed_global_generators(0)
             strategy, options = _construct(strategy, options), {}
     if hasattr(strategy, "score"):
         return BatchScorer(board, strategy)

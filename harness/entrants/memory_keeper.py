@@ -32,16 +32,16 @@ class MemoryKeeper:
             )
         if not spec.learns:
             raise InputError(f"{spec.name} has `learn: false`, so its memory can't change")
-        self._spec, self._board, self._name = spec, board, str(path)
+        self._spec, self._board, self.name = spec, board, str(path)
         self._path = Path(os.path.realpath(path))  # so that a link stays a link
         self.file: MemoryFile | None = None  # as it was when last resumed
 
     def resume(self, key: int = 0) -> Player:
         """The learner as the file now has it, at the start of one series with this random key."""
         exists = self.stamp() is not None
-        self.file = MemoryFile.read(Path(self._name)) if exists else None
+        self.file = MemoryFile.read(Path(self.name)) if exists else None
         spec = self._spec.with_options({"memory": self.file}) if exists else self._spec
-        player = Player(spec, self._board, self._spec.name)
+        player = spec.player(self._board, self._spec.name)
         player.begin_series(np.array([key], np.uint64))
         return player
 
@@ -56,7 +56,7 @@ class MemoryKeeper:
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise InputError(f"{self._name}: can't be read: {error.strerror}") from None
+            raise InputError(f"{self.name}: can't be read: {error.strerror}") from None
         return status.st_ino, status.st_mtime_ns, status.st_size
 
     @contextmanager
@@ -70,7 +70,7 @@ class MemoryKeeper:
             try:
                 lock.acquire()
             except Timeout:
-                raise RunError(f"{self._name} is in use by another process") from None
+                raise RunError(f"{self.name} is in use by another process") from None
         try:
             yield
         finally:

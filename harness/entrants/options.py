@@ -14,7 +14,7 @@ from harness.entrants.python.line_heuristics import MAX_DEPTH
 from harness.errors import InputError
 from harness.inputs import values
 from harness.inputs.values import Range, Unquoted
-from harness.players.tactics import RULES
+from harness.players.tactics import TACTICS
 
 REQUIRED = inspect.Parameter.empty
 ANY_OTHER = "**"  # the key of the option that stands for a function's **kwargs
@@ -51,13 +51,13 @@ class Option:
 def _read_rules(value: Any) -> list[str]:
     if value is None or (isinstance(value, str) and value.lower() in ("none", "null")):
         return []
-    return values.read_list(value, lambda rule: values.read_name(rule, RULES, "rule"))
+    return values.read_list(value, values.read_name, TACTICS, "rule")
 
 
 def _read_ties(value: Any) -> str | list[int]:
     if isinstance(value, str) and not value.isdigit():
         return values.read_name(value, TIE_WORDS, "way to break ties")
-    cells = values.read_list(value, lambda cell: values.read_whole(cell, Range(low=1)))
+    cells = values.read_list(value, values.read_whole, Range(low=1))
     if len(set(cells)) < len(cells):
         raise InputError("a cell is listed twice")
     return cells

@@ -4,7 +4,7 @@ import inspect
 import os
 import typing
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from harness.game.board import Board
 from harness.inputs.values import canonical, describe_value, read_keys, read_name, read_real, shown
 from harness.inputs.yaml_text import Document
 from harness.players.memory.file import MemoryFile
+from harness.players.player import Player, SharedOptions
 from harness.players.scorer import Scorer
 
 
@@ -40,6 +41,7 @@ class Spec:
     origin: Origin
     options: dict[str, Any]
     changed: tuple[str, ...] = ()
+    _speeds: dict[Board, float] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def parse(cls, value: Any, folder: Path = Path()) -> "Spec":
@@ -169,18 +171,23 @@ class Spec:
             if name not in hidden and (_is_data(value) or name in self.changed)
         }
 
-    def hashes(self) -> dict[str, str]:
-        """A SHA-256 for each user file that the strategy depends on."""
-        hashes = self.origin.hashes()
-        for value in self.options.values():
-            for part in value if isinstance(value, dict) else [value]:
-                if isinstance(part, Spec):
-                    hashes |= part.hashes()
-                elif isinstance(part, MemoryFile):
-                    hashes[part.name] = part.sha256()
-        return hashes
+    def player(self, board: Board, name: str | None = None) -> Player:
+        """The strategy at work. Raises InputError if it can't play on the board."""
+        shared = SharedOptions(**{key: self.options[key] for key in SHARED | FOR_LEARNERS})
+        return Player(name or self.name, self._scorer(board), shared)
 
-    def make_scorer(self, board: Board) -> Scorer:
+    def check(self, board: Board) -> None:
+        """Raises InputError if it can't play on the board."""
+        self.seconds_per_move(board)
+
+    def seconds_per_move(self, board: Board) -> float:
+        """A rough guess."""
+        if board not in self._speeds:
+            with self.player(board) as player:
+                self._speeds[board] = player.scorer.seconds_per_move()
+        return self._speeds[board]
+
+    def _scorer(self, board: Board) -> Scorer:
         own = {
             name: _bind_lines(value)
             for name, value in self.options.items()

@@ -17,6 +17,7 @@ from harness.game.geometry import (
     word_steps,
 )
 from harness.game.position import Position
+from harness.game.rule_kernels import legal_sets
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
 from harness.kernels.intrinsics import lowest_bit
@@ -65,7 +66,7 @@ class Games:
 class Batch:
     """Unfinished games that advance in lockstep.
 
-    free, crosses: (games, words) uint64 cell sets
+    empty, crosses: (games, words) uint64 cell sets
     codes: (games, lines) uint16, each line's marks as in `geometry`, and padding after them
     keys: (games,) uint64, the source of each game's random numbers
     ids: (games,) uint32, the row that each game began in; rows move as other games end
@@ -74,7 +75,7 @@ class Batch:
     board: Board
     lines: Geometry
     ply: int
-    free: Array
+    empty: Array
     crosses: Array
     codes: Array
     keys: Array
@@ -84,10 +85,10 @@ class Batch:
     def start(cls, board: Board, keys: Array) -> "Batch":
         """One empty board for each key. The batch takes the array over."""
         count = len(keys)
-        free = np.repeat(all_cells(board), count, axis=0)
+        empty = np.repeat(all_cells(board), count, axis=0)
         codes = np.zeros((count, code_width(board)), np.uint16)
         ids = np.arange(count, dtype=np.uint32)
-        return cls(board, geometry(board), 0, free, np.zeros_like(free), codes, keys, ids)
+        return cls(board, geometry(board), 0, empty, np.zeros_like(empty), codes, keys, ids)
 
     @classmethod
     def from_marks(
@@ -96,7 +97,7 @@ class Batch:
         """Positions of one ply, each side's marks given as (games, words) cell sets."""
         batch = cls.start(board, np.zeros(len(crosses), np.uint64) if keys is None else keys)
         batch.crosses |= crosses
-        batch.free &= ~(crosses | noughts)
+        batch.empty &= ~(crosses | noughts)
         batch.ply = int(cellsets.sizes(crosses[:1] | noughts[:1]).sum())
         for side, marks in enumerate((crosses, noughts)):
             _count_marks(batch.lines, np.ascontiguousarray(marks), side, batch.codes)
@@ -121,8 +122,13 @@ class Batch:
     @property
     def noughts(self) -> Array:
         """(games, words) cell sets."""
-        noughts: Array = all_cells(self.board) & ~(self.free | self.crosses)
+        noughts: Array = all_cells(self.board) & ~(self.empty | self.crosses)
         return noughts
+
+    @property
+    def legal(self) -> Array:
+        """(games, words) cell sets: where the side to move may play."""
+        return legal_sets(self.board, self.empty)
 
     def positions(self) -> list[Position]:
         marks = zip(*map(cellsets.to_integers, (self.crosses, self.noughts)), strict=True)
@@ -130,12 +136,12 @@ class Batch:
 
     def take(self, rows: Array) -> "Batch":
         """A copy of some rows, given by number."""
-        arrays = (self.free, self.crosses, self.codes, self.keys, self.ids)
+        arrays = (self.empty, self.crosses, self.codes, self.keys, self.ids)
         return Batch(self.board, self.lines, self.ply, *(each.take(rows, 0) for each in arrays))
 
     def advance(self, cells: Array, record: Games) -> None:
         """Play (games,) uint16 cells, record them under each game's id, and drop finished games."""
-        rows = _Rows(self.free, self.crosses, self.codes.view(np.uint64), self.keys, self.ids)
+        rows = _Rows(self.empty, self.crosses, self.codes.view(np.uint64), self.keys, self.ids)
         ended = np.empty(len(self), np.uint32)
         wins = _play(
             word_steps(self.board), self.lines.k, self.ply, cells, rows, record.moves, ended
@@ -148,14 +154,35 @@ class Batch:
             drawn = self.ids[:left]
             record.lengths[drawn], record.results[drawn], left = self.ply, DRAW, 0
         if left < len(self):
-            arrays = (self.free, self.crosses, self.codes, self.keys, self.ids)
-            self.free, self.crosses, self.codes, self.keys, self.ids = (a[:left] for a in arrays)
+            arrays = (self.empty, self.crosses, self.codes, self.keys, self.ids)
+            self.empty, self.crosses, self.codes, self.keys, self.ids = (a[:left] for a in arrays)
+
+
+class Turns(NamedTuple):
+    """What a scoring kernel reads of a Batch, and the (games, words) `candidates` to score.
+
+    rows: the games that need scores; the others have no choice to make
+    """
+
+    lines: Geometry
+    side: int
+    codes: Array
+    empty: Array
+    crosses: Array
+    candidates: Array
+    rows: Array
+
+    @classmethod
+    def of(cls, batch: Batch, candidates: Array, exact: bool) -> "Turns":
+        rows = cellsets.rows_with_a_choice(candidates, exact)
+        arrays = (batch.codes, batch.empty, batch.crosses, candidates, rows)
+        return cls(batch.lines, batch.side, *arrays)
 
 
 class _Rows(NamedTuple):
     """A Batch's arrays, with the codes seen as (games, words) uint64."""
 
-    free: Array
+    empty: Array
     crosses: Array
     code_words: Array
     keys: Array
@@ -185,6 +212,7 @@ def _play(
     """Mark cells (games,), and note them in moves (all games, cells).
 
     The rows that won go into won (games,) in ascending order, and their number is returned.
+    Rules: it tests for k in a row by itself, in four lines at once.
     """
     shift, wins = np.uint64(8 * (ply & 1)), 0
     # Adding this to a count of k sets its top bit.
@@ -192,7 +220,7 @@ def _play(
     for row in range(len(cells)):
         cell = cells[row]
         moves[rows.ids[row], np.uint64(ply)] = cell
-        cellsets.remove(rows.free, row, cell)
+        cellsets.remove(rows.empty, row, cell)
         if ply & 1 == 0:
             cellsets.add(rows.crosses, row, cell)
         tops = np.uint64(0)
@@ -208,7 +236,7 @@ def _play(
 
 @kernel
 def _retire(won: Array, length: int, rows: _Rows, lengths: Array, results: Array) -> None:
-    """Record each won game, and move the last row that goes on into its place.
+    """PairingTotals each won game, and move the last row that goes on into its place.
 
     won: (wins,) rows in ascending order; lengths, results: a Games'
     """
@@ -218,8 +246,8 @@ def _retire(won: Array, length: int, rows: _Rows, lengths: Array, results: Array
         lengths[rows.ids[row]] = length
         results[rows.ids[row]] = X_WINS if length % 2 else O_WINS
         rows.keys[row], rows.ids[row] = rows.keys[last], rows.ids[last]
-        for word in range(rows.free.shape[1]):
-            rows.free[row, word] = rows.free[last, word]
+        for word in range(rows.empty.shape[1]):
+            rows.empty[row, word] = rows.empty[last, word]
             rows.crosses[row, word] = rows.crosses[last, word]
         for word in range(rows.code_words.shape[1]):
             rows.code_words[row, word] = rows.code_words[last, word]

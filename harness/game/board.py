@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import product
 
-from harness.errors import Faults, InputError
-from harness.inputs.values import Range, read_keys, read_whole, shown
+from harness.errors import InputError
+from harness.inputs.values import Range, Section, read_whole, shown
 
 MAX_SIDE = 32
+BOARD_TEXT = r"\d+x\d+x\d+"  # what `str` gives, which seeds the games and names their files
 _LONGEST_DEFAULT_K = 5
 _ALLOWED = {"width": Range(1, MAX_SIDE), "height": Range(1, MAX_SIDE), "k": Range(low=1)}
 
@@ -91,12 +92,11 @@ def _read_size(name: str, value: object) -> int:
 
 def _split(value: object) -> dict[str, object]:
     if isinstance(value, Mapping):
-        faults = Faults()
-        sizes = read_keys(value, _ALLOWED, "board setting", faults)
-        faults.raise_any()
-        if not {"width", "height"} <= sizes.keys():
+        section = Section(value, _ALLOWED, "board setting")
+        section.raise_any()
+        if not {"width", "height"} <= section.given.keys():
             raise InputError("a board needs a width and a height")
-        return sizes
+        return section.given
     if isinstance(value, int):
         return {"width": value, "height": value}
     if isinstance(value, str):

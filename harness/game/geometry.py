@@ -82,12 +82,3 @@ def add_to_lines(lines: Geometry, codes: Array, row: int, cell: int, amount: int
     """
     for index in range(lines.first[cell], lines.first[cell + 1]):
         codes[row, lines.through[index]] += amount
-
-
-@inlined
-def any_line_is(lines: Geometry, codes: Array, row: int, cell: int, code: int) -> bool:
-    """Whether a line through the cell has this code. codes: (games, lines) uint16"""
-    found = False
-    for index in range(lines.first[cell], lines.first[cell + 1]):
-        found |= codes[row, lines.through[index]] == code
-    return found

@@ -1,7 +1,7 @@
 """The moves that are made for the players before they take over."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from harness.errors import Faults, InputError
 from harness.game.board import Board
 from harness.game.position import Position
-from harness.inputs.values import Range, read_keys, read_list, read_whole
+from harness.inputs.values import Range, Section, read_list, read_whole
 from harness.kernels.arrays import Array
 
 NO_MOVE = -1
@@ -24,17 +24,20 @@ class Openings:
 
     @classmethod
     def parse(cls, value: object) -> "Openings":
-        faults = Faults()
-        given = read_keys({} if value is None else value, ("random_plies", "moves"), "key", faults)
-        plies, moves = 0, []
-        with faults.at("random_plies"):
-            plies = read_whole(given.get("random_plies", 0), Range(low=0))
-        with faults.at("moves"):
-            moves = read_list(given.get("moves", []), _read_opening)
+        section = Section(value, ("random_plies", "moves"), "key")
+        plies = section.read("random_plies", 0, read_whole, Range(low=0))
+        moves = section.read("moves", [], read_list, _read_opening)
         if plies and moves:
-            faults.add("give `random_plies` or `moves`, not both")
-        faults.raise_any()
+            section.add("give `random_plies` or `moves`, not both")
+        section.raise_any()
         return cls(plies, tuple(moves))
+
+    @classmethod
+    def random(cls, plies: object, board: Board) -> "Openings":
+        """As `--random-plies` gives them."""
+        openings = cls.parse({"random_plies": plies})
+        openings.check(board)
+        return openings
 
     def check(self, board: Board) -> None:
         """Refuse openings that don't fit the board or could end a game on it."""
@@ -58,19 +61,23 @@ class Openings:
             return {"moves": [list(opening) for opening in self.moves]}
         return {"random_plies": self.random_plies}
 
+    def starts(self, board: Board) -> list[Position]:
+        """Where each listed opening ends; without any, the empty board."""
+        return [reduce(Position.play, cells, Position(board)) for cells in self.moves or [()]]
+
     def lengths(self, start: int, games: int) -> Array:
         """(games,) int64: how many moves are made for the players in the games from `start` on."""
-        lengths = (self.table != NO_MOVE).sum(axis=1) + self.random_plies
+        lengths = (self.listed_cells != NO_MOVE).sum(axis=1) + self.random_plies
         return np.tile(np.roll(lengths, -start), games // len(lengths) + 1)[:games]
 
     @cached_property
-    def table(self) -> Array:
+    def listed_cells(self) -> Array:
         """(openings, longest) int16: the listed moves as cells from 0, padded with NO_MOVE."""
         longest = max(map(len, self.moves), default=0)
-        table = np.full((max(len(self.moves), 1), longest), NO_MOVE, np.int16)
+        cells = np.full((max(len(self.moves), 1), longest), NO_MOVE, np.int16)
         for row, opening in enumerate(self.moves):
-            table[row, : len(opening)] = [cell - 1 for cell in opening]
-        return table
+            cells[row, : len(opening)] = [cell - 1 for cell in opening]
+        return cells
 
 
 def most_random_plies(board: Board) -> int:
@@ -81,4 +88,4 @@ def most_random_plies(board: Board) -> int:
 def _read_opening(value: object) -> tuple[int, ...]:
     if not isinstance(value, list | tuple):
         raise InputError("each opening is a list of cells, as in `moves: [[5], [1, 5]]`")
-    return tuple(read_list(value, lambda cell: read_whole(cell, Range(low=1))))
+    return tuple(read_list(value, read_whole, Range(low=1)))

@@ -10,6 +10,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from harness.errors import InputError
+from harness.game import rules
 from harness.game.board import Board
 from harness.inputs.values import shown
 from harness.kernels.arrays import Array
@@ -81,7 +82,7 @@ class Position:
             sum(1 << index for index, sign in enumerate(signs) if sign == mark) for mark in MARKS
         )
         position = cls(on, crosses, noughts)
-        if reason := _why_unreachable(position):
+        if reason := rules.why_unreachable(on, crosses, noughts):
             raise InputError(f"no game on {on} can reach {shown(str(position))}: {reason}")
         return position
 
@@ -99,7 +100,8 @@ class Position:
     def winner(self) -> str | None:
         """Who has won: "x", "o" or None."""
         side = (self.ply - 1) % 2
-        return MARKS[side] if _completed(self.board, (self.crosses, self.noughts)[side]) else None
+        marks = (self.crosses, self.noughts)[side]
+        return MARKS[side] if rules.winning_lines(self.board, marks) else None
 
     @property
     def result(self) -> str | None:
@@ -109,7 +111,8 @@ class Position:
     @property
     def winning_cells(self) -> tuple[int, ...]:
         """The cells of the completed lines."""
-        lines = _completed(self.board, self.crosses) + _completed(self.board, self.noughts)
+        sides = (self.crosses, self.noughts)
+        lines = [line for marks in sides for line in rules.winning_lines(self.board, marks)]
         cells = reduce(operator.or_, lines, 0)
         return tuple(index + 1 for index in range(self.board.cells) if cells >> index & 1)
 
@@ -118,9 +121,9 @@ class Position:
         """The moves in reading order; none once the game is over."""
         if self.winner:
             return ()
-        taken = self.crosses | self.noughts
+        legal = rules.legal_cells(self.board, self.crosses | self.noughts)
         moves = all_moves(self.board, self.to_move)
-        return tuple(move for index, move in enumerate(moves) if not taken >> index & 1)
+        return tuple(move for index, move in enumerate(moves) if legal >> index & 1)
 
     @cached_property
     def grid(self) -> Array:
@@ -145,7 +148,8 @@ class Position:
         cell = operator.index(move)
         if self.winner:
             raise InputError(f"{self.winner.upper()} has already won {self}")
-        if self.mark_at(cell):
+        self.mark_at(cell)  # refuses a cell that is off the board
+        if not rules.legal_cells(self.board, self.crosses | self.noughts) >> cell - 1 & 1:
             raise InputError(f"cell {cell} is taken in {self}")
         if self.to_move == "x":
             return Position(self.board, self.crosses | 1 << cell - 1, self.noughts)
@@ -166,16 +170,6 @@ def all_moves(board: Board, mark: str) -> tuple[Move, ...]:
     return tuple(Move(i + 1, *divmod(i, board.width), mark) for i in range(board.cells))
 
 
-@lru_cache(maxsize=64)
-def line_masks(board: Board) -> tuple[int, ...]:
-    """Each line as an integer in which bit n stands for cell n + 1."""
-    return tuple(sum(1 << cell - 1 for cell in line) for line in board.lines)
-
-
-def _completed(board: Board, marks: int) -> list[int]:
-    return [line for line in line_masks(board) if marks & line == line]
-
-
 def _read_rows(text: object) -> list[str]:
     example = "rows of X, O and . from the top, as in X.O/.X./..."
     if not isinstance(text, str) or not text.strip("/ \t\r\n"):
@@ -192,20 +186,3 @@ def _read_rows(text: object) -> list[str]:
     if not rows:
         raise InputError(f"a position is {example}, not {shown(text)}")
     return rows
-
-
-def _why_unreachable(position: Position) -> str | None:
-    crosses, noughts = position.crosses.bit_count(), position.noughts.bit_count()
-    if crosses - noughts not in (0, 1):
-        return f"it has {crosses} X and {noughts} O, but X moves first and the sides take turns"
-    x_lines = _completed(position.board, position.crosses)
-    o_lines = _completed(position.board, position.noughts)
-    if x_lines and o_lines:
-        return "both sides have won"
-    if x_lines and crosses == noughts:
-        return "O moved after X had won"
-    if o_lines and crosses > noughts:
-        return "X moved after O had won"
-    if not reduce(operator.and_, x_lines + o_lines, -1):
-        return "no single move completes all its winning lines, so the game ended earlier"
-    return None

@@ -10,14 +10,13 @@ import json
 import numpy as np
 
 from harness.kernels.arrays import Array
+from harness.kernels.hashing import GOLDEN, mix
 from harness.kernels.intrinsics import as_int
 from harness.kernels.jit import inlined, kernel
 
 # The purposes that a ply's random numbers serve.
 FOR_CHOICE, FOR_EPSILON, FOR_SLIP, FOR_SCORER, FOR_SERIES = range(5)
 _PURPOSES = 8
-
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 def stream(*parts: object) -> int:
@@ -43,14 +42,6 @@ def draws(keys: Array, ply: int, purpose: int) -> Array:
 def fractions(bits: Array) -> Array:
     """uint64 random bits -> floats from 0 up to 1."""
     return (bits >> np.uint64(11)) * 2.0**-53
-
-
-@inlined
-def mix(bits: np.uint64) -> np.uint64:
-    """SplitMix64's finaliser. `mix(start + n * GOLDEN)` for n = 1, 2, ... is that generator."""
-    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return bits ^ bits >> np.uint64(31)
 
 
 @inlined

@@ -13,7 +13,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from harness.errors import Faults, InputError
 
@@ -81,6 +81,19 @@ def describe_value(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
+def listing(names: Iterable[object], most: int = 6, last: str = "and") -> str:
+    """Such as "a, b and c", or "a, b and 7 others"."""
+    words = list(map(str, names))
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} others"]
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def either(names: Collection[object]) -> str:
+    """Such as "2, 4 or 6"."""
+    return listing(names, len(names), "or")
+
+
 def printable(text: str) -> str:
     """The text without the control characters that a terminal would obey."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
@@ -106,6 +119,11 @@ def read_name(value: object, known: Collection[str], kind: str) -> str:
     raise InputError(f"unknown {kind} {shown(value)}. {hint}")
 
 
+def read_own_name(value: object, names: Collection[str]) -> str:
+    """One of a config's strategies, whose name may look like a number."""
+    return read_name(str(value), names, "strategy")
+
+
 def read_keys(value: object, known: Collection[str], kind: str, faults: Faults) -> dict[str, Any]:
     """A mapping under its keys' proper names. Unknown and repeated keys go to `faults`."""
     if not isinstance(value, Mapping):
@@ -120,13 +138,27 @@ def read_keys(value: object, known: Collection[str], kind: str, faults: Faults) 
     return entries
 
 
-def read_list(value: Any, read_item: Callable[[Any], T]) -> list[T]:
+class Section(Faults):
+    """A mapping of settings, read one by one so that all its faults are found."""
+
+    def __init__(self, value: object, known: Collection[str], kind: str = "setting") -> None:
+        super().__init__()
+        self.given = read_keys({} if value is None else value, known, kind, self)
+
+    def read(self, key: str, default: Any, reader: Callable[..., T], *arguments: Any) -> T:
+        """The setting as the reader reads it, or the default if it is absent or at fault."""
+        with self.at(key):
+            return reader(self.given[key], *arguments) if key in self.given else cast(T, default)
+        return cast(T, default)
+
+
+def read_list(value: Any, read_item: Callable[..., T], *arguments: Any) -> list[T]:
     """Each item of a list; a lone value is a list of one."""
     is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
     faults, items = Faults(), []
     for index, item in enumerate(value if is_list else [value]):
         with faults.at(index):
-            items.append(read_item(item))
+            items.append(read_item(item, *arguments))
     faults.raise_any()
     return items
 

@@ -13,7 +13,7 @@ from harness.game.board import Board
 from harness.game.position import MARKS
 from harness.game.streams import stream
 from harness.interactive.game import Game
-from harness.players import tactics as rules
+from harness.players import tactics
 from harness.players.assessment import Assessment, assess
 from harness.players.memory.knowledge import Knowledge, KnowsPatterns, Reason
 from harness.players.player import Player
@@ -39,7 +39,7 @@ class Opponent:
             self._resume(self._keeper)
             self._player.memory_file()  # a learner that can't save should say so before a game
         else:
-            self._player: Player = Player(spec, board, name)
+            self._player: Player = spec.player(board, name)
             self._player.begin_series(np.zeros(1, np.uint64))
 
     @property
@@ -62,7 +62,7 @@ class Opponent:
 
     def rule_at(self, game: Game) -> str | None:
         """The strategy's rule that names the candidates for the next move."""
-        return rules.fired(Batch.of([game.position]), self.spec.options["rules"])
+        return tactics.fired(Batch.of([game.position]), self.spec.options["rules"])
 
     def assess(self, game: Game) -> Assessment:
         """The strategy's scores for the side to move."""

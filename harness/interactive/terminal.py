@@ -18,7 +18,7 @@ from harness.reporting.terminal.drawing import describe_choice, draw_board, draw
 from harness.reporting.terminal.learners import render_knowledge
 
 
-class Sitting:
+class TerminalPlay:
     """One game after another. Each is like `first_game`, whose `seed` fixes their chance."""
 
     def __init__(self, opponent: Opponent, first_game: Game) -> None:

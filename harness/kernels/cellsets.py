@@ -63,6 +63,11 @@ def sizes(sets: Array) -> Array:
     return counts
 
 
+def rows_with_a_choice(candidates: Array, exact: bool) -> Array:
+    """The rows that need scores: a lone candidate needs one only if it must be `exact`."""
+    return np.flatnonzero(sizes(candidates) > (0 if exact else 1))
+
+
 @inlined
 def has(sets: Array, row: int, cell: int) -> bool:
     return bool(sets[row, np.uint64(cell >> 6)] >> np.uint64(cell & 63) & ONE)
@@ -76,6 +81,11 @@ def add(sets: Array, row: int, cell: int) -> None:
 @inlined
 def remove(sets: Array, row: int, cell: int) -> None:
     sets[row, np.uint64(cell >> 6)] &= ~(ONE << np.uint64(cell & 63))
+
+
+@inlined
+def toggle(sets: Array, row: int, cell: int) -> None:
+    sets[row, np.uint64(cell >> 6)] ^= ONE << np.uint64(cell & 63)
 
 
 @inlined

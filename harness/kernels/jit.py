@@ -1,12 +1,13 @@
 """How kernels are compiled."""
 
+import inspect
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import overload_method, register_jitable
 
 from harness.kernels.cache import cache_of
 
@@ -41,3 +42,16 @@ def inlined(function: F) -> F:
 def subroutine(function: F) -> F:
     """A larger function for kernels to call. With no entry from Python, it compiles sooner."""
     return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def compiled_methods(protocol: F) -> F:
+    """Let kernels call a protocol's methods on any NamedTuple that has them. They are inlined.
+
+    They hide any NamedTuple's field of the same name, so name them as verbs.
+    """
+    options = {"strict": False, "jit_options": _OPTIONS | {"forceinline": True}}
+    for name in (name for name in vars(protocol) if not name.startswith("_")):
+        find: Any = lambda self, *_, name=name: getattr(self.instance_class, name, None)  # noqa: E731
+        find.__signature__ = inspect.signature(getattr(protocol, name))
+        overload_method(numba.types.BaseNamedTuple, name, **options)(find)
+    return protocol

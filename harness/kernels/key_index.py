@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from harness.game.streams import GOLDEN
 from harness.kernels.arrays import Array
+from harness.kernels.hashing import GOLDEN
 from harness.kernels.jit import inlined, kernel
 
 ABSENT = -1
 
 
-class KeyTable:
+class KeyIndex:
     """Gives each distinct key an entry number. A key is `width` uint64 words, compared whole.
 
     Callers keep their values in arrays indexed by entry, and grow them with `grown`.

@@ -1,15 +1,16 @@
 """What a strategy thinks of one position, in the form that people and JSON are shown."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from harness.errors import InputError
 from harness.game.batch import Batch
+from harness.game.board import Board
+from harness.game.json_data import JsonData
 from harness.game.position import Position
 from harness.kernels import cellsets
-from harness.players import tactics as rules
+from harness.players import tactics
 from harness.players.player import Player
 
 
@@ -25,7 +26,7 @@ class ScoredMove:
 
 
 @dataclass(frozen=True)
-class Assessment:
+class Assessment(JsonData):
     """`rule` is the one that fired. `sampled` says that the scores involve chance."""
 
     strategy: str
@@ -33,6 +34,15 @@ class Assessment:
     rule: str | None
     moves: tuple[ScoredMove, ...]
     sampled: bool
+    json_extras = ("board", "to_move")
+
+    @property
+    def board(self) -> Board:
+        return self.position.board
+
+    @property
+    def to_move(self) -> str:
+        return self.position.to_move
 
     def shades(self) -> dict[int, float]:
         """Each cell's heat from 0 to 1. It goes by rank, as one win would flatten all the rest."""
@@ -41,17 +51,6 @@ class Assessment:
             levels.setdefault(move.label, len(levels))
         top = len(levels) - 1
         return {move.cell: levels[move.label] / top if top else 0.5 for move in self.moves}
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "strategy": self.strategy,
-            "board": str(self.position.board),
-            "position": str(self.position),
-            "to_move": self.position.to_move,
-            "rule": self.rule,
-            "sampled": self.sampled,
-            "moves": [dict(vars(move)) for move in self.moves],
-        }
 
 
 def assess(player: Player, position: Position, key: int = 0) -> Assessment:
@@ -62,15 +61,15 @@ def assess(player: Player, position: Position, key: int = 0) -> Assessment:
     batch = Batch.of([position], np.array([key], np.uint64))
     scores, probabilities = player.scores(batch), player.probabilities(batch)[0]
     moves = []
-    for cell in np.flatnonzero(cellsets.to_masks(batch.free, position.board.cells)[0]):
+    for cell in np.flatnonzero(cellsets.to_masks(batch.legal, position.board.cells)[0]):
         score = float(scores.values[0, cell])
         rounded = 0.0 if abs(score) <= scores.tolerance[0] else score
         label = player.scorer.label(score) or format_score(rounded)
         probability = float(probabilities[cell])
         is_best = bool(probability >= probabilities.max() * (1 - 1e-9))
         moves.append(ScoredMove(int(cell) + 1, score, probability, label, is_best))
-    rule = rules.fired(batch, player.rules)
-    return Assessment(player.name, position, rule, tuple(moves), not player.scorer.steady)
+    rule = tactics.fired(batch, player.options.rules)
+    return Assessment(player.name, position, rule, tuple(moves), player.scorer.uses_chance)
 
 
 def format_score(score: float) -> str:

@@ -10,7 +10,7 @@ from harness.kernels import cellsets
 from harness.kernels.arrays import Array
 from harness.kernels.intrinsics import lowest_bit
 from harness.kernels.jit import kernel
-from harness.players.scorer import Scores
+from harness.search.scores import Scores
 
 
 def best_of(sets: Array, scores: Scores) -> Array:

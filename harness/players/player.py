@@ -1,82 +1,100 @@
 """A strategy at work on one board, and the one step from its scores to its moves."""
 
-from dataclasses import replace
+import weakref
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError, warn
 from harness.game import streams
 from harness.game.batch import Batch, Games
 from harness.game.board import Board
 from harness.kernels.arrays import Array
-from harness.players import choice
-from harness.players import tactics as rules
+from harness.players import choice, tactics
 from harness.players.memory.file import MemoryFile
-from harness.players.memory.learned_ties import PositionResults
+from harness.players.memory.learned_ties import LearnedTies
 from harness.players.position_cache import PositionCache
-from harness.players.scorer import Indifferent, Memory, Scorer, Scores
+from harness.players.scorer import Indifferent, Memory, Scorer
+from harness.search.scores import Scores
+
+
+@dataclass(frozen=True)
+class SharedOptions:
+    """The options that every strategy has."""
+
+    epsilon: float
+    rules: list[str]
+    temperature: float
+    ties: str | list[int]
+    memory: MemoryFile | None
+    learn: bool
 
 
 class Player:
     """Chooses moves for whole batches: epsilon, then rules, scores, temperature and ties.
 
     A learner plays from its starting memory, unchanged, until `begin_series` is called.
-    The constructor raises InputError if the strategy can't play on the board.
+    `Spec.player` makes one. Use it in a `with` block; one that is dropped closes then.
     """
 
-    def __init__(self, spec: Spec, board: Board, name: str | None = None) -> None:
-        self.spec, self.board, self.name = spec, board, name or spec.name
-        self.scorer: Scorer = spec.make_scorer(board)
-        self.rules: list[str] = spec.options["rules"]
-        self.doubt: str | None = None
-        self._epsilon: float = spec.options["epsilon"]
-        self._temperature: float = spec.options["temperature"]
-        self._tie_order = _tie_order(spec.options["ties"], board)
-        self._tie_results = PositionResults(board) if spec.options["ties"] == "learned" else None
-        self._memories: list[Memory] = [m for m in (self.scorer.memory, self._tie_results) if m]
+    def __init__(self, name: str, scorer: Scorer, options: SharedOptions) -> None:
+        self.close = weakref.finalize(self, scorer.close)
+        self.name, self.scorer, self.options = name, scorer, options
+        self.board = board = scorer.board
+        self.warning: str | None = None
+        self._tie_order = _tie_order(options.ties, board)
+        self._tie_results = LearnedTies(board) if options.ties == "learned" else None
+        self._memories: list[Memory] = [m for m in (scorer.memory, self._tie_results) if m]
+        self.learns = options.learn and bool(self._memories)
         self._cache = PositionCache(board)
         self._is_learning = False
         self._load_memories(np.zeros(1, np.uint64))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def choose(self, batch: Batch) -> Array:
         """(games,) uint16: a cell for each game, drawn with the game's own random numbers."""
         batch = self._in_series(batch)
         shortlist = self._cached_shortlist(batch)
-        if self._temperature:
+        if self.options.temperature:
             cells = choice.draw_weighted(shortlist, batch.keys, batch.ply)
         else:
             cells = choice.draw_evenly(self._by_memory(batch, shortlist), batch.keys, batch.ply)
-        if self._epsilon:
+        if self.options.epsilon:
             chance = streams.fractions(streams.draws(batch.keys, batch.ply, streams.FOR_EPSILON))
-            slips = choice.draw_evenly(batch.free, batch.keys, batch.ply, streams.FOR_SLIP)
-            cells = np.where(chance < self._epsilon, slips, cells)
+            slips = choice.draw_evenly(batch.legal, batch.keys, batch.ply, streams.FOR_SLIP)
+            cells = np.where(chance < self.options.epsilon, slips, cells)
         return cells
 
     def probabilities(self, batch: Batch) -> Array:
         """(games, cells): how likely `choose` is to play each cell.
 
-        They are the strategy's true probabilities only if `scorer.steady` holds *after* the
+        They are the strategy's true probabilities unless `scorer.uses_chance` holds *after* the
         call, because a user's function is found out when it first uses chance. Otherwise they
         follow from one sample of its scores.
         """
         batch, cells = self._in_series(batch), self.board.cells
         weights = self._shortlist(batch)
-        if not self._temperature:
+        if not self.options.temperature:
             weights = choice.evenly(self._by_memory(batch, weights), cells)
-        if self._epsilon:
-            weights = (1 - self._epsilon) * weights + self._epsilon * choice.evenly(
-                batch.free, cells
+        if self.options.epsilon:
+            weights = (1 - self.options.epsilon) * weights + self.options.epsilon * choice.evenly(
+                batch.legal, cells
             )
         return weights
 
     def scores(self, batch: Batch) -> Scores:
         """The exact score of every free cell, whatever the rules say."""
-        return self._score(self._in_series(batch), batch.free, exact=True)
+        return self._score(self._in_series(batch), batch.legal, exact=True)
 
     def begin_series(self, keys: Array) -> None:
         """Start one series for each random key. From now on `batch.ids` number the series."""
-        if self.spec.learns:
+        if self.learns:
             self._is_learning = True
             self._load_memories(keys)
 
@@ -93,19 +111,21 @@ class Player:
         return MemoryFile(name, self.board, {each.kind: each.dump() for each in self._memories})
 
     def _cached_shortlist(self, batch: Batch) -> Array:
-        if isinstance(self.scorer, Indifferent) and not self.rules:
+        if isinstance(self.scorer, Indifferent) and not self.options.rules:
             return self._shortlist(batch)
-        if self.scorer.steady and not (self._is_learning and self.scorer.learns):
+        if not (self.scorer.uses_chance or (self._is_learning and self.scorer.learns)):
             shortlist = self._cache.look_up(batch, self._shortlist)
-            if self.scorer.steady:  # it may just have been caught using chance
+            if not self.scorer.uses_chance:  # it may just have been caught using chance
                 return shortlist
         return self._shortlist(batch)
 
     def _shortlist(self, batch: Batch) -> Array:
         """What is left to draw from: cell sets, or above temperature 0 (games, cells) weights."""
-        cells = rules.candidates(batch, self.rules)
-        if self._temperature:
-            return choice.softmax(cells, self._score(batch, cells, exact=True), self._temperature)
+        cells = tactics.candidates(batch, self.options.rules)
+        if self.options.temperature:
+            return choice.softmax(
+                cells, self._score(batch, cells, exact=True), self.options.temperature
+            )
         if not isinstance(self.scorer, Indifferent):
             cells = choice.best_of(cells, self._score(batch, cells, exact=False))
         return cells if self._tie_order is None else choice.most_preferred(cells, self._tie_order)
@@ -120,9 +140,9 @@ class Player:
             scores = self.scorer.score(batch, candidates, exact)
         except RunError as error:
             raise self._failure(error) from None
-        if self.scorer.doubt and not self.doubt:
-            self.doubt = f"the strategy {self.name!r} {self.scorer.doubt}"
-            warn(self.doubt)
+        if self.scorer.warning and not self.warning:
+            self.warning = f"the strategy {self.name!r} {self.scorer.warning}"
+            warn(self.warning)
         return scores
 
     def _failure(self, error: RunError) -> RunError:
@@ -135,7 +155,7 @@ class Player:
         return replace(batch, ids=np.zeros_like(batch.ids))
 
     def _load_memories(self, keys: Array) -> None:
-        file: MemoryFile | None = self.spec.options["memory"]
+        file = self.options.memory
         if file is None:
             for memory in self._memories:
                 memory.begin(keys, None)

@@ -8,7 +8,7 @@ from harness.game.batch import Batch
 from harness.game.board import Board
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
-from harness.kernels.key_index import KeyTable, grown
+from harness.kernels.key_index import KeyIndex, grown
 
 _MAX_BYTES = 8_000_000
 _LOOKUPS_BEFORE_JUDGING = 20_000
@@ -25,7 +25,7 @@ class PositionCache:
         self.clear()
 
     def clear(self) -> None:
-        self._table = KeyTable(self._key_width)
+        self._index = KeyIndex(self._key_width)
         self._rows: Array | None = None
 
     def look_up(self, batch: Batch, work_out: Callable[[Batch], Array]) -> Array:
@@ -33,9 +33,9 @@ class PositionCache:
         lookups, misses = self._lookups[batch.ply], self._misses[batch.ply]
         if lookups > _LOOKUPS_BEFORE_JUDGING and misses > lookups * (1 - _LOWEST_USEFUL_HIT_RATE):
             return work_out(batch)  # at this ply games hardly ever meet
-        if self._rows is not None and self._rows.nbytes + self._table.keys.nbytes > _MAX_BYTES:
+        if self._rows is not None and self._rows.nbytes + self._index.keys.nbytes > _MAX_BYTES:
             self.clear()
-        entries, new_rows = self._table.add(np.concatenate([batch.free, batch.crosses], axis=1))
+        entries, new_rows = self._index.add(np.concatenate([batch.empty, batch.crosses], axis=1))
         self._lookups[batch.ply] += len(batch)
         self._misses[batch.ply] += len(new_rows)
         if len(new_rows):
@@ -44,7 +44,7 @@ class PositionCache:
             except BaseException:
                 self.clear()  # the new keys have no rows
                 raise
-            self._rows = grown(fresh[:0] if self._rows is None else self._rows, len(self._table))
-            self._rows[len(self._table) - len(fresh) : len(self._table)] = fresh
+            self._rows = grown(fresh[:0] if self._rows is None else self._rows, len(self._index))
+            self._rows[len(self._index) - len(fresh) : len(self._index)] = fresh
         assert self._rows is not None
         return self._rows.take(entries, axis=0)

@@ -1,35 +1,12 @@
 """What the engine asks of every strategy: scores for a batch, and perhaps a memory."""
 
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from harness.game.batch import Batch, Games
 from harness.game.board import Board
 from harness.kernels.arrays import Array
-
-# Scores this close, relative to the size of their terms, differ only by rounding.
-TIE_TOLERANCE = 1e-12
-
-
-class Scores(NamedTuple):
-    """values: (games, cells) float64, higher being better; only candidates' entries are read.
-
-    tolerance: (games,) float64, how far below the best a score may lie and still tie with it.
-    """
-
-    values: Array
-    tolerance: Array
-
-    @classmethod
-    def blank(cls, batch: Batch) -> "Scores":
-        """Room for a kernel to fill."""
-        return cls(np.empty((len(batch), batch.board.cells)), np.empty(len(batch)))
-
-    @classmethod
-    def zeros(cls, batch: Batch) -> "Scores":
-        return cls(np.zeros((len(batch), batch.board.cells)), np.zeros(len(batch)))
+from harness.search.scores import Scores
 
 
 class Memory(ABC):
@@ -62,12 +39,12 @@ class Scorer(ABC):
     Its constructor raises InputError for a board that it can't play on.
     """
 
-    # Whether scores depend on the position (and the memory) alone. Only then are they cached,
+    # Otherwise scores depend on the position (and the memory) alone. Only then are they cached,
     # and only then are the strategy's move probabilities known.
-    steady = True
+    uses_chance = False
     learns = False
     memory: Memory | None = None  # set wherever `learns` is
-    doubt: str | None = None  # something about the strategy that its user should be told
+    warning: str | None = None  # something about the strategy that its user should be told
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -88,6 +65,9 @@ class Scorer(ABC):
     def seconds_per_move(self) -> float:
         """A rough guess, for sizing the first shard and warning of very long runs."""
         return 2e-8 * self.board.cells
+
+    def close(self) -> None:  # noqa: B027
+        """Give back whatever it holds, such as another player."""
 
 
 class Indifferent(Scorer):

@@ -1,4 +1,4 @@
-"""Rules that name candidate cells. Each takes a batch and returns (games, words) cell sets."""
+"""What the option `rules` lists. Each tactic names cell sets, of which the legal cells count."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -9,9 +9,10 @@ import numpy as np
 from harness.game.batch import Batch
 from harness.game.board import Board
 from harness.game.geometry import Geometry, add_to_lines, mark_of
+from harness.game.rule_kernels import lacking
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import allow_interrupt
+from harness.kernels.intrinsics import allow_interrupt, as_int
 from harness.kernels.jit import inlined, kernel, subroutine
 
 _NO_CELL = -1
@@ -48,48 +49,46 @@ def fork(batch: Batch) -> Array:
 
 def block_fork(batch: Batch) -> Array:
     """When the opponent has a fork: end the game, or leave no reply that forks."""
-    named, scratch = np.zeros_like(batch.free), np.zeros((2, batch.free.shape[1]), np.uint64)
+    named, scratch = np.zeros_like(batch.empty), np.zeros((2, batch.empty.shape[1]), np.uint64)
     their_wins = block(batch)
     threats = _Threats(win(batch), their_wins, _fork_cells(batch, 1 - batch.side, their_wins))
-    _find_fork_blocks(batch.lines, batch.codes, batch.free, batch.side, threats, scratch, named)
+    _find_fork_blocks(batch.lines, batch.codes, batch.empty, batch.side, threats, scratch, named)
     return named
 
 
 def center(batch: Batch) -> Array:
     """Take a middle cell, as long as none is taken."""
     middle = _middle(batch.board)
-    return np.where((batch.free & middle == middle).all(axis=1, keepdims=True), middle, 0)
+    return np.where((batch.empty & middle == middle).all(axis=1, keepdims=True), middle, 0)
 
 
 def corner(batch: Batch) -> Array:
     """Take a corner."""
-    corners: Array = batch.free & _as_set(batch.board, _corners(batch.board))
-    return corners
+    return _as_set(batch.board, _corners(batch.board))
 
 
 def opposite_corner(batch: Batch) -> Array:
     """Take a corner diagonally across from the opponent's mark."""
     board = batch.board
     theirs = batch.crosses if batch.side else batch.noughts
-    named = np.zeros_like(batch.free)
+    named = np.zeros_like(batch.empty)
     for cell in _corners(board):
         across = (theirs & _as_set(board, [board.cells - 1 - cell])).any(axis=1)
         named[across] |= _as_set(board, [cell])
-    named &= batch.free
     return named
 
 
 def open_corner(batch: Batch) -> Array:
     """Take a corner, on the game's first move only."""
-    return corner(batch) if batch.ply == 0 else np.zeros_like(batch.free)
+    return corner(batch) if batch.ply == 0 else np.zeros_like(batch.empty)
 
 
 def reply_center(batch: Batch) -> Array:
     """Take a middle cell, on the game's second move only."""
-    return batch.free & _middle(batch.board) if batch.ply == 1 else np.zeros_like(batch.free)
+    return _middle(batch.board) if batch.ply == 1 else np.zeros_like(batch.empty)
 
 
-RULES: dict[str, Callable[[Batch], Array]] = {
+TACTICS: dict[str, Callable[[Batch], Array]] = {
     rule.__name__: rule
     for rule in (
         *(win, block, win_or_block, fork, block_fork),
@@ -99,32 +98,36 @@ RULES: dict[str, Callable[[Batch], Array]] = {
 
 
 def candidates(batch: Batch, rules: Sequence[str]) -> Array:
-    """(games, words): the cells of the first rule that names any, or else all free cells."""
+    """(games, words): the cells of the first rule that names any, or else all legal cells."""
     if not rules:
-        return batch.free
-    named = RULES[rules[0]](batch)
+        return batch.legal
+    named = _named_by(rules[0], batch)
     for rule in rules[1:]:
-        if not cellsets.fill_empty(named, RULES[rule](batch)):
+        if not cellsets.fill_empty(named, _named_by(rule, batch)):
             return named
-    cellsets.fill_empty(named, batch.free)
+    cellsets.fill_empty(named, batch.legal)
     return named
 
 
 def fired(batch: Batch, rules: Sequence[str]) -> str | None:
     """The rule that names the candidates of the batch's first game."""
-    return next((rule for rule in rules if RULES[rule](batch)[0].any()), None)
+    return next((rule for rule in rules if _named_by(rule, batch)[0].any()), None)
+
+
+def _named_by(rule: str, batch: Batch) -> Array:
+    return np.bitwise_and(TACTICS[rule](batch), batch.legal)
 
 
 def winning_cells(batch: Batch, side: int) -> Array:
     """(games, words): where that side would complete a line."""
-    named = np.zeros_like(batch.free)
-    _find_wins(batch.lines, batch.codes, batch.free, side, named)
+    named = np.zeros_like(batch.empty)
+    _find_wins(batch.lines, batch.codes, batch.empty, side, named)
     return named
 
 
 def _fork_cells(batch: Batch, side: int, wins: Array) -> Array:
-    named = np.zeros_like(batch.free)
-    _find_forks(batch.lines, batch.codes, batch.free, side, wins, named)
+    named = np.zeros_like(batch.empty)
+    _find_forks(batch.lines, batch.codes, batch.empty, side, wins, named)
     return named
 
 
@@ -144,30 +147,30 @@ def _middle(board: Board) -> Array:
 
 
 @inlined
-def _free_cell(lines: Geometry, free: Array, row: int, line: int, besides: int) -> int:
-    """A free cell of the line other than `besides`."""
+def _empty_cell(lines: Geometry, empty: Array, row: int, line: int, besides: int) -> int:
+    """An empty cell of the line other than `besides`."""
     for place in range(lines.k):
         cell = int(lines.line_cells[line, place])
-        if cell != besides and cellsets.has(free, row, cell):
+        if cell != besides and cellsets.has(empty, row, cell):
             return cell
     return _NO_CELL
 
 
 @kernel
-def _find_wins(lines: Geometry, codes: Array, free: Array, side: int, named: Array) -> None:
-    """codes: (games, lines); free, named: (games, words)."""
-    one_short = (lines.k - 1) * mark_of(side)
+def _find_wins(lines: Geometry, codes: Array, empty: Array, side: int, named: Array) -> None:
+    """codes: (games, lines); empty, named: (games, words)."""
+    one_short = lacking(lines, side, as_int(1))
     for row in range(len(codes)):
         for line in range(len(lines.line_cells)):
             if codes[row, line] == one_short:
-                cellsets.add(named, row, _free_cell(lines, free, row, line, _NO_CELL))
+                cellsets.add(named, row, _empty_cell(lines, empty, row, line, _NO_CELL))
 
 
 @subroutine
 def _is_fork(
     lines: Geometry,
     codes: Array,
-    free: Array,
+    empty: Array,
     row: int,
     side: int,
     cell: int,
@@ -180,8 +183,8 @@ def _is_fork(
     threats, first_new = cellsets.size(wins, wins_row), _NO_CELL
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
-        if codes[row, line] == (lines.k - 2) * mark_of(side):
-            threat = _free_cell(lines, free, row, line, cell)
+        if codes[row, line] == lacking(lines, side, as_int(2)):
+            threat = _empty_cell(lines, empty, row, line, cell)
             if threat != first_new and not cellsets.has(wins, wins_row, threat):
                 threats, first_new = threats + 1, threat
     return threats >= 2
@@ -189,20 +192,20 @@ def _is_fork(
 
 @kernel
 def _find_forks(
-    lines: Geometry, codes: Array, free: Array, side: int, wins: Array, named: Array
+    lines: Geometry, codes: Array, empty: Array, side: int, wins: Array, named: Array
 ) -> None:
-    """codes: (games, lines); free, wins (the side's winning cells), named: (games, words)."""
-    two_short = (lines.k - 2) * mark_of(side)
+    """codes: (games, lines); empty, wins (the side's winning cells), named: (games, words)."""
+    two_short = lacking(lines, side, as_int(2))
     for row in range(len(codes)):
         if cellsets.size(wins, row) >= 2:  # any move that doesn't win leaves them both
-            for word in range(free.shape[1]):
-                named[row, word] = free[row, word] & ~wins[row, word]
+            for word in range(empty.shape[1]):
+                named[row, word] = empty[row, word] & ~wins[row, word]
             continue
         for line in range(len(lines.line_cells)):
             for place in range(lines.k if codes[row, line] == two_short else 0):
                 cell = int(lines.line_cells[line, place])
-                if cellsets.has(free, row, cell) and _is_fork(
-                    lines, codes, free, row, side, cell, wins, row
+                if cellsets.has(empty, row, cell) and _is_fork(
+                    lines, codes, empty, row, side, cell, wins, row
                 ):
                     cellsets.add(named, row, cell)
 
@@ -211,42 +214,42 @@ def _find_forks(
 def _find_fork_blocks(
     lines: Geometry,
     codes: Array,
-    free: Array,
+    empty: Array,
     side: int,
     threats: _Threats,
     wins: Array,
     named: Array,
 ) -> None:
-    """codes: (games, lines); free, named: (games, words); wins: (2, words) scratch."""
+    """codes: (games, lines); empty, named: (games, words); wins: (2, words) scratch."""
     mark = mark_of(side)
     for row in range(len(codes)):
         if cellsets.size(threats.their_forks, row) == 0:
             continue
         allow_interrupt()
         for cell in range(len(lines.first) - 1):
-            if not cellsets.has(free, row, cell):
+            if not cellsets.has(empty, row, cell):
                 continue
             if cellsets.has(threats.my_wins, row, cell):
                 cellsets.add(named, row, cell)
                 continue
             add_to_lines(lines, codes, row, cell, mark)
-            cellsets.remove(free, row, cell)
+            cellsets.remove(empty, row, cell)
             for word in range(wins.shape[1]):
                 wins[_MINE, word] = threats.my_wins[row, word]
-                wins[_THEIRS, word] = threats.their_wins[row, word] & free[row, word]
+                wins[_THEIRS, word] = threats.their_wins[row, word] & empty[row, word]
             for index in range(lines.first[cell], lines.first[cell + 1]):
                 line = lines.through[index]
-                if codes[row, line] == (lines.k - 1) * mark:
-                    cellsets.add(wins, _MINE, _free_cell(lines, free, row, line, _NO_CELL))
-            if not _a_reply_forks(lines, codes, free, row, 1 - side, threats.their_forks, wins):
+                if codes[row, line] == lacking(lines, side, as_int(1)):
+                    cellsets.add(wins, _MINE, _empty_cell(lines, empty, row, line, _NO_CELL))
+            if not _a_reply_forks(lines, codes, empty, row, 1 - side, threats.their_forks, wins):
                 cellsets.add(named, row, cell)
-            cellsets.add(free, row, cell)
+            cellsets.add(empty, row, cell)
             add_to_lines(lines, codes, row, cell, -mark)
 
 
 @subroutine
 def _a_reply_forks(
-    lines: Geometry, codes: Array, free: Array, row: int, side: int, forks: Array, wins: Array
+    lines: Geometry, codes: Array, empty: Array, row: int, side: int, forks: Array, wins: Array
 ) -> bool:
     """Whether the opponent, `side`, has a fork among its replies: the blocks, if it faces a threat.
 
@@ -256,7 +259,7 @@ def _a_reply_forks(
     must_block = cellsets.size(wins, _MINE) > 0
     for rank in range(cellsets.size(forks, row)):
         reply = cellsets.nth(forks, row, rank)
-        counts = cellsets.has(wins, _MINE, reply) if must_block else cellsets.has(free, row, reply)
-        if counts and _is_fork(lines, codes, free, row, side, reply, wins, _THEIRS):
+        counts = cellsets.has(wins, _MINE, reply) if must_block else cellsets.has(empty, row, reply)
+        if counts and _is_fork(lines, codes, empty, row, side, reply, wins, _THEIRS):
             return True
     return False

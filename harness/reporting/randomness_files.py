@@ -17,7 +17,7 @@ from harness.tournament.storage.manifest import Manifest
 _PANELS_ACROSS = 3
 
 
-def write_chance_files(study: RandomnessStudy, manifest: Manifest, out: Path) -> None:
+def write_randomness_files(study: RandomnessStudy, manifest: Manifest, out: Path) -> None:
     write_csv(study.findings, out / "randomness.csv")
     write_csv(study.series, out / "series.csv")
     plots = style.save_plots(_plots(study), out)

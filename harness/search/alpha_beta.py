@@ -1,28 +1,42 @@
-"""Alpha-beta search over a table of line values, to any depth."""
+"""The one alpha-beta search for heuristics: any depth, any evaluation."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.batch import Batch
-from harness.game.geometry import Geometry, add_to_lines, mark_of
+from harness.game.batch import Batch, Turns
+from harness.game.geometry import add_to_lines, mark_of
+from harness.game.rule_kernels import is_legal
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import allow_interrupt, lowest_bit
+from harness.kernels.intrinsics import allow_interrupt, as_int, lowest_bit
 from harness.kernels.jit import inlined, kernel
-from harness.players.scorer import Scores
-from harness.search.line_evaluation import LineTables, below_ties, board_value, gain_at
+from harness.search.evaluation import Evaluation, Node
+from harness.search.scores import Scores, below_ties
 
 _NO_CELL = -1
 _NODES_BETWEEN_INTERRUPTS = 1 << 16
 
 
-class _Stack(NamedTuple):
-    """One search's state. The first three arrays are (cells,), the others (depth + 1,)."""
+class Horizon(NamedTuple):
+    """A win in p plies scores (depth + 1 − p) × `win_unit`. No board is worth as much as one."""
 
-    order: Array  # the free cells, most promising first
+    depth: int
+    win_unit: float
+
+    def label(self, score: float) -> str | None:
+        if abs(score) < self.win_unit:
+            return None
+        plies = self.depth + 1 - round(abs(score) / self.win_unit)
+        return f"{'win' if score > 0 else 'loss'} in {plies}"
+
+
+class _Stack(NamedTuple):
+    """One search's state. The first two arrays are (cells,), the others (depth + 1,)."""
+
+    horizon: Horizon
+    order: Array  # the empty cells, most promising first
     promise: Array  # the key that `order` is sorted by
-    taken: Array  # whether the present line of play has used a cell
     board_value: Array  # as the side to move at that level sees it
     alpha: Array
     beta: Array
@@ -34,65 +48,44 @@ class _Stack(NamedTuple):
     nodes: Array  # only [0] is used
 
 
-def score_by_search(batch: Batch, candidates: Array, tables: LineTables, exact: bool) -> Scores:
-    scores = Scores.blank(batch)
-    cells, levels = batch.board.cells, tables.depth + 1
-    stack = _Stack(
-        np.empty(cells, np.int64),
-        np.empty(cells),
-        np.zeros(cells, np.bool_),
-        *np.zeros((4, levels)),
-        *np.zeros((5, levels), np.int64),
-    )
-    games = (batch.side, batch.codes, batch.free)
-    _score_by_search(batch.lines, tables, *games, candidates, exact, stack, scores)
+def score_by_search(
+    batch: Batch, candidates: Array, evaluation: Evaluation, horizon: Horizon, exact: bool
+) -> Scores:
+    scores, cells, levels = Scores.zeros(batch), batch.board.cells, horizon.depth + 1
+    by_level = (*np.zeros((4, levels)), *np.zeros((5, levels), np.int64))
+    stack = _Stack(horizon, np.empty(cells, np.int64), np.empty(cells), *by_level)
+    _score_rows(evaluation, Turns.of(batch, candidates.copy(), exact), exact, stack, scores)
     return scores
 
 
 @kernel
-def _score_by_search(
-    lines: Geometry,
-    tables: LineTables,
-    side: int,
-    codes: Array,
-    free: Array,
-    candidates: Array,
-    exact: bool,
-    stack: _Stack,
-    scores: Scores,
+def _score_rows(
+    evaluation: Evaluation, turns: Turns, exact: bool, stack: _Stack, scores: Scores
 ) -> None:
-    """codes: (games, lines); free, candidates: (games, words)."""
-    for row in range(len(codes)):
-        if not exact and cellsets.size(candidates, row) == 1:
-            scores.values[row, cellsets.nth(candidates, row, 0)] = scores.tolerance[row] = 0.0
-            continue
-        stack.board_value[0], tolerance = board_value(lines, tables, codes, row)
+    for row in turns.rows:
+        node = Node(turns.lines, turns.codes, turns.empty, row)
+        stack.board_value[0], tolerance = evaluation.take_up(node)
         scores.tolerance[row] = tolerance
-        free_count = _order_moves(lines, tables, codes, free, row, stack)
-        floor = -np.inf
-        for place in range(free_count):
+        empty_count, floor = _order_moves(evaluation, node, stack), -np.inf
+        for place in range(empty_count):
             cell = stack.order[place]
-            if cellsets.has(candidates, row, cell):
-                value = _minimax(lines, tables, codes, row, side, free_count, cell, floor, stack)
+            if cellsets.has(turns.candidates, row, cell):
+                value = _minimax(evaluation, node, turns.side, empty_count, cell, floor, stack)
                 scores.values[row, cell] = value
                 if not exact:
                     floor = max(floor, below_ties(value, tolerance))
 
 
 @inlined
-def _order_moves(
-    lines: Geometry, tables: LineTables, codes: Array, free: Array, row: int, stack: _Stack
-) -> int:
-    """Sort the free cells into stack.order by what the two sides gain there; count them."""
+def _order_moves(evaluation: Evaluation, node: Node, stack: _Stack) -> int:
+    """Sort the empty cells into stack.order by their promise, and count them."""
     count = 0
-    for word in range(free.shape[1]):
-        bits = free[row, word]
+    for word in range(node.empty.shape[1]):
+        bits = node.empty[node.row, word]
         while bits:
             cell = 64 * word + lowest_bit(bits)
             bits &= bits - cellsets.ONE
-            promise = gain_at(lines, tables, codes, row, 0, cell)
-            promise += gain_at(lines, tables, codes, row, 1, cell)
-            place = count
+            promise, place = evaluation.promise_of(node, cell), count
             while place > 0 and stack.promise[place - 1] < promise:
                 stack.promise[place] = stack.promise[place - 1]
                 stack.order[place] = stack.order[place - 1]
@@ -106,21 +99,19 @@ def _order_moves(
 
 @inlined
 def _minimax(
-    lines: Geometry,
-    tables: LineTables,
-    codes: Array,
-    row: int,
+    evaluation: Evaluation,
+    node: Node,
     side: int,
-    free_count: int,
+    empty_count: int,
     first_move: int,
     floor: float,
     stack: _Stack,
 ) -> float:
     """The minimax value of one move if that is above `floor`, or else a value at or below it.
 
-    This is alpha-beta in negamax form on an explicit stack. It leaves `codes` as it found them.
+    This is alpha-beta in negamax form on an explicit stack. It leaves the node as it found it.
     """
-    level, cell = 0, first_move
+    level, cell, horizon = 0, first_move, stack.horizon
     stack.alpha[0], stack.beta[0], stack.best[0] = floor, np.inf, -np.inf
     while True:
         mover = (side + level) % 2
@@ -128,57 +119,61 @@ def _minimax(
             value = -stack.best[level]
             level -= 1
             cell = stack.played[level]
-            stack.taken[cell] = False
-            add_to_lines(lines, codes, row, cell, -mark_of(1 - mover))
+            _mark(evaluation, node, 1 - mover, cell, as_int(-1))
         else:
-            value = stack.board_value[level] + gain_at(lines, tables, codes, row, mover, cell)
+            value = evaluation.value_after(node, mover, cell, stack.board_value[level])
             if value == np.inf:
-                value = tables.win_unit * (tables.depth - level)
-            elif level + 1 == free_count:
+                value = horizon.win_unit * (horizon.depth - level)
+            elif level + 1 == empty_count:
                 value = 0.0
-            elif level + 1 < tables.depth:
-                add_to_lines(lines, codes, row, cell, mark_of(mover))
-                _descend(tables, stack, level, cell, value)
+            elif level + 1 < horizon.depth:
+                _mark(evaluation, node, mover, cell, as_int(1))
+                _descend(stack, level, cell, value)
                 level += 1
-                cell = _next_move(stack, level, free_count)
+                cell = _next_move(node, stack, level, empty_count)
                 continue
         if level == 0:
             return value  # type: ignore[no-any-return]
         if value > stack.best[level]:
             stack.best[level], stack.killer[level] = value, cell
         refuted = stack.best[level] >= stack.beta[level]
-        cell = _NO_CELL if refuted else _next_move(stack, level, free_count)
+        cell = _NO_CELL if refuted else _next_move(node, stack, level, empty_count)
 
 
 @inlined
-def _descend(tables: LineTables, stack: _Stack, level: int, cell: int, value: float) -> None:
+def _mark(evaluation: Evaluation, node: Node, mover: int, cell: int, sign: int) -> None:
+    cellsets.toggle(node.empty, node.row, cell)
+    add_to_lines(node.lines, node.codes, node.row, cell, sign * mark_of(mover))
+    evaluation.follow(mover, cell, sign)
+
+
+@inlined
+def _descend(stack: _Stack, level: int, cell: int, value: float) -> None:
     """Set up the level below for the replies to `cell`, which made the board worth `value`."""
-    stack.played[level], stack.taken[cell] = cell, True
-    below = level + 1
-    soonest_win = tables.win_unit * (tables.depth - below)
+    stack.played[level], below = cell, level + 1
+    soonest_win = stack.horizon.win_unit * (stack.horizon.depth - below)
     stack.board_value[below] = -value
     stack.alpha[below] = -stack.beta[level]
     stack.beta[below] = min(-max(stack.alpha[level], stack.best[level]), soonest_win)
-    stack.best[below] = -np.inf
-    stack.cursor[below] = -1
+    stack.best[below], stack.cursor[below] = -np.inf, -1
     stack.nodes[0] += 1
     if stack.nodes[0] % _NODES_BETWEEN_INTERRUPTS == 0:
         allow_interrupt()
 
 
 @inlined
-def _next_move(stack: _Stack, level: int, free_count: int) -> int:
-    """The level's killer, then its other moves in order, then _NO_CELL."""
+def _next_move(node: Node, stack: _Stack, level: int, empty_count: int) -> int:
+    """The level's killer, then its other legal moves in order, then _NO_CELL."""
     place = stack.cursor[level]
     if place < 0:
         place = stack.cursor[level] = 0
         killer = stack.tried_first[level] = stack.killer[level]
-        if not stack.taken[killer]:
+        if is_legal(node.lines, node.empty, node.row, killer):
             return killer  # type: ignore[no-any-return]
-    while place < free_count:
+    while place < empty_count:
         cell = stack.order[place]
         place += 1
-        if not stack.taken[cell] and cell != stack.tried_first[level]:
+        if is_legal(node.lines, node.empty, node.row, cell) and cell != stack.tried_first[level]:
             stack.cursor[level] = place
             return cell  # type: ignore[no-any-return]
     return _NO_CELL

@@ -2,6 +2,7 @@
 
 A line is *live* for a side while it holds no mark of the other. A *tally* sums up some live
 lines in one int64: their weight, how many are two marks short, and how many are one short.
+Rules: every empty cell is legal, and a line that is one short wins.
 """
 
 from collections.abc import Sequence
@@ -30,7 +31,7 @@ class Tracker(NamedTuple):
     tally_of: (k + 1,) the tally of one live line, by its marks
     codes: (lines,) uint16, as in `geometry`
     gaps: (lines,) the sum of each line's empty cells, from which one of two gives the other
-    free: (1, words) cell set
+    empty: (1, words) cell set
     through: (2, cells) each side's tally of the lines through each cell
     total: (2,) each side's tally of all lines
     emphasis: (2, 2) how much X's and O's lines count in ordering each side's moves
@@ -40,7 +41,7 @@ class Tracker(NamedTuple):
     tally_of: Array
     codes: Array
     gaps: Array
-    free: Array
+    empty: Array
     through: Array
     total: Array
     emphasis: Array
@@ -88,10 +89,10 @@ def _add_to_line(tracker: Tracker, side: int, line: int, change: int) -> None:
 
 
 @subroutine
-def load(tracker: Tracker, codes: Array, free: Array, row: int) -> None:
-    """Take up one game of a batch. codes: (games, lines); free: (games, words)."""
-    for word in range(free.shape[1]):
-        tracker.free[0, word] = free[row, word]
+def load(tracker: Tracker, codes: Array, empty: Array, row: int) -> None:
+    """Take up one game of a batch. codes: (games, lines); empty: (games, words)."""
+    for word in range(empty.shape[1]):
+        tracker.empty[0, word] = empty[row, word]
     for side in range(2):
         tracker.total[side] = 0
         for cell in range(tracker.through.shape[1]):
@@ -101,7 +102,7 @@ def load(tracker: Tracker, codes: Array, free: Array, row: int) -> None:
         tracker.gaps[line] = 0
         for place in range(tracker.lines.k):
             cell = tracker.lines.line_cells[line, place]
-            tracker.gaps[line] += cell * cellsets.has(free, row, cell)
+            tracker.gaps[line] += cell * cellsets.has(empty, row, cell)
         for side in range(2):
             if code >> 8 * (1 - side) & 255 == 0:
                 _add_to_line(tracker, side, line, tracker.tally_of[code >> 8 * side])
@@ -120,7 +121,7 @@ def take_back(tracker: Tracker, side: int, cell: int) -> None:
 @subroutine
 def _change(tracker: Tracker, side: int, cell: int, sign: int) -> None:
     lines, tally_of, step = tracker.lines, tracker.tally_of, sign * mark_of(side)
-    tracker.free[0, np.uint64(cell >> 6)] ^= cellsets.ONE << np.uint64(cell & 63)
+    cellsets.toggle(tracker.empty, as_int(0), cell)
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
         without = tracker.codes[line] + min(step, 0)
@@ -168,8 +169,8 @@ def list_moves(tracker: Tracker, side: int, moves: Array, level: int) -> tuple[i
     must_block = one_short(tracker.total[1 - side]) > 0
     count, is_forked = 0, False
     answers = (as_int(_NO_CELL), as_int(_NO_CELL), as_int(_NO_CELL))
-    for word in range(tracker.free.shape[1]):
-        bits = tracker.free[0, word]
+    for word in range(tracker.empty.shape[1]):
+        bits = tracker.empty[0, word]
         while bits:
             cell = 64 * word + lowest_bit(bits)
             bits &= bits - cellsets.ONE

@@ -2,83 +2,73 @@
 
 A move changes a reply's gain only through the lines that the two share. So all gains are summed
 once, and each reply that refutes one move puts a ceiling on all the others at little cost.
+Rules: every empty cell is legal, so a move opens no new reply.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.batch import Batch
-from harness.game.geometry import Geometry, mark_of
+from harness.game.batch import Batch, Turns
+from harness.game.geometry import mark_of
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
 from harness.kernels.intrinsics import lowest_bit
 from harness.kernels.jit import inlined, kernel
-from harness.players.scorer import Scores
-from harness.search.line_evaluation import LineTables, below_ties, board_value
+from harness.search.line_evaluation import LineEvaluation, board_value
+from harness.search.scores import Scores, below_ties
 
 
 class _Work(NamedTuple):
     """One position's state. All arrays are (cells,)."""
 
+    win_unit: float  # as in a Horizon
     after_move: Array  # the board's value after each move; infinite if it wins
     reply_gain: Array  # what each reply would gain now; infinite if it wins
     change: Array  # to that gain, in the lines through one cell
-    free: Array  # begins with the free cells
+    empty: Array  # begins with the empty cells
     open: Array  # begins with the candidates whose score is only a ceiling so far
 
 
-def score_two_plies(batch: Batch, candidates: Array, tables: LineTables, exact: bool) -> Scores:
-    scores, cells = Scores.blank(batch), batch.board.cells
-    work = _Work(*np.empty((3, cells)), *np.empty((2, cells), np.uint16))
-    games = (batch.side, batch.codes, batch.free)
-    _score_rows(batch.lines, tables, *games, candidates, exact, work, scores)
+def score_two_plies(
+    batch: Batch, candidates: Array, evaluation: LineEvaluation, win_unit: float, exact: bool
+) -> Scores:
+    scores, cells = Scores.zeros(batch), batch.board.cells
+    work = _Work(win_unit, *np.empty((3, cells)), *np.empty((2, cells), np.uint16))
+    _score_rows(evaluation, Turns.of(batch, candidates, exact), exact, work, scores)
     return scores
 
 
 @kernel
 def _score_rows(
-    lines: Geometry,
-    tables: LineTables,
-    side: int,
-    codes: Array,
-    free: Array,
-    candidates: Array,
-    exact: bool,
-    work: _Work,
-    scores: Scores,
+    evaluation: LineEvaluation, turns: Turns, exact: bool, work: _Work, scores: Scores
 ) -> None:
-    """codes: (games, lines); free, candidates: (games, words)."""
-    for row in range(len(codes)):
-        if not exact and cellsets.size(candidates, row) == 1:
-            scores.values[row, cellsets.nth(candidates, row, 0)] = scores.tolerance[row] = 0.0
-            continue
-        tolerance = scores.tolerance[row] = _sum_gains(lines, tables, side, codes, row, work)
-        free_count = _list_cells(free, row, work.free)
-        left = _list_cells(candidates, row, work.open)
-        left, best = _settle_endings(tables, work, free_count, left, scores.values, row)
+    for row in turns.rows:
+        tolerance = scores.tolerance[row] = _sum_gains(evaluation, turns, row, work)
+        empty_count = _list_cells(turns.empty, row, work.empty)
+        left = _list_cells(turns.candidates, row, work.open)
+        left, best = _settle_endings(work, empty_count, left, scores.values, row)
         cell = _most_promising(work, left)
         while left:
-            _find_changes(lines, tables, side, codes, row, cell, work)
-            reply = _best_reply(work, free_count, cell)
+            _find_changes(evaluation, turns, row, cell, work)
+            reply = _best_reply(work, empty_count, cell)
             score = work.after_move[cell] - (work.reply_gain[reply] + work.change[reply])
             scores.values[row, cell], best = score, max(best, score)
             floor = -np.inf if exact else below_ties(best, tolerance)
-            _find_changes(lines, tables, side, codes, row, reply, work)
+            _find_changes(evaluation, turns, row, reply, work)
             left, cell = _lower_ceilings(work, left, cell, reply, floor, scores.values, row)
 
 
 @inlined
-def _sum_gains(
-    lines: Geometry, tables: LineTables, side: int, codes: Array, row: int, work: _Work
-) -> float:
+def _sum_gains(evaluation: LineEvaluation, turns: Turns, row: int, work: _Work) -> float:
     """Fill `after_move` and `reply_gain`, and return the tolerance for ties."""
-    value, tolerance = board_value(lines, tables, codes, row)
+    lines, side, codes = turns.lines, turns.side, turns.codes
+    value, tolerance = board_value(lines, evaluation, codes, row)
     for cell in range(len(work.after_move)):
         work.after_move[cell], work.reply_gain[cell] = value, 0.0
     for line in range(len(lines.line_cells)):
-        mine = tables.gain[np.uint64(side), codes[row, line]]
-        theirs = tables.gain[np.uint64(1 - side), codes[row, line]]
+        mine = evaluation.gain[np.uint64(side), codes[row, line]]
+        theirs = evaluation.gain[np.uint64(1 - side), codes[row, line]]
         for place in range(lines.k):
             work.after_move[lines.line_cells[line, place]] += mine
             work.reply_gain[lines.line_cells[line, place]] += theirs
@@ -99,21 +89,21 @@ def _list_cells(sets: Array, row: int, cells: Array) -> int:
 
 @inlined
 def _settle_endings(
-    tables: LineTables, work: _Work, free_count: int, count: int, values: Array, row: int
+    work: _Work, empty_count: int, count: int, values: Array, row: int
 ) -> tuple[int, float]:
     """Score the moves that end the game within two plies. Returns how many stay open, and the
     best score so far. values: (games, cells)
     """
     threats, left, best = 0, 0, -np.inf
-    for place in range(free_count):
-        threats += work.reply_gain[work.free[place]] == np.inf
+    for place in range(empty_count):
+        threats += work.reply_gain[work.empty[place]] == np.inf
     for place in range(count):
         cell = work.open[place]
         if work.after_move[cell] == np.inf:
-            values[row, cell] = 2 * tables.win_unit
+            values[row, cell] = 2 * work.win_unit
         elif threats > (work.reply_gain[cell] == np.inf):
-            values[row, cell] = -tables.win_unit
-        elif free_count <= 2:
+            values[row, cell] = -work.win_unit
+        elif empty_count <= 2:
             values[row, cell] = 0.0
         else:
             values[row, cell], work.open[np.uint64(left)] = np.inf, cell
@@ -135,31 +125,29 @@ def _most_promising(work: _Work, count: int) -> np.uint16:
 
 @inlined
 def _find_changes(
-    lines: Geometry,
-    tables: LineTables,
-    side: int,
-    codes: Array,
-    row: int,
-    cell: np.uint16,
-    work: _Work,
+    evaluation: LineEvaluation, turns: Turns, row: int, cell: np.uint16, work: _Work
 ) -> None:
-    """For each other free cell: if one of the two is my move, how the other's gain changes."""
+    """For each other empty cell: if one of the two is my move, how the other's gain changes."""
+    lines, side, codes = turns.lines, turns.side, turns.codes
     for other in range(len(work.change)):
         work.change[other] = 0.0
     replier = np.uint64(1 - side)
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
         code = codes[row, line]
-        change = tables.gain[replier, np.uint64(code + mark_of(side))] - tables.gain[replier, code]
+        change = (
+            evaluation.gain[replier, np.uint64(code + mark_of(side))]
+            - evaluation.gain[replier, code]
+        )
         for place in range(lines.k):
             work.change[lines.line_cells[line, place]] += change
 
 
 @inlined
-def _best_reply(work: _Work, free_count: int, move: np.uint16) -> np.uint16:
+def _best_reply(work: _Work, empty_count: int, move: np.uint16) -> np.uint16:
     chosen, highest = move, -np.inf
-    for place in range(free_count):
-        cell = work.free[place]
+    for place in range(empty_count):
+        cell = work.empty[place]
         gain = work.reply_gain[cell] + work.change[cell]
         if gain > highest and cell != move:
             chosen, highest = cell, gain

@@ -17,7 +17,7 @@ from harness.kernels.jit import inlined, kernel
 from harness.search import threats
 from harness.search.threats import Tracker
 from harness.solver import transpositions
-from harness.solver.cell_pairs import Pairing, can_be_paired_off, new_pairing
+from harness.solver.cell_pairs import CellPairs, can_be_paired_off, new_cell_pairs
 from harness.solver.transpositions import FAILS, SUCCEEDS, UNKNOWN, Transpositions
 
 # By attacker. In ordering moves both sides look mostly to its lines, the defender less so.
@@ -36,7 +36,7 @@ class Proof(NamedTuple):
 
     tracker: Tracker
     known: Transpositions
-    pairing: Pairing
+    pairs: CellPairs
     moves: Array
     left: Array
     played: Array
@@ -54,7 +54,7 @@ def new_proof(board: Board, remembered_positions: int) -> Proof:
     return Proof(
         threats.new_tracker(board, weights),
         transpositions.new_transpositions(board, remembered_positions),
-        new_pairing(board),
+        new_cell_pairs(board),
         np.zeros((levels, board.cells), np.int64),
         *np.zeros((4, levels), np.int64),
         *np.zeros((2, 1), np.int64),
@@ -64,23 +64,23 @@ def new_proof(board: Board, remembered_positions: int) -> Proof:
 def pose(proof: Proof, batch: Batch, row: int, asked: Array, attacker: int) -> None:
     """Set up one game of a batch, to decide the moves in asked, a (cells,) bool array."""
     proof.tracker.emphasis[:] = _EMPHASIS[attacker]
-    _pose(proof, batch.side, batch.codes, batch.free, batch.crosses, row, asked)
+    _pose(proof, batch.side, batch.codes, batch.empty, batch.crosses, row, asked)
 
 
 @kernel
 def _pose(
-    proof: Proof, side: int, codes: Array, free: Array, crosses: Array, row: int, asked: Array
+    proof: Proof, side: int, codes: Array, empty: Array, crosses: Array, row: int, asked: Array
 ) -> None:
-    """codes: (games, lines); free, crosses: (games, words); asked: (cells,)."""
+    """codes: (games, lines); empty, crosses: (games, words); asked: (cells,)."""
     tracker, known = proof.tracker, proof.known
-    threats.load(tracker, codes, free, row)
+    threats.load(tracker, codes, empty, row)
     for image in range(len(known.images)):
         for word in range(known.images.shape[1]):
             known.images[image, word] = 0
     proof.level[0] = proof.left[0] = 0
     for cell in range(len(asked)):
         proof.verdicts[cell] = UNKNOWN
-        if not cellsets.has(free, row, cell):
+        if not cellsets.has(empty, row, cell):
             transpositions.toggle(known, 1 - cellsets.has(crosses, row, cell), cell)
         elif asked[cell] and threats.one_short(tracker.through[side, cell]):
             proof.verdicts[cell] = SUCCEEDS
@@ -145,5 +145,5 @@ def _enter(proof: Proof, level: int, side: int, attacker: int) -> int:
     if verdict != UNKNOWN:
         return verdict
     proof.began[level] = proof.visited[0]
-    is_held = side == attacker and can_be_paired_off(proof.pairing, tracker, attacker)
+    is_held = side == attacker and can_be_paired_off(proof.pairs, tracker, attacker)
     return FAILS if is_held else UNKNOWN

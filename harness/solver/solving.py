@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from harness.errors import InputError
 from harness.game.batch import Batch
 from harness.game.board import Board
+from harness.game.json_data import JsonData
 from harness.game.position import MARKS, Position
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
@@ -73,7 +73,7 @@ class Solver:
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(JsonData):
     """`value` is "x", "o" or "draw", and `best` has every cell that keeps it.
 
     `positions` counts those that the search visited.
@@ -84,10 +84,6 @@ class Solution:
     value: str
     best: tuple[int, ...]
     positions: int
-
-    def to_dict(self) -> dict[str, Any]:
-        names = {"board": str(self.board), "position": str(self.position)}
-        return vars(self) | names | {"best": list(self.best)}
 
 
 def solve_position(
@@ -103,16 +99,16 @@ def solve_position(
         max_positions = LONG_SEARCH if is_hopeful else short_search(board)
     solver = Solver(board, min(max_positions, 2**free_cells))
     batch = Batch.of([position])
-    free = cellsets.to_masks(batch.free, board.cells)[0]
+    legal = cellsets.to_masks(batch.legal, board.cells)[0]
     try:
         with progress_bar(progress, max_positions, "positions", fleeting=True) as bar:
-            results = solver.results(batch, 0, free, False, max_positions, bar.update)
+            results = solver.results(batch, 0, legal, False, max_positions, bar.update)
     except OverBudget as stopped:
         raise _refusal(position, max_positions, stopped.winning) from None
-    result = results[free].max()
+    result = results[legal].max()
     value = {WIN: MARKS[batch.side], DRAWN: "draw", LOSS: MARKS[1 - batch.side]}[result]
     return Solution(
-        board, position, value, tuple(_cells(free & (results == result))), solver.visited
+        board, position, value, tuple(_cells(legal & (results == result))), solver.visited
     )
 
 

@@ -3,6 +3,7 @@
 A position is two sets of bits: the cells that are `taken`, and a `pattern` that says which of
 those, in reading order, hold noughts. Patterns are numbered in ascending order among those with
 as many bits, so the 3^16 grids of 16 cells shrink to the 10 million whose counts are legal.
+Rules: every empty cell is legal, and any of `line_masks` wins.
 """
 
 from functools import cached_property, lru_cache
@@ -13,12 +14,12 @@ import numpy as np
 
 from harness.game.batch import Batch
 from harness.game.board import Board
-from harness.game.position import line_masks
+from harness.game.rules import line_masks
 from harness.kernels.arrays import Array
 from harness.kernels.intrinsics import count_bits
 from harness.kernels.jit import inlined, kernel
 
-MAX_TABLE_CELLS = 16
+MAX_TABLEBASE_CELLS = 16
 LOSS, DRAWN, WIN = -1, 0, 1
 JUST_LOST = -2  # a loss in which the other side's line is already on the board
 
@@ -39,7 +40,7 @@ class Numbering(NamedTuple):
     first_pattern: Array
 
 
-class ValueTable:
+class Tablebase:
     """values: (positions,) int8 for the side to move: WIN, DRAWN, LOSS or JUST_LOST."""
 
     def __init__(self, board: Board) -> None:
@@ -53,9 +54,9 @@ class ValueTable:
         _fill_values(self.numbering, holds_line, self.values)
 
     def entries_after(self, batch: Batch) -> Array:
-        """(games, cells): the entry that each free cell leads to."""
+        """(games, cells): the entry that each empty cell leads to."""
         entries = np.zeros((len(batch), batch.board.cells), np.uint32)
-        _find_entries_after(self.numbering, batch.side, batch.free, batch.crosses, entries)
+        _find_entries_after(self.numbering, batch.side, batch.empty, batch.crosses, entries)
         return entries
 
     def results(self, entries: Array) -> Array:
@@ -68,23 +69,23 @@ class ValueTable:
         """(positions,) uint32: how often the side that has just moved beats a random mover.
 
         It plays on as well as it can without giving up value. The count is out of
-        `random_games(free cells)`, so equal chances are equal integers.
+        `random_games(empty cells)`, so equal chances are equal integers.
         """
         moving, waiting = np.zeros((2, len(self.values)), np.uint32)
-        games = np.array([random_games(free) for free in range(self.numbering.cells + 1)])
+        games = np.array([random_games(empty) for empty in range(self.numbering.cells + 1)])
         _fill_wins(self.numbering, self.values, games, moving, waiting)
         return np.array(waiting)
 
 
 @lru_cache(maxsize=4)
-def value_table(board: Board) -> ValueTable:
-    """The table of a board with at most MAX_TABLE_CELLS cells, built once in each process."""
-    return ValueTable(board)
+def tablebase_of(board: Board) -> Tablebase:
+    """The table of a board with at most MAX_TABLEBASE_CELLS cells, built once in each process."""
+    return Tablebase(board)
 
 
-def random_games(free: int) -> int:
+def random_games(empty: int) -> int:
     """In how many ways the side to move can make all its choices, if no game ends early."""
-    return int(np.prod(np.arange(free, 0, -2)))
+    return int(np.prod(np.arange(empty, 0, -2)))
 
 
 def _numbering(cells: int) -> Numbering:
@@ -157,7 +158,7 @@ def _fill_wins(
 ) -> None:
     """Count a careful player's wins when it is to move, and when the random side is.
 
-    games: (cells + 1,) `random_games` by free cells. The other arrays are (positions,).
+    games: (cells + 1,) `random_games` by empty cells. The other arrays are (positions,).
     """
     for taken in range(len(numbering.rank) - 1, -1, -1):
         first, end = numbering.start[taken], numbering.start[taken + 1]
@@ -177,11 +178,11 @@ def _fill_wins(
 
 @kernel
 def _find_entries_after(
-    numbering: Numbering, side: int, free: Array, crosses: Array, entries: Array
+    numbering: Numbering, side: int, empty: Array, crosses: Array, entries: Array
 ) -> None:
-    """free, crosses: (games, 1) cell sets; entries: (games, cells)."""
-    for row in range(len(free)):
-        taken = int(~np.int64(free[row, 0]) & (1 << numbering.cells) - 1)
+    """empty, crosses: (games, 1) cell sets; entries: (games, cells)."""
+    for row in range(len(empty)):
+        taken = int(~np.int64(empty[row, 0]) & (1 << numbering.cells) - 1)
         noughts, pattern = taken & ~np.int64(crosses[row, 0]), 0
         for cell in range(numbering.cells):
             pattern |= int(noughts >> cell & 1) << marks_before(taken, cell)

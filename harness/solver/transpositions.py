@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.game.board import Board
-from harness.game.streams import mix
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
+from harness.kernels.hashing import mix
 from harness.kernels.intrinsics import as_int
 from harness.kernels.jit import inlined, subroutine
 

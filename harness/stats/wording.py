@@ -47,13 +47,6 @@ def elo_phrase(score: float, low: float, high: float) -> str:
     return "no Elo figure yet" if math.isnan(value) else f"{bound}{signed(value, digits)} Elo"
 
 
-def listing(names: list[str], most: int = 6) -> str:
-    """Such as "a, b and c", or "a, b and 7 others"."""
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
 def _digits(low: float, high: float) -> int:
     width = 100 * (high - low)
     return 1 if width <= 0 else min(max(1, math.ceil(math.log10(1.2 / width))), _MOST_DIGITS)

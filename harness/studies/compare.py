@@ -1,17 +1,17 @@
 """Playing two strategies until a sequential test knows whether the first is stronger."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from harness.entrants.chance import is_free_of_chance
+from harness.entrants.chance import meet_without_chance
+from harness.game.json_data import JsonData
 from harness.kernels.jit import working_seconds
-from harness.players.player import Player
 from harness.progress import progress_bar
 from harness.stats.sprt import Sprt
-from harness.tournament.matches.referee import Table
-from harness.tournament.results.game_stats import half_points, outcomes_of
+from harness.tournament.matches.outcomes import half_points
+from harness.tournament.matches.runner import MatchRunner
+from harness.tournament.matches.shards import Match
 from harness.tournament.results.leaderboard import Counts
 
 _SECONDS_A_BATCH = 0.25
@@ -19,7 +19,7 @@ _MOST_PAIRS_A_BATCH = 8192
 
 
 @dataclass(frozen=True)
-class Duel:
+class Duel(JsonData):
     """A sequential test's outcome, from a's side.
 
     `decision` is "H1", "H0" or "undecided". `pentanomial` counts the pairs in which a took 0, ½,
@@ -42,22 +42,19 @@ class Duel:
     elo0: float
     elo1: float
 
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
 
 def play_duel(
-    table: Table, a: Player, b: Player, test: Sprt, max_pairs: int, progress: bool
+    match: Match, runner: MatchRunner, test: Sprt, max_pairs: int, progress: bool
 ) -> Duel:
-    repeats = is_free_of_chance(a, b, table.openings)
+    a, b = match.first, match.second
+    repeats = meet_without_chance(a.spec, b.spec, match.board, match.conditions.openings)
     max_pairs = 1 if repeats else max_pairs
     by_half_points, played, size = np.zeros(3, np.int64), 0, 1
     with progress_bar(progress and not repeats, None, "games") as bar:
         while test.decision == "undecided" and played < max_pairs:
-            began, numbers = working_seconds(), np.arange(played, min(played + size, max_pairs))
-            points = half_points(
-                outcomes_of([table.play(a, b, numbers), table.play(b, a, numbers)])
-            )
+            began, pairs = working_seconds(), range(played, max_pairs)[: max(size, runner.size())]
+            shards = sorted(runner.play([(match, pairs)]), key=lambda done: done[0].pairs.start)
+            points = half_points(np.concatenate([result.outcomes for _, result in shards]))
             test.add(points.sum(axis=1))
             counted = sum(test.pentanomial) - played
             by_half_points += np.bincount(points[:counted].ravel(), minlength=3)
@@ -73,7 +70,7 @@ def play_duel(
     return Duel(
         a=a.name,
         b=b.name,
-        board=str(table.board),
+        board=str(match.board),
         decision=decision,
         verdict=verdict,
         games=counts.games,

@@ -9,21 +9,21 @@ import numpy as np
 
 from harness.kernels.arrays import Array
 from harness.progress import progress_bar
-from harness.tournament.matches.runner import Workers
+from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
 from harness.tournament.storage.folder import STUDY_GAMES
-from harness.tournament.storage.shard_store import Store, gaps, match_key
+from harness.tournament.storage.shard_store import ShardStore, gaps, match_key
 
 
-class Arena:
-    def __init__(self, workers: Workers, out: Path | None, bar: Any) -> None:
-        self._workers, self._bar = workers, bar
-        self._store = Store(out and out / STUDY_GAMES, ".bin", repair=True)
-        self.games = 0
+class StudyGames:
+    def __init__(self, runner: MatchRunner, out: Path | None, bar: Any) -> None:
+        self._runner, self._bar = runner, bar
+        self._store = ShardStore(out and out / STUDY_GAMES, ".bin", repair=True)
+        self.count = 0
 
     def expect(self, games: int) -> None:
         """Tell the progress bar about how many games are still to come."""
-        self._bar.total = self.games + games
+        self._bar.total = self.count + games
 
     def outcomes(self, wanted: Sequence[tuple[Match, range]]) -> list[Array]:
         """A (pairs,) array of outcomes for each range of a match's pairs."""
@@ -35,10 +35,12 @@ class Arena:
             stored = [each for each, _ in self._store.get(keys[match], pairs)]
             missing += [(match, gap) for gap in gaps(stored, pairs)]
         total = 2 * sum(len(pairs) for _, pairs in wanted)
-        self.games += total
-        self._bar.total = max(self._bar.total or 0, self.games)
+        self.count += total
+        self._bar.total = max(self._bar.total or 0, self.count)
         self._bar.update(total - 2 * sum(len(pairs) for _, pairs in missing))
-        for shard, played in self._workers.play(missing, keep_games=False):
+        for shard, played in self._runner.play(
+            missing,
+        ):
             self._store.put(keys[shard.match], shard.pairs, played.outcomes.tobytes())
             self._bar.update(2 * len(shard.pairs))
         return [self._read(keys[match], pairs) for match, pairs in wanted]
@@ -50,13 +52,13 @@ class Arena:
 
 
 @contextmanager
-def open_arena(workers: Workers, out: Path | None, progress: bool) -> Iterator[Arena]:
+def study_games(runner: MatchRunner, out: Path | None, progress: bool) -> Iterator[StudyGames]:
     with progress_bar(progress, None, "games") as bar:
-        arena = Arena(workers, out, bar)
-        yield arena
-        arena.expect(0)
+        played = StudyGames(runner, out, bar)
+        yield played
+        played.expect(0)
 
 
 def _key(match: Match) -> str:
-    sides = [(each.name, each.spec.plain()) for each in (match.first, match.second)]
+    sides = [match.first.definition, match.second.definition]
     return match_key(match.board, sides, match.conditions.series)

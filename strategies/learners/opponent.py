@@ -10,9 +10,9 @@ from harness.game.board import Board
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
 from harness.players import choice
-from harness.players.player import Player
 from harness.players.position_cache import PositionCache
-from harness.players.scorer import Scorer, Scores
+from harness.players.scorer import Scorer
+from harness.search.scores import Scores
 
 from .reply_memory import ReplyMemory
 
@@ -30,12 +30,12 @@ class OpponentModel(Scorer):
         super().__init__(board)
         if base.learns:
             raise InputError(f"the base {base.name} learns; give it `learn: false`")
-        self._base = Player(base, board)
+        self._base = base.player(board)
         # A tie in the scores can stand for an even choice among moves, but for no other.
         self._base_is_uneven = bool(base.options["epsilon"] or base.options["temperature"])
         self._cache = PositionCache(board)
         self.memory = self._replies = ReplyMemory(board)
-        self.steady = self._base_is_steady()
+        self.uses_chance = self._base_uses_chance()
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         advised = self._replies.advice(batch, candidates)
@@ -43,15 +43,18 @@ class OpponentModel(Scorer):
         rows = np.flatnonzero(cellsets.sizes(advised) > 1)
         if len(rows):
             chosen[rows] = self._base_picks(batch.take(rows), advised[rows])
-        self.steady = self._base_is_steady()
+        self.uses_chance = self._base_uses_chance()
         values = cellsets.to_masks(chosen, self.board.cells).astype(np.float64)
         return Scores(values, np.zeros(len(batch)))
 
     def seconds_per_move(self) -> float:
         return self._base.scorer.seconds_per_move() + 5e-7
 
-    def _base_is_steady(self) -> bool:
-        return self._base.scorer.steady and not self._base_is_uneven
+    def close(self) -> None:
+        self._base.close()
+
+    def _base_uses_chance(self) -> bool:
+        return self._base.scorer.uses_chance or self._base_is_uneven
 
     def _base_picks(self, batch: Batch, advised: Array) -> Array:
         """The advised cells that the base would play, or else those that it scores highest."""
@@ -64,12 +67,12 @@ class OpponentModel(Scorer):
         return picks
 
     def _base_moves(self, batch: Batch) -> Array:
-        """(games, words): every cell that the base may play, or one draw if it isn't steady."""
-        if self._base_is_steady():
+        """(games, words): every cell that the base may play, or one draw if it uses chance."""
+        if not self._base_uses_chance():
             moves = self._cache.look_up(
                 batch, lambda new: cellsets.from_masks(self._base.probabilities(new) > 0)
             )
-            if self._base_is_steady():  # it may just have been caught using chance
+            if not self._base_uses_chance():  # it may just have been caught using chance
                 return moves
         drawn = self._base.choose(batch)
         return cellsets.from_masks(drawn[:, None] == np.arange(self.board.cells))

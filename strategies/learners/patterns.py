@@ -12,7 +12,8 @@ from harness.kernels import cellsets
 from harness.kernels.arrays import Array
 from harness.kernels.jit import inlined, kernel
 from harness.players.memory.knowledge import Choice, Column, Knowledge, LivePattern, Pattern, Reason
-from harness.players.scorer import Scorer, Scores
+from harness.players.scorer import Scorer
+from harness.search.scores import Scores
 
 from .pattern_memory import PatternMemory
 
@@ -59,7 +60,7 @@ class PatternLearner(Scorer):
     def _choose(self, batch: Batch, values: Array) -> Array:
         """Give each game's cell a value of 1; return the (games, 2) reasons and lines."""
         why = np.empty((len(batch), 2), np.int16)
-        games = (batch.lines, batch.side, batch.codes, batch.free, batch.ids)
+        games = (batch.lines, batch.side, batch.codes, batch.empty, batch.ids)
         memory = (self._patterns.wins, self._patterns.learned, self._patterns.known)
         _choose_cells(*games, *memory, values, why)
         return why
@@ -89,7 +90,7 @@ def _choose_cells(
     lines: Geometry,
     side: int,
     codes: Array,
-    free: Array,
+    empty: Array,
     ids: Array,
     wins: Array,
     learned: Array,
@@ -99,7 +100,7 @@ def _choose_cells(
 ) -> None:
     """Choose a pattern, and then the empty cell in it with the highest V sum.
 
-    codes, free, ids: a Batch's; wins, learned, known: a PatternMemory's;
+    codes, empty, ids: a Batch's; wins, learned, known: a PatternMemory's;
     values: (games, cells) zeros; why: (games, 2) for the reason and the line
     """
     for row in range(len(ids)):
@@ -128,7 +129,7 @@ def _choose_cells(
         chosen, highest = _NONE, -1
         for place in range(lines.k):  # a line's cells ascend, so the lowest wins a tie
             cell = int(lines.line_cells[line, place])
-            if cellsets.has(free, row, cell):
+            if cellsets.has(empty, row, cell):
                 v_sum = 0
                 for index in range(lines.first[cell], lines.first[cell + 1]):
                     other = lines.through[index]

@@ -11,7 +11,7 @@ from harness.game.geometry import geometry
 from harness.game.position import Position
 from harness.inputs.values import shown
 from harness.kernels.arrays import Array
-from harness.kernels.key_index import ABSENT, KeyTable, grown
+from harness.kernels.key_index import ABSENT, KeyIndex, grown
 from harness.players.memory.file import is_count
 from harness.players.memory.position_keys import LOADED, key_positions, key_width, loaded_keys
 from harness.players.scorer import Memory
@@ -33,13 +33,13 @@ class ReplyMemory(Memory):
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._summary = reply_tree.Summary.blank(board.cells)
+        self._notes = reply_tree.MoveNotes.blank(board.cells)
         self.begin(np.zeros(1, np.uint64), None)
 
     def begin(self, keys: Array, saved: Any) -> None:
         lists = {} if saved is None else self._read(saved)
-        self._table = KeyTable(key_width(self._board))
-        self._table.add(loaded_keys(self._board, list(lists)))
+        self._index = KeyIndex(key_width(self._board))
+        self._index.add(loaded_keys(self._board, list(lists)))
         self._loaded_sizes = np.array([len(each) for each in lists.values()], np.int64)
         self._heads, self._exchanges = np.zeros(len(lists), np.int32), np.zeros(1, EXCHANGE)
         self._used = 1
@@ -49,7 +49,7 @@ class ReplyMemory(Memory):
     def advice(self, batch: Batch, candidates: Array) -> Array:
         """(games, words): the candidates that the memory favours; all, where it knows nothing."""
         keys = np.column_stack([batch.ids, batch.crosses, batch.noughts])
-        cells, tree = candidates.copy(), (self._heads, self._exchanges, self._summary)
+        cells, tree = candidates.copy(), (self._heads, self._exchanges, self._notes)
         reply_tree.advise(batch.lines, batch.side, keys, self._find(keys), *tree, cells)
         return cells
 
@@ -69,11 +69,11 @@ class ReplyMemory(Memory):
 
         self._exchanges = grown(self._exchanges, self._used + len(keys))
         record = (moves, lengths, outcomes, side, kept, keys, entries)
-        tree = (self._heads, self._exchanges, self._used, self._summary)
+        tree = (self._heads, self._exchanges, self._used, self._notes)
         self._used = reply_tree.back_up(geometry(self._board), *record, *tree)
 
     def dump(self) -> Any:
-        keys = self._table.keys[: len(self._table)]
+        keys = self._index.keys[: len(self._index)]
         entries = np.flatnonzero((keys[:, 0] == 0) | (keys[:, 0] == LOADED))
         # A series' own entry comes after the loaded one, and so replaces it.
         heads = dict(zip(key_positions(self._board, keys[entries]), entries, strict=True))
@@ -81,17 +81,17 @@ class ReplyMemory(Memory):
 
     def _find(self, keys: Array) -> Array:
         """Each key's entry in its own series, or else among the loaded ones, or ABSENT."""
-        entries = self._table.find(keys)
+        entries = self._index.find(keys)
         if len(self._loaded_sizes):
             missing = keys[entries == ABSENT]
             missing[:, 0] = LOADED
-            entries[entries == ABSENT] = self._table.find(missing)
+            entries[entries == ABSENT] = self._index.find(missing)
         return entries
 
     def _own_entries(self, keys: Array, found: Array) -> Array:
         """Each key's entry in its own series, which starts as a copy of any loaded one."""
-        entries, _ = self._table.add(keys)
-        self._heads = grown(self._heads, len(self._table))
+        entries, _ = self._index.add(keys)
+        self._heads = grown(self._heads, len(self._index))
         copies = np.flatnonzero((found != ABSENT) & (found != entries))
         if len(copies):
             sizes = self._loaded_sizes[found[copies]]

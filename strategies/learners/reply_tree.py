@@ -2,6 +2,7 @@
 
 A position in which the model has moved owns a linked list of *exchanges*: a move, the reply, and
 what came of them. A position's key is its series, then the crosses' words, then the noughts'.
+Rules: every empty cell is legal, and a line that is one short wins.
 """
 
 from typing import NamedTuple
@@ -37,7 +38,7 @@ EXCHANGE = np.dtype(
 )
 
 
-class Summary(NamedTuple):
+class MoveNotes(NamedTuple):
     """Scratch space for what is known of each move in one position.
 
     times, values: (cells,) float64; distances: (cells,) int64
@@ -52,7 +53,7 @@ class Summary(NamedTuple):
     untried: Array
 
     @classmethod
-    def blank(cls, cells: int) -> "Summary":
+    def blank(cls, cells: int) -> "MoveNotes":
         sets = np.zeros((3, cellsets.words_for(cells)), np.uint64)
         return cls(np.zeros(cells), np.zeros(cells), np.zeros(cells, np.int64), sets[:2], sets[2:])
 
@@ -105,7 +106,7 @@ def back_up(
     heads: Array,
     exchanges: Array,
     used: int,
-    summary: Summary,
+    notes: MoveNotes,
 ) -> int:
     """Note each game's exchanges, last first; return how many exchanges are now in use.
 
@@ -132,12 +133,12 @@ def back_up(
                 exchanges[at].losses += outcomes[series] < 0
             exchanges[at].value, exchanges[at].distance = value, distance
 
-            _summarise(lines, keys, first + turn, side, heads[entry], exchanges, summary)
-            value, distance = -1.0, 0 if cellsets.size(summary.untried, 0) else EXHAUSTED
+            _take_notes(lines, keys, first + turn, side, heads[entry], exchanges, notes)
+            value, distance = -1.0, 0 if cellsets.size(notes.untried, 0) else EXHAUSTED
             for cell in range(moves.shape[1]):
-                if summary.times[cell]:
-                    value = max(value, summary.values[cell])
-                    distance = min(distance, summary.distances[cell])
+                if notes.times[cell]:
+                    value = max(value, notes.values[cell])
+                    distance = min(distance, notes.distances[cell])
             distance = min(distance + 1, EXHAUSTED)
         first += kept[series]
     return used
@@ -151,7 +152,7 @@ def advise(
     entries: Array,
     heads: Array,
     exchanges: Array,
-    summary: Summary,
+    notes: MoveNotes,
     cells: Array,
 ) -> None:
     """Narrow each known position's candidates to the moves of the highest merit.
@@ -161,20 +162,20 @@ def advise(
     for row in range(len(keys)):
         if entries[row] == ABSENT:
             continue
-        _summarise(lines, keys, row, side, heads[entries[row]], exchanges, summary)
+        _take_notes(lines, keys, row, side, heads[entries[row]], exchanges, notes)
         explores = _may_explore(heads[entries[row]], exchanges)
         highest, nearest = -np.inf, EXHAUSTED
-        for cell in range(len(summary.times)):
+        for cell in range(len(notes.times)):
             if cellsets.has(cells, row, cell):
-                highest = max(highest, _merit(summary, cell, explores))
-        for cell in range(len(summary.times)):
-            if cellsets.has(cells, row, cell) and _merit(summary, cell, explores) >= highest - _TIE:
-                nearest = min(nearest, summary.distances[cell])
+                highest = max(highest, _merit(notes, cell, explores))
+        for cell in range(len(notes.times)):
+            if cellsets.has(cells, row, cell) and _merit(notes, cell, explores) >= highest - _TIE:
+                nearest = min(nearest, notes.distances[cell])
             else:
                 cellsets.remove(cells, row, cell)
         if explores and highest < _WINNING:
-            for cell in range(len(summary.times)):
-                if summary.distances[cell] > nearest:
+            for cell in range(len(notes.times)):
+                if notes.distances[cell] > nearest:
                     cellsets.remove(cells, row, cell)
 
 
@@ -191,43 +192,43 @@ def _may_explore(head: int, exchanges: Array) -> bool:
 
 
 @inlined
-def _merit(summary: Summary, cell: int, explores: bool) -> float:
+def _merit(notes: MoveNotes, cell: int, explores: bool) -> float:
     """Moves that win more than they lose come first.
 
     While exploring, untried moves come next, and then those that lead on to some. Otherwise a
     move's value decides, and an untried one counts as half a loss.
     """
-    if not summary.times[cell]:
-        if not cellsets.has(summary.untried, 0, cell):
+    if not notes.times[cell]:
+        if not cellsets.has(notes.untried, 0, cell):
             return -np.inf
         return _UNTRIED if explores else -0.5
-    value: float = summary.values[cell]
+    value: float = notes.values[cell]
     if value > _TIE:
         return _WINNING + value
-    return value + (_LEADS_ON if explores and summary.distances[cell] < EXHAUSTED else 0.0)
+    return value + (_LEADS_ON if explores and notes.distances[cell] < EXHAUSTED else 0.0)
 
 
 @subroutine
-def _summarise(
-    lines: Geometry, keys: Array, row: int, side: int, head: int, exchanges: Array, summary: Summary
+def _take_notes(
+    lines: Geometry, keys: Array, row: int, side: int, head: int, exchanges: Array, notes: MoveNotes
 ) -> None:
-    """Fill in the summary of the position keys[row], whose list begins at `head`."""
-    for cell in range(len(summary.times)):
-        summary.times[cell] = summary.values[cell] = 0.0
-        summary.distances[cell] = EXHAUSTED
+    """Fill in the notes of the position keys[row], whose list begins at `head`."""
+    for cell in range(len(notes.times)):
+        notes.times[cell] = notes.values[cell] = 0.0
+        notes.distances[cell] = EXHAUSTED
     at = head
     while at != END:
         move = exchanges[at].move
-        summary.times[move] += exchanges[at].times
-        summary.values[move] += exchanges[at].times * np.float64(exchanges[at].value)
-        summary.distances[move] = min(summary.distances[move], exchanges[at].distance)
+        notes.times[move] += exchanges[at].times
+        notes.values[move] += exchanges[at].times * np.float64(exchanges[at].value)
+        notes.distances[move] = min(notes.distances[move], exchanges[at].distance)
         at = exchanges[at].next
 
     # Where a move wins, or else where one blocks, no other is worth a try.
-    words = summary.untried.shape[1]
+    words = notes.untried.shape[1]
     mine, theirs = 64 * (1 + side * words), 64 * (1 + (1 - side) * words)
     for word in range(words):
-        summary.urgent[0, word] = summary.urgent[1, word] = summary.untried[0, word] = 0
+        notes.urgent[0, word] = notes.urgent[1, word] = notes.untried[0, word] = 0
     for line in range(len(lines.line_cells)):
         lead = empty = 0
         for place in range(lines.k):
@@ -236,12 +237,12 @@ def _summarise(
             lead += mark
             empty = empty if mark else cell
         if abs(lead) == lines.k - 1:
-            cellsets.add(summary.urgent, 1 if lead < 0 else 0, empty)
-    kind = 0 if cellsets.size(summary.urgent, 0) else 1
-    is_calm = cellsets.size(summary.urgent, kind) == 0
-    for cell in range(len(summary.times)):
+            cellsets.add(notes.urgent, 1 if lead < 0 else 0, empty)
+    kind = 0 if cellsets.size(notes.urgent, 0) else 1
+    is_calm = cellsets.size(notes.urgent, kind) == 0
+    for cell in range(len(notes.times)):
         is_taken = cellsets.has(keys, row, mine + cell) or cellsets.has(keys, row, theirs + cell)
-        if summary.times[cell]:
-            summary.values[cell] /= summary.times[cell]
-        elif not is_taken and (is_calm or cellsets.has(summary.urgent, kind, cell)):
-            cellsets.add(summary.untried, 0, cell)
+        if notes.times[cell]:
+            notes.values[cell] /= notes.times[cell]
+        elif not is_taken and (is_calm or cellsets.has(notes.urgent, kind, cell)):
+            cellsets.add(notes.untried, 0, cell)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.batch import Batch
+from harness.game.batch import Turns
+from harness.game.board import Board
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
 from harness.kernels.intrinsics import allow_interrupt
@@ -60,16 +61,16 @@ class _Search(NamedTuple):
     spent: Array
 
 
-def score_moves(batch: Batch, candidates: Array, rows: Array, nodes: int, scores: Array) -> None:
+def score_moves(board: Board, turns: Turns, nodes: int, scores: Array) -> None:
     """Fill some rows of scores (games, cells). Below the best, a score is only an estimate."""
-    cells, k = batch.board.cells, batch.lines.k
+    cells, k = board.cells, turns.lines.k
     scale = 4 ** min(max(k - len(_WEIGHTS), 0), 6)
     weights = [max(_line_weight(k - marks, scale), marks + 1) for marks in range(k)]
     moves = np.empty((cells + 1, cells), np.int64)
-    tracker = threats.new_tracker(batch.board, weights)
+    tracker = threats.new_tracker(board, weights)
     search = _Search(scale, tracker, moves, *np.zeros((11, cells + 1), np.int64))
     search.tracker.emphasis[:] = [[2, 1], [1, 2]]  # try attacking moves first
-    _score_rows(search, batch.side, batch.codes, batch.free, candidates, rows, nodes, scores)
+    _score_rows(search, turns, nodes, scores)
 
 
 def label(score: float) -> str | None:
@@ -85,27 +86,18 @@ def _line_weight(lacking: int, scale: int) -> int:
 
 
 @kernel
-def _score_rows(
-    search: _Search,
-    side: int,
-    codes: Array,
-    free: Array,
-    candidates: Array,
-    rows: Array,
-    nodes: int,
-    scores: Array,
-) -> None:
-    """codes: (games, lines); free, candidates: (games, words); scores: (games, cells)."""
-    for row in rows:
+def _score_rows(search: _Search, turns: Turns, nodes: int, scores: Array) -> None:
+    """scores: (games, cells)."""
+    for row in turns.rows:
         allow_interrupt()
-        threats.load(search.tracker, codes, free, row)
+        threats.load(search.tracker, turns.codes, turns.empty, row)
         count = search.spent[0] = 0
         for cell in range(scores.shape[1]):
-            if cellsets.has(candidates, row, cell):
+            if cellsets.has(turns.candidates, row, cell):
                 search.order[count] = cell
                 count += 1
-        for depth in range(1, cellsets.size(free, row) + 1):
-            if not _deepen(search, side, count, depth, nodes):
+        for depth in range(1, cellsets.size(turns.empty, row) + 1):
+            if not _deepen(search, turns.side, count, depth, nodes):
                 break
         best = search.order[0]
         for place in range(count):

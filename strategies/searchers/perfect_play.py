@@ -1,4 +1,4 @@
-"""Perfect play: from a table on small boards, and from the solver on larger ones."""
+"""Perfect play: from a tablebase on small boards, and from the solver on larger ones."""
 
 from functools import lru_cache
 from typing import Annotated
@@ -12,9 +12,10 @@ from harness.game.position import Position
 from harness.inputs.values import Range
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
-from harness.players.scorer import Scorer, Scores
+from harness.players.scorer import Scorer
+from harness.search.scores import Scores
 from harness.solver.solving import SHORT_SEARCH, OverBudget, Solver
-from harness.solver.tablebase import MAX_TABLE_CELLS, value_table
+from harness.solver.tablebase import MAX_TABLEBASE_CELLS, tablebase_of
 
 _REMEMBERED_POSITIONS = 1 << 21
 _SLACK_IN_PLAY = 100  # poor moves can lead to positions that are harder than the empty board
@@ -28,7 +29,7 @@ class Perfect(Scorer):
     ) -> None:
         super().__init__(board)
         self._budget = max(1, max_positions // cellsets.words_for(board.cells))
-        if board.cells > MAX_TABLE_CELLS and not _is_solvable(board, self._budget):
+        if board.cells > MAX_TABLEBASE_CELLS and not _is_solvable(board, self._budget):
             raise InputError(
                 f"perfect can't solve {board} within its budget of {self._budget:,} positions. "
                 "Use `ultimate`, which plays on any board, or raise the option `max_positions`"
@@ -36,13 +37,13 @@ class Perfect(Scorer):
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)
-        if self.board.cells <= MAX_TABLE_CELLS:
-            table = value_table(self.board)
-            scores.values[:] = table.results(table.entries_after(batch))
+        if self.board.cells <= MAX_TABLEBASE_CELLS:
+            tablebase = tablebase_of(self.board)
+            scores.values[:] = tablebase.results(tablebase.entries_after(batch))
             return scores
         asked = cellsets.to_masks(candidates, self.board.cells)
         solver, budget = _solver(self.board), _SLACK_IN_PLAY * self._budget
-        for row in np.flatnonzero(cellsets.sizes(candidates) > (0 if exact else 1)).tolist():
+        for row in cellsets.rows_with_a_choice(candidates, exact).tolist():
             try:
                 scores.values[row] = solver.results(batch, row, asked[row], exact, budget)
             except OverBudget:
@@ -53,7 +54,7 @@ class Perfect(Scorer):
         return scores
 
     def seconds_per_move(self) -> float:
-        return 2e-7 if self.board.cells <= MAX_TABLE_CELLS else 5e-3
+        return 2e-7 if self.board.cells <= MAX_TABLEBASE_CELLS else 5e-3
 
 
 @lru_cache(maxsize=2)

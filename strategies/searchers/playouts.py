@@ -2,6 +2,7 @@
 
 Each row, column and diagonal is a *track*: one word of bits for each side. A move then touches
 four words, however many lines pass through its cell.
+Rules: every empty cell is legal, and k or more in a row win.
 """
 
 from typing import NamedTuple
@@ -9,10 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.game import streams
+from harness.game.batch import Turns
 from harness.game.board import Board
 from harness.game.geometry import geometry
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
+from harness.kernels.hashing import GOLDEN, mix
 from harness.kernels.jit import inlined, subroutine
 
 
@@ -22,8 +25,8 @@ class Playground(NamedTuple):
     track_of: (cells, 4) uint8, the tracks through each cell
     bit_of: (cells, 4) uint64, the cell's bit in each of them
     home, tracks: (2, tracks) uint64, the marks of X and O in the position and in the copy
-    order: (cells,) uint16, beginning with the position's free cells in any order
-    place_of: (cells,) uint16, where each free cell is in `order`
+    order: (cells,) uint16, beginning with the position's empty cells in any order
+    place_of: (cells,) uint16, where each empty cell is in `order`
     counter: (1,) uint64, the state of the random numbers
     """
 
@@ -50,21 +53,21 @@ def new_playground(board: Board) -> Playground:
 
 
 @subroutine
-def load(ground: Playground, free: Array, crosses: Array, row: int, seed: np.uint64) -> int:
-    """Take up one game of a batch, and count its free cells. free, crosses: (games, words)."""
+def load(ground: Playground, turns: Turns, row: int, seed: np.uint64) -> int:
+    """Take up one game of a batch, and count its empty cells."""
     for side in range(2):
         for track in range(ground.tracks.shape[1]):
             ground.tracks[side, track] = 0
-    free_count = 0
+    empty_count = 0
     for cell in range(len(ground.order)):
-        if cellsets.has(free, row, cell):
-            ground.order[free_count], ground.place_of[cell] = cell, free_count
-            free_count += 1
+        if cellsets.has(turns.empty, row, cell):
+            ground.order[empty_count], ground.place_of[cell] = cell, empty_count
+            empty_count += 1
         else:
-            mark(ground, 1 - cellsets.has(crosses, row, cell), cell)
+            mark(ground, 1 - cellsets.has(turns.crosses, row, cell), cell)
     _copy(ground.tracks, ground.home)
     ground.counter[0] = seed
-    return free_count
+    return empty_count
 
 
 @inlined
@@ -81,13 +84,13 @@ def _copy(source: Array, target: Array) -> None:
 
 @inlined
 def random_below(ground: Playground, limit: int) -> int:
-    ground.counter[0] += streams.GOLDEN
-    return streams.below(streams.mix(ground.counter[0]), limit)
+    ground.counter[0] += GOLDEN
+    return streams.below(mix(ground.counter[0]), limit)
 
 
 @inlined
 def wins(ground: Playground, side: int, cell: int) -> bool:
-    """Whether a side's mark in this free cell would give it k in a row."""
+    """Whether a side's mark in this empty cell would give it k in a row."""
     won = False
     for direction in range(4):
         bit = ground.bit_of[np.uint64(cell), direction]
@@ -106,9 +109,9 @@ def mark(ground: Playground, side: int, cell: int) -> None:
 
 
 @inlined
-def play(ground: Playground, side: int, cell: int, free_count: int) -> bool:
-    """Make a move on the copy, which has `free_count` free cells before it. True if it wins."""
-    place, last = ground.place_of[np.uint64(cell)], np.uint64(free_count - 1)
+def play(ground: Playground, side: int, cell: int, empty_count: int) -> bool:
+    """Make a move on the copy, which has `empty_count` empty cells before it. True if it wins."""
+    place, last = ground.place_of[np.uint64(cell)], np.uint64(empty_count - 1)
     moved = ground.order[last]
     ground.order[place], ground.place_of[moved] = moved, place
     ground.order[last], ground.place_of[np.uint64(cell)] = cell, last
@@ -118,13 +121,13 @@ def play(ground: Playground, side: int, cell: int, free_count: int) -> bool:
 
 
 @subroutine
-def play_out(ground: Playground, side: int, free_count: int) -> int:
+def play_out(ground: Playground, side: int, empty_count: int) -> int:
     """Finish the copy's game with uniformly random moves: 1 if `side` wins, 0 or −1 otherwise.
 
     `side` is the one to move.
     """
-    for ply in range(free_count):
-        cell = ground.order[np.uint64(random_below(ground, free_count - ply))]
-        if play(ground, (side + ply) & 1, cell, free_count - ply):
+    for ply in range(empty_count):
+        cell = ground.order[np.uint64(random_below(ground, empty_count - ply))]
+        if play(ground, (side + ply) & 1, cell, empty_count - ply):
             return 1 - 2 * (ply & 1)
     return 0

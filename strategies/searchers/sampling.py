@@ -5,14 +5,16 @@ from typing import Annotated
 import numpy as np
 
 from harness.game import streams
-from harness.game.batch import Batch
+from harness.game.batch import Batch, Turns
 from harness.game.board import Board
 from harness.inputs.values import Range
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
+from harness.kernels.hashing import mix
 from harness.kernels.intrinsics import allow_interrupt
 from harness.kernels.jit import kernel
-from harness.players.scorer import Scorer, Scores
+from harness.players.scorer import Scorer
+from harness.search.scores import Scores
 
 from .playouts import Playground, load, new_playground, play, play_out, reset
 
@@ -22,7 +24,7 @@ _PLAYOUTS_BETWEEN_INTERRUPTS = 1 << 12
 class MonteCarlo(Scorer):
     """Scores a move by its mean result, from −1 to 1, over random playouts."""
 
-    steady = False
+    uses_chance = True
 
     def __init__(self, board: Board, playouts: Annotated[int, Range(1, 10**7)] = 100) -> None:
         super().__init__(board)
@@ -30,10 +32,9 @@ class MonteCarlo(Scorer):
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)
-        rows = np.flatnonzero(cellsets.sizes(candidates) > (0 if exact else 1))
+        turns = Turns.of(batch, candidates, exact)
         seeds = streams.draws(batch.keys, batch.ply, streams.FOR_SCORER)
-        games = (batch.side, batch.free, batch.crosses, seeds, candidates, rows)
-        _mean_results(new_playground(self.board), *games, self._playouts, scores.values)
+        _mean_results(new_playground(self.board), turns, seeds, self._playouts, scores.values)
         return scores
 
     def seconds_per_move(self) -> float:
@@ -42,29 +43,21 @@ class MonteCarlo(Scorer):
 
 @kernel
 def _mean_results(
-    ground: Playground,
-    side: int,
-    free: Array,
-    crosses: Array,
-    seeds: Array,
-    candidates: Array,
-    rows: Array,
-    playouts: int,
-    means: Array,
+    ground: Playground, turns: Turns, seeds: Array, playouts: int, means: Array
 ) -> None:
-    """Score some rows. free, crosses, candidates: (games, words); means: (games, cells)."""
-    played = 0
-    for row in rows:
+    """seeds: (games,); means: (games, cells)."""
+    played, side = 0, turns.side
+    for row in turns.rows:
         for cell in range(means.shape[1]):
-            if not cellsets.has(candidates, row, cell):
+            if not cellsets.has(turns.candidates, row, cell):
                 continue
             # Each move has its own numbers, so its score is the same whichever others are scored.
-            seed = streams.mix(seeds[row] + np.uint64(cell))
-            free_count, total = load(ground, free, crosses, row, seed), 0
+            seed = mix(seeds[row] + np.uint64(cell))
+            empty_count, total = load(ground, turns, row, seed), 0
             for _ in range(playouts):
                 reset(ground)
-                won = play(ground, side, cell, free_count)
-                total += 1 if won else -play_out(ground, 1 - side, free_count - 1)
+                won = play(ground, side, cell, empty_count)
+                total += 1 if won else -play_out(ground, 1 - side, empty_count - 1)
                 played += 1
                 if played % _PLAYOUTS_BETWEEN_INTERRUPTS == 0:
                     allow_interrupt()

@@ -4,13 +4,13 @@ from typing import Annotated
 
 import numpy as np
 
-from harness.game.batch import Batch
+from harness.game.batch import Batch, Turns
 from harness.game.board import Board
 from harness.inputs.values import Range
-from harness.kernels import cellsets
 from harness.kernels.arrays import Array
-from harness.players.scorer import Scorer, Scores
-from harness.solver.tablebase import JUST_LOST, MAX_TABLE_CELLS, random_games, value_table
+from harness.players.scorer import Scorer
+from harness.search.scores import Scores
+from harness.solver.tablebase import JUST_LOST, MAX_TABLEBASE_CELLS, random_games, tablebase_of
 
 from . import deepening
 
@@ -23,26 +23,26 @@ class Ultimate(Scorer):
     def __init__(self, board: Board, nodes: Annotated[int, Range(1, 10**9)] = 10_000) -> None:
         super().__init__(board)
         self._nodes = nodes
-        self._is_exact = board.cells <= MAX_TABLE_CELLS
+        self._is_exact = board.cells <= MAX_TABLEBASE_CELLS
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)
         if self._is_exact:
             scores.values[:] = self._exact_scores(batch)
         else:
-            rows = np.flatnonzero(cellsets.sizes(candidates) > (0 if exact else 1))
-            deepening.score_moves(batch, candidates, rows, self._nodes, scores.values)
+            turns = Turns.of(batch, candidates, exact)
+            deepening.score_moves(self.board, turns, self._nodes, scores.values)
         return scores
 
     def _exact_scores(self, batch: Batch) -> Array:
         """Twice the result under perfect play, plus the chance of beating a random opponent."""
-        table = value_table(self.board)
-        entries = table.entries_after(batch)
-        chances = table.wins_against_random[entries] / random_games(
+        tablebase = tablebase_of(self.board)
+        entries = tablebase.entries_after(batch)
+        chances = tablebase.wins_against_random[entries] / random_games(
             self.board.cells - batch.ply - 1
         )
-        scores = 2 * table.results(entries) + chances
-        return np.where(table.values[entries] == JUST_LOST, _WINS_NOW, scores)
+        scores = 2 * tablebase.results(entries) + chances
+        return np.where(tablebase.values[entries] == JUST_LOST, _WINS_NOW, scores)
 
     def label(self, score: float) -> str | None:
         if not self._is_exact:

@@ -6,14 +6,15 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from harness.game import streams
-from harness.game.batch import Batch
+from harness.game.batch import Batch, Turns
 from harness.game.board import Board
 from harness.inputs.values import Range
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
 from harness.kernels.intrinsics import allow_interrupt, as_int
 from harness.kernels.jit import inlined, kernel
-from harness.players.scorer import Scorer, Scores
+from harness.players.scorer import Scorer
+from harness.search.scores import Scores
 
 from .playouts import Playground, load, new_playground, play, play_out, random_below, reset, wins
 
@@ -27,7 +28,7 @@ _PROVEN_WIN, _PROVEN_LOSS = 2.0, -2.0
 _NODE = np.dtype(
     [
         ("mean", np.float64),
-        ("doubt", np.float64),  # 1 / sqrt(visits)
+        ("uncertainty", np.float64),  # 1 / sqrt(visits)
         ("total", np.int32),
         ("visits", np.int32),
         ("child", np.uint32),  # the latest
@@ -64,7 +65,7 @@ class TreeSearch(Scorer):
     A move's score is its share of the simulations.
     """
 
-    steady = False
+    uses_chance = True
 
     def __init__(
         self,
@@ -85,10 +86,9 @@ class TreeSearch(Scorer):
             np.zeros(cells, np.int64),
             np.zeros(cells, np.bool_),
         )
-        rows = np.flatnonzero(cellsets.sizes(candidates) > (0 if exact else 1))
+        turns = Turns.of(batch, candidates, exact)
         seeds = streams.draws(batch.keys, batch.ply, streams.FOR_SCORER)
-        games = (batch.side, batch.free, batch.crosses, seeds, candidates, rows)
-        _search(tree, new_playground(self.board), *games, scores.values)
+        _search(tree, new_playground(self.board), turns, seeds, scores.values)
         return scores
 
     def label(self, score: float) -> str | None:
@@ -99,29 +99,19 @@ class TreeSearch(Scorer):
 
 
 @kernel
-def _search(
-    tree: _Tree,
-    ground: Playground,
-    side: int,
-    free: Array,
-    crosses: Array,
-    seeds: Array,
-    candidates: Array,
-    rows: Array,
-    scores: Array,
-) -> None:
-    """Score some rows. free, crosses, candidates: (games, words); scores: (games, cells) zeros."""
-    nodes = tree.nodes
-    for row in rows:
-        free_count = load(ground, free, crosses, row, seeds[row])
+def _search(tree: _Tree, ground: Playground, turns: Turns, seeds: Array, scores: Array) -> None:
+    """seeds: (games,); scores: (games, cells) zeros."""
+    nodes, side = tree.nodes, turns.side
+    for row in turns.rows:
+        empty_count = load(ground, turns, row, seeds[row])
         _start_node(nodes, as_int(_ROOT), as_int(0))
-        if not _open_root(tree, ground, side, free_count, candidates, row, scores):
+        if not _open_root(tree, ground, turns, empty_count, row, scores):
             continue
         node_count = 1
         for simulation in range(tree.simulations):
             if simulation % _SIMULATIONS_BETWEEN_INTERRUPTS == 0:
                 allow_interrupt()
-            node_count = _simulate(tree, ground, side, free_count, node_count)
+            node_count = _simulate(tree, ground, side, empty_count, node_count)
             if nodes[_ROOT].proof != _OPEN:
                 break
         child = nodes[_ROOT].child
@@ -145,25 +135,19 @@ def _start_node(nodes: Array, index: int, cell: int) -> None:
 
 @inlined
 def _open_root(
-    tree: _Tree,
-    ground: Playground,
-    side: int,
-    free_count: int,
-    candidates: Array,
-    row: int,
-    scores: Array,
+    tree: _Tree, ground: Playground, turns: Turns, empty_count: int, row: int, scores: Array
 ) -> bool:
     """Score the candidates that win or fail to block, and list the rest. False if none is needed.
 
-    candidates: (games, words); scores: (games, cells)
+    scores: (games, cells)
     """
-    root, threats, can_win = tree.nodes[_ROOT], 0, False
-    for place in range(free_count):
+    root, side, threats, can_win = tree.nodes[_ROOT], turns.side, 0, False
+    for place in range(empty_count):
         threats += wins(ground, 1 - side, ground.order[place])
     root.forced = _ANY_MOVE
-    for place in range(free_count):
+    for place in range(empty_count):
         cell = ground.order[place]
-        if not cellsets.has(candidates, row, cell):
+        if not cellsets.has(turns.candidates, row, cell):
             continue
         if wins(ground, side, cell):
             scores[row, cell], can_win = _PROVEN_WIN, True
@@ -176,38 +160,38 @@ def _open_root(
 
 
 @inlined
-def _simulate(tree: _Tree, ground: Playground, side: int, free_count: int, node_count: int) -> int:
+def _simulate(tree: _Tree, ground: Playground, side: int, empty_count: int, node_count: int) -> int:
     """Descend to a new node, play out from it and back the result up. Returns the node count."""
     nodes, index, depth = tree.nodes, as_int(_ROOT), 0
     reset(ground)
-    while free_count > 0 and (depth == 0 or nodes[index].visits > 0):
+    while empty_count > 0 and (depth == 0 or nodes[index].visits > 0):
         node = nodes[index]
         if node.forced == _NOT_LOOKED_AT:
-            _look_for_threats(nodes, index, ground, side, free_count)
+            _look_for_threats(nodes, index, ground, side, empty_count)
         if node.proof != _OPEN:
             break
         if node.untried:
-            _start_node(nodes, node_count, _untried_move(tree, ground, index, free_count))
+            _start_node(nodes, node_count, _untried_move(tree, ground, index, empty_count))
             nodes[node_count].sibling, node.child = node.child, node_count
             index, node_count = as_int(node_count), node_count + 1
         else:
             index = _most_urgent_child(tree, index)
-        play(ground, side, nodes[index].cell, free_count)  # no move in the tree wins at once
-        side, free_count, depth = 1 - side, free_count - 1, depth + 1
+        play(ground, side, nodes[index].cell, empty_count)  # no move in the tree wins at once
+        side, empty_count, depth = 1 - side, empty_count - 1, depth + 1
         tree.path[depth] = index
-    result = nodes[index].proof or -play_out(ground, side, free_count)
+    result = nodes[index].proof or -play_out(ground, side, empty_count)
     _back_up(tree, depth, result)
     return node_count
 
 
 @inlined
 def _look_for_threats(
-    nodes: Array, index: int, ground: Playground, side: int, free_count: int
+    nodes: Array, index: int, ground: Playground, side: int, empty_count: int
 ) -> None:
     """The node is lost if `side`, who replies, can win at once. Failing that it has to block."""
     node = nodes[index]
-    node.forced, node.untried = _ANY_MOVE, free_count
-    for place in range(free_count):
+    node.forced, node.untried = _ANY_MOVE, empty_count
+    for place in range(empty_count):
         cell = ground.order[place]
         if wins(ground, side, cell):
             node.proof = _LOST
@@ -217,7 +201,7 @@ def _look_for_threats(
 
 
 @inlined
-def _untried_move(tree: _Tree, ground: Playground, index: int, free_count: int) -> int:
+def _untried_move(tree: _Tree, ground: Playground, index: int, empty_count: int) -> int:
     """One of the node's replies that have no node yet, at random."""
     node = tree.nodes[index]
     node.untried -= 1
@@ -228,9 +212,9 @@ def _untried_move(tree: _Tree, ground: Playground, index: int, free_count: int) 
     if node.forced != _ANY_MOVE:
         return int(node.forced)
     _flag_children(tree, index, np.bool_(True))
-    cell = ground.order[random_below(ground, free_count)]
+    cell = ground.order[random_below(ground, empty_count)]
     while tree.has_node[cell]:
-        cell = ground.order[random_below(ground, free_count)]
+        cell = ground.order[random_below(ground, empty_count)]
     _flag_children(tree, index, np.bool_(False))
     return int(cell)
 
@@ -250,7 +234,7 @@ def _most_urgent_child(tree: _Tree, index: int) -> int:
     child, best, highest = tree.nodes[index].child, _NONE, -np.inf
     while child != _NONE:
         node = tree.nodes[child]
-        bound = node.mean + boldness * node.doubt
+        bound = node.mean + boldness * node.uncertainty
         if bound > highest and node.proof == _OPEN:
             best, highest = child, bound
         child = node.sibling
@@ -265,7 +249,7 @@ def _back_up(tree: _Tree, depth: int, result: int) -> None:
         node = tree.nodes[tree.path[step]]
         node.visits += 1
         node.total += result
-        node.mean, node.doubt = node.total / node.visits, 1 / math.sqrt(node.visits)
+        node.mean, node.uncertainty = node.total / node.visits, 1 / math.sqrt(node.visits)
         if below == _WON:
             node.proof = _LOST
         elif below == _LOST and node.untried == 0:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from harness.entrants.python import user_code
+from harness.entrants.python import global_chance, user_code
 from harness.entrants.python.scorers import FunctionScorer
 from harness.errors import InputError, RunError
 from harness.game.batch import Games
@@ -27,7 +27,7 @@ class FinishedGame:
     score: float
 
 
-class Pupils(Memory):
+class LearnerInstances(Memory):
     """One instance of the user's class for each series."""
 
     def __init__(self, board: Board, kind: str, make: Callable[[], Any]) -> None:
@@ -40,37 +40,37 @@ class Pupils(Memory):
 
     def begin(self, keys: Array, saved: Any) -> None:
         self._keys, self._games_learned, self.instances = keys.tolist(), 0, []
-        with user_code.global_generators_lent():
+        with global_chance.global_generators_lent():
             for key in self._keys:
-                user_code.seed_global_generators(key)
-                pupil = self._make()
+                global_chance.seed_global_generators(key)
+                learner = self._make()
                 if saved is not None:
-                    self._need_file_methods(pupil)
+                    self._need_file_methods(learner)
                     try:
-                        pupil.load(copy.deepcopy(saved))
+                        learner.load(copy.deepcopy(saved))
                     except user_code.FAILURES as error:
                         raise InputError(user_code.describe_failure(error, "in `load`")) from None
-                self.instances.append(pupil)
+                self.instances.append(learner)
 
     def learn(self, games: Games, side: int) -> None:
         self._games_learned += 1
-        with user_code.global_generators_lent():
-            for row, pupil in enumerate(self.instances):
+        with global_chance.global_generators_lent():
+            for row, learner in enumerate(self.instances):
                 x_score = int(games.results[row]) / 2
                 moves = tuple(games.cells_of(row))
                 game = FinishedGame(self._board, moves, MARKS[side], abs(side - x_score))
-                user_code.seed_global_generators(stream(self._keys[row], self._games_learned))
+                global_chance.seed_global_generators(stream(self._keys[row], self._games_learned))
                 try:
-                    pupil.learn(game)
+                    learner.learn(game)
                 except user_code.FAILURES as error:
                     at = f"learning from the game {list(moves)} on {self._board}"
                     raise RunError(user_code.describe_failure(error, at)) from None
 
     def dump(self) -> Any:
-        pupil = self.instances[0]
-        self._need_file_methods(pupil)
+        learner = self.instances[0]
+        self._need_file_methods(learner)
         try:
-            saved = json.loads(json.dumps(pupil.save(), allow_nan=False))
+            saved = json.loads(json.dumps(learner.save(), allow_nan=False))
         except user_code.FAILURES as error:
             failure = user_code.describe_failure(error, "saving its memory")
             raise RunError(f"{self.kind} {failure}") from None
@@ -78,23 +78,23 @@ class Pupils(Memory):
             raise RunError(f"{self.kind}'s `save` returned None; is a `return` missing?")
         return saved
 
-    def _need_file_methods(self, pupil: Any) -> None:
-        if not (hasattr(pupil, "save") and hasattr(pupil, "load")):
+    def _need_file_methods(self, learner: Any) -> None:
+        if not (hasattr(learner, "save") and hasattr(learner, "load")):
             raise InputError(
                 f"{self.kind} can't keep its memory in a file. Give it `save()`, which returns "
                 "JSON data, and `load(data)`"
             )
 
 
-class PupilScorer(FunctionScorer):
+class LearnerScorer(FunctionScorer):
     learns = True
 
     def __init__(self, board: Board, kind: str, make: Callable[[], Any]) -> None:
-        with user_code.global_generators_lent() as were_used:
+        with global_chance.global_generators_lent() as were_used:
             super().__init__(board, make())
-            self.steady = not were_used()
-        self.memory = self._pupils = Pupils(board, kind, make)
+            self.uses_chance = were_used()
+        self.memory = self._instances = LearnerInstances(board, kind, make)
 
     def _function_for(self, series: int) -> Callable[..., Any]:
-        pupil: Callable[..., Any] = self._pupils.instances[series]
-        return pupil
+        learner: Callable[..., Any] = self._instances.instances[series]
+        return learner

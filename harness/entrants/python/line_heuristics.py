@@ -5,14 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from harness.entrants.python import user_code
+from harness.entrants.python import global_chance, user_code
 from harness.errors import InputError
 from harness.game.batch import Batch
 from harness.game.board import Board
 from harness.kernels.arrays import Array
-from harness.players.scorer import Scorer, Scores
-from harness.search.alpha_beta import score_by_search
-from harness.search.line_evaluation import LineTables, score_one_ply
+from harness.players.scorer import Scorer
+from harness.search.alpha_beta import Horizon, score_by_search
+from harness.search.line_evaluation import LineEvaluation, score_one_ply
+from harness.search.scores import Scores
 from harness.search.two_plies import score_two_plies
 
 MAX_DEPTH = 64
@@ -27,23 +28,24 @@ class LineScorer(Scorer):
         most = float(np.abs(values).max()) * len(board.lines)
         if most > _TOO_LARGE:
             raise InputError(f"its line values overflow on {board}; use smaller numbers")
-        self._depth = depth
-        self._win_unit = max(_SMALLEST_WIN_UNIT, 10.0 ** math.ceil(math.log10(2 * most + 1)))
-        self._tables = [_tables(values, side, depth, self._win_unit) for side in (0, 1)]
+        win_unit = max(_SMALLEST_WIN_UNIT, 10.0 ** math.ceil(math.log10(2 * most + 1)))
+        self._horizon = Horizon(depth, win_unit)
+        self._evaluations = [_evaluation(values, side, depth) for side in (0, 1)]
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
-        score_moves = {1: score_one_ply, 2: score_two_plies}.get(self._depth, score_by_search)
-        return score_moves(batch, candidates, self._tables[batch.side], exact)
+        evaluation, horizon = self._evaluations[batch.side], self._horizon
+        if horizon.depth == 1:
+            return score_one_ply(batch, candidates, evaluation)
+        if horizon.depth == 2:
+            return score_two_plies(batch, candidates, evaluation, horizon.win_unit, exact)
+        return score_by_search(batch, candidates, evaluation, horizon, exact)
 
     def label(self, score: float) -> str | None:
-        if self._depth == 1 or abs(score) < self._win_unit:
-            return None
-        plies = self._depth + 1 - round(abs(score) / self._win_unit)
-        return f"{'win' if score > 0 else 'loss'} in {plies}"
+        return self._horizon.label(score)
 
     def seconds_per_move(self) -> float:
         # Good move ordering brings the replies down to a few, but not one's own moves.
-        moves = range(self.board.cells, 0, -1)[: self._depth]
+        moves = range(self.board.cells, 0, -1)[: self._horizon.depth]
         nodes = math.prod(count**0.35 if ply % 2 else count for ply, count in enumerate(moves))
         positions = 3.0 ** min(self.board.cells, 100)
         return 3e-8 * min(nodes, positions)
@@ -56,7 +58,9 @@ def _line_values(board: Board, value_of: Callable[[int, int, int], float]) -> Ar
     k = board.k
     counts = [(mine, theirs) for mine in range(k + 1) for theirs in range(k + 1 - mine)]
     values = np.zeros((k + 1, k + 1))
-    twice = user_code.unless_chance(lambda: [_line_value(value_of, *at, k) for at in 2 * counts])
+    twice = global_chance.unless_chance(
+        lambda: [_line_value(value_of, *at, k) for at in 2 * counts]
+    )
     if twice is None or twice[: len(counts)] != twice[len(counts) :]:
         raise InputError(
             "a line heuristic is evaluated once into a table, so it can't use chance. Use "
@@ -76,11 +80,11 @@ def _line_value(value_of: Callable[[int, int, int], float], *line: int) -> float
     except user_code.FAILURES as error:
         raise InputError(user_code.describe_failure(error, at)) from None
     if not user_code.is_score(value):
-        raise InputError(user_code.describe_answer(value, at, lambda: value_of(*line)))
+        raise InputError(user_code.describe_answer(value, at, value_of))
     return float(value)
 
 
-def _tables(values: Array, side: int, depth: int, win_unit: float) -> LineTables:
+def _evaluation(values: Array, side: int, depth: int) -> LineEvaluation:
     k = len(values) - 1
     my_gain = np.diff(values, axis=0, append=0.0)
     their_gain = -np.diff(values, axis=1, append=0.0)
@@ -99,4 +103,4 @@ def _tables(values: Array, side: int, depth: int, win_unit: float) -> LineTables
 
     gains = (their_gain, my_gain) if side else (my_gain, their_gain)
     gain = np.stack([by_code(table) for table in gains])
-    return LineTables(by_code(values), gain, by_code(size), depth, win_unit)
+    return LineEvaluation(by_code(values), gain, by_code(size))

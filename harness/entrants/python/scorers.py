@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.entrants.python import user_code
+from harness.entrants.python import global_chance, user_code
 from harness.entrants.python.turn import Turn
 from harness.errors import RunError
 from harness.game import streams
@@ -17,14 +17,15 @@ from harness.game.position import MARKS, all_moves
 from harness.inputs.values import shown
 from harness.kernels import cellsets
 from harness.kernels.arrays import Array
-from harness.players.scorer import TIE_TOLERANCE, Scorer, Scores
+from harness.players.scorer import Scorer
+from harness.search.scores import TIE_TOLERANCE, Scores
 
 _FIRST_CALLS_CHECKED = 16
 _THEN_ONE_IN = 8
 
 
 class UserScorer(Scorer):
-    """Watches a user's code for chance. It is steady until it is seen to use some."""
+    """Watches a user's code for chance. It counts as having none until some is seen."""
 
     def __init__(self, board: Board) -> None:
         super().__init__(board)
@@ -37,7 +38,7 @@ class UserScorer(Scorer):
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)
-        rows = np.flatnonzero(cellsets.sizes(candidates) > (0 if exact else 1))
+        rows = cellsets.rows_with_a_choice(candidates, exact)
         if len(rows):
             scores.values[rows] = self._ask_reproducibly(batch.take(rows), candidates[rows])
         # The terms behind a user's score are unknown. The best score stands in for them, or a
@@ -48,29 +49,29 @@ class UserScorer(Scorer):
         return Scores(scores.values, size * TIE_TOLERANCE)
 
     def _ask_reproducibly(self, batch: Batch, candidates: Array) -> Array:
-        with user_code.global_generators_lent():
+        with global_chance.global_generators_lent():
             if not self._uses_global_generators:
-                values = user_code.unless_chance(lambda: self._ask(batch, candidates))
+                values = global_chance.unless_chance(lambda: self._ask(batch, candidates))
                 if values is not None:
                     self._spot_check(batch, candidates, values)
                     return values
-                self._uses_global_generators, self.steady = True, False
+                self._uses_global_generators = self.uses_chance = True
             values = np.empty((len(batch), self.board.cells))
             for row, seed in enumerate(_seeds(batch)):
-                user_code.seed_global_generators(seed)
+                global_chance.seed_global_generators(seed)
                 values[row] = self._ask(batch.take(np.array([row])), candidates[row : row + 1])[0]
             return values
 
     def _spot_check(self, batch: Batch, candidates: Array, values: Array) -> None:
         self._calls += 1
-        if self.doubt or (self._calls > _FIRST_CALLS_CHECKED and self._calls % _THEN_ONE_IN):
+        if self.warning or (self._calls > _FIRST_CALLS_CHECKED and self._calls % _THEN_ONE_IN):
             return
         rows = np.unique([0, len(batch) // 2, len(batch) - 1])
         again = self._ask(batch.take(rows), candidates[rows])
         # A matrix product may round differently in a batch of another size.
         if not np.allclose(again, values[rows], rtol=1e-13, atol=1e-13 * np.abs(again).max()):
-            self.steady = False
-            self.doubt = (
+            self.uses_chance = True
+            self.warning = (
                 "gave two different answers for one position, so the seed can't reproduce its "
                 "games. If it uses chance, give it a parameter named `rng` and draw from that "
                 "(a batch-scoring class calls `turn.random()`)"
@@ -103,7 +104,7 @@ class FunctionScorer(UserScorer):
             for cell in allowed[row].nonzero()[0].tolist():
                 values[row, cell] = _call(function, position, moves[cell], extras)
             if extras and extras["rng"].bit_generator.state != unused:
-                self.steady = False
+                self.uses_chance = True
         return values
 
 
@@ -116,11 +117,7 @@ def _call(function: Callable[..., Any], position: Any, move: Any, extras: dict[s
     except user_code.FAILURES as error:
         raise RunError(user_code.describe_failure(error, circumstances())) from None
     if not user_code.is_score(value):
-        raise RunError(
-            user_code.describe_answer(
-                value, circumstances(), lambda: function(position, move, **extras)
-            )
-        )
+        raise RunError(user_code.describe_answer(value, circumstances(), function))
     return value
 
 
@@ -139,14 +136,14 @@ class BatchScorer(UserScorer):
             at = f"for {len(batch):,} position(s) on {self.board}, the first {turn.positions[0]}"
             raise RunError(user_code.describe_failure(error, at)) from None
         if turn._numbers_drawn:
-            self.steady = False
+            self.uses_chance = True
         values = np.where(
             cellsets.to_masks(candidates, self.board.cells), self._as_scores(answer, turn), 0.0
         )
         for row, cell in np.argwhere(~np.isfinite(values))[:1]:
             at = f"for move {cell + 1} in {turn.positions[row]} on {self.board}"
             value = float(values[row, cell])
-            raise RunError(user_code.describe_answer(value, at, lambda: self._strategy.score(turn)))
+            raise RunError(user_code.describe_answer(value, at, self._strategy.score))
         return values
 
     def _as_scores(self, answer: Any, turn: Turn) -> Array:

@@ -1,76 +1,26 @@
-"""Calling users' code: seeding its chance, and saying where it went wrong."""
+"""Saying what went wrong in users' code, and where."""
 
+import inspect
 import linecache
 import math
 import numbers
 import os
-import random
-import sys
 import sysconfig
-import threading
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
-from types import FrameType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from harness.inputs.values import shown
-
-T = TypeVar("T")
 
 # sys.exit() in a strategy is a failure like any other; Ctrl-C is not.
 FAILURES = (Exception, SystemExit)
 
 _OUR_FOLDER = f"{Path(__file__).parent.parent}{os.sep}"
 _LIBRARY_FOLDERS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib")), "<frozen")
-# The global generators belong to the process, and a cluster's workers run threads.
-_GENERATORS_LOCK = threading.RLock()
-_SIGHTINGS_OF_CHANCE = 3
-
-
-def unless_chance(work: Callable[[], T]) -> T | None:
-    """The work's result, or None if it draws from `random` or `numpy.random`.
-
-    Other threads, such as Dask's, draw from those now and then, so one sighting proves nothing.
-    """
-    for _ in range(_SIGHTINGS_OF_CHANCE):
-        with global_generators_lent() as were_used:
-            result = work()
-            if not were_used():
-                return result
-    return None
-
-
-@contextmanager
-def global_generators_lent() -> Iterator[Callable[[], bool]]:
-    """Let the block use `random` and `numpy.random`, then put them back as they were.
-
-    Yields a function that tells whether either has been used.
-    """
-    with _GENERATORS_LOCK:
-        python_state, numpy_state = random.getstate(), np.random.get_state()
-
-        def were_used() -> bool:
-            now: Any = np.random.get_state()
-            same_numpy = all(map(np.array_equal, now, numpy_state))
-            return not same_numpy or random.getstate() != python_state
-
-        try:
-            yield were_used
-        finally:
-            random.setstate(python_state)
-            np.random.set_state(numpy_state)
-
-
-def seed_global_generators(seed: int) -> None:
-    """Seed both from 64 bits. Call it only inside `global_generators_lent`."""
-    random.seed(seed)
-    # The third word keeps NumPy's numbers apart from Python's, which uses the same algorithm.
-    np.random.seed([seed & 0xFFFFFFFF, seed >> 32, 1])
 
 
 def is_score(value: Any) -> bool:
@@ -92,28 +42,22 @@ def describe_failure(error: BaseException, circumstances: str) -> str:
     return f"{what} {circumstances}{_users_line(frames)}"
 
 
-def describe_answer(value: object, circumstances: str, call_again: Callable[[], object]) -> str:
-    """Why the value is no score. The call is repeated to see which line returns it."""
-    returns: list[tuple[str, int]] = []
-
-    def note_return(frame: FrameType, event: str, argument: object) -> None:
-        if event == "return":
-            returns.append((frame.f_code.co_filename, frame.f_lineno))
-
-    profiler = sys.getprofile()
-    sys.setprofile(note_return)
-    try:
-        with suppress(*FAILURES):
-            call_again()
-    finally:
-        sys.setprofile(profiler)
+def describe_answer(value: object, circumstances: str, function: Any) -> str:
+    """Why the value that the function returned is no score."""
     advice = "A score must be a finite number"
     if value is None:
         advice += "; is a `return` missing?"
     elif isinstance(value, float) and math.isinf(value):
         advice += "; for a sure win or loss, use a large one such as 1e9"
     returned = "None" if value is None else shown(value)
-    return f"returned {returned} {circumstances}. {advice}{_users_line(returns)}"
+    return f"returned {returned} {circumstances}. {advice}{where_defined(function)}"
+
+
+def where_defined(function: Any) -> str:
+    """The line that defines a function, a method or an object's `__call__`."""
+    function = getattr(function, "func", function)
+    code = getattr(function if inspect.isroutine(function) else function.__call__, "__code__", None)
+    return _users_line([(code.co_filename, code.co_firstlineno)] if code else [])
 
 
 def is_library_file(file: str) -> bool:

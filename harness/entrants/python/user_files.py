@@ -11,9 +11,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from harness.entrants.python import user_code
+from harness.entrants.python import global_chance, user_code
 from harness.errors import InputError
-from harness.files import read_text
+from harness.inputs.text import read_text
 
 MAX_BYTES = 10_000_000
 _IMPORT_LOCK = threading.RLock()
@@ -38,18 +38,11 @@ class UserFile:
                 waiting += filter(Path.is_file, (path.with_name(f"{name}.py") for name in names))
         return cls(path.absolute(), sources)
 
-    def hashes(self) -> dict[str, str]:
-        """Each file's SHA-256, by file name."""
-        return {
-            name: hashlib.sha256(source.encode()).hexdigest()
-            for name, source in self.sources.items()
-        }
-
     def module(self) -> ModuleType:
         """The file as a module. Each version of it runs once in a process."""
-        with _IMPORT_LOCK, user_code.global_generators_lent():
+        with _IMPORT_LOCK, global_chance.global_generators_lent():
             # A table drawn at import must come out the same in every worker.
-            user_code.seed_global_generators(0)
+            global_chance.seed_global_generators(0)
             try:
                 return self._import(self.path.name)
             except user_code.FAILURES as error:
@@ -57,7 +50,7 @@ class UserFile:
                 raise InputError(f"{self.path.name} {reason}") from None
 
     def _import(self, file_name: str) -> ModuleType:
-        version = hashlib.sha256(repr((self.path.parent, self.hashes())).encode()).hexdigest()
+        version = hashlib.sha256(repr((self.path.parent, self.sources)).encode()).hexdigest()
         name = f"_mnk_user_{version[:12]}_{file_name.removesuffix('.py')}"
         if name in sys.modules:
             return sys.modules[name]

@@ -1,8 +1,10 @@
 """What a pattern learner knows about one position, in the form that people and JSON are shown."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
+from harness.game.board import Board
+from harness.game.json_data import JsonData
 from harness.game.position import Position
 
 Reason = Literal["finish", "block", "build", "random"]
@@ -47,7 +49,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Knowledge:
+class Knowledge(JsonData):
     """`patterns` are in the order of learning. There is a `choice` if the learner is to move."""
 
     position: Position
@@ -55,13 +57,11 @@ class Knowledge:
     learner: Column
     opponent: Column
     choice: Choice | None
+    json_extras = ("board",)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "board": str(self.position.board),
-            "position": str(self.position),
-            **{name: _plain(value) for name, value in vars(self).items() if name != "position"},
-        }
+    @property
+    def board(self) -> Board:
+        return self.position.board
 
 
 @runtime_checkable
@@ -70,11 +70,3 @@ class KnowsPatterns(Protocol):
 
     def knowledge(self, position: Position, mark: str) -> Knowledge:
         """What the first series knows, if it plays `mark`."""
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, Pattern | Column | Choice):
-        return {name: _plain(each) for name, each in vars(value).items()}
-    return value

@@ -13,13 +13,14 @@ from harness.kernels import cellsets
 from harness.kernels.arrays import Array
 from harness.kernels.intrinsics import lowest_bit
 from harness.kernels.jit import kernel
-from harness.kernels.key_index import ABSENT, KeyTable, bucket_of, grown
+from harness.kernels.key_index import ABSENT, KeyIndex, bucket_of, grown
 from harness.players.memory.file import is_count
 from harness.players.memory.position_keys import LOADED, key_positions, key_width, loaded_keys
-from harness.players.scorer import TIE_TOLERANCE, Memory, Scores
+from harness.players.scorer import Memory
+from harness.search.scores import TIE_TOLERANCE, Scores
 
 
-class PositionResults(Memory):
+class LearnedTies(Memory):
     """Losses, draws and wins by series and position. This is the memory of `ties: learned`.
 
     What was loaded from a file counts for every series.
@@ -30,12 +31,12 @@ class PositionResults(Memory):
     def __init__(self, board: Board) -> None:
         self._board = board
         self._words = cellsets.words_for(board.cells)
-        self._table = KeyTable(key_width(self._board))
+        self._index = KeyIndex(key_width(self._board))
         self._counts = np.zeros((0, 3), np.int64)
         self._has_loaded = False
 
     def begin(self, keys: Array, saved: Any) -> None:
-        self._table, self._counts = KeyTable(key_width(self._board)), np.zeros((0, 3), np.int64)
+        self._index, self._counts = KeyIndex(key_width(self._board)), np.zeros((0, 3), np.int64)
         self._has_loaded = saved is not None
         if saved is not None:
             positions, counts = self._read(saved)
@@ -52,7 +53,7 @@ class PositionResults(Memory):
         self._counts[entries, np.repeat(results, own_moves)] += 1
 
     def dump(self) -> Any:
-        keys = self._table.keys[: len(self._table)]
+        keys = self._index.keys[: len(self._index)]
         entries = np.flatnonzero((keys[:, 0] == 0) | (keys[:, 0] == LOADED))
         totals: dict[str, Array] = {}
         for entry, position in zip(entries, key_positions(self._board, keys[entries]), strict=True):
@@ -65,15 +66,15 @@ class PositionResults(Memory):
         scores = Scores.zeros(batch)
         scores.tolerance[:] = TIE_TOLERANCE
         series = (batch.ids, LOADED if self._has_loaded else np.uint64(0))
-        table = (self._table.buckets, self._table.keys, self._counts)
+        table = (self._index.buckets, self._index.keys, self._counts)
         key = np.zeros((1, key_width(self._board)), np.uint64)
         marks = np.hstack([batch.crosses, batch.noughts])
         _mean_results(*table, *series, marks, batch.side, candidates, key, scores.values)
         return scores
 
     def _entries(self, keys: Array) -> Array:
-        entries, _ = self._table.add(keys)
-        self._counts = grown(self._counts, len(self._table))
+        entries, _ = self._index.add(keys)
+        self._counts = grown(self._counts, len(self._index))
         return entries
 
     def _read(self, saved: Any) -> tuple[list[Position], Array]:
@@ -125,7 +126,7 @@ def _mean_results(
 ) -> None:
     """Look up the position after each candidate. `loaded` is 0 if nothing was.
 
-    buckets, stored: a KeyTable's; counts: (entries, 3); series: (games,);
+    buckets, stored: a KeyIndex's; counts: (entries, 3); series: (games,);
     marks: (games, 2 * words); key: (1, key width) scratch; means: (games, cells)
     """
     words = candidates.shape[1]

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from harness.inputs.values import listing
 from harness.inputs.yaml_text import config_text
 from harness.reporting.plots import style
 from harness.reporting.units import duration
@@ -45,7 +46,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["wording"] = wording
+    environment.globals |= {"wording": wording, "listing": listing}
     environment.filters |= {
         "percent": wording.percent,
         "signed": wording.signed,

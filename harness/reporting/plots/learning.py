@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from harness.kernels.arrays import Array
 from harness.reporting.plots import style
 from harness.stats.intervals import Estimate
-from harness.tournament.results.leaderboard import BoardSummary
+from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.tables import series_points
 
 _MOST_POINTS = 25
@@ -20,18 +20,18 @@ _MOST_PANELS = 12
 _PANELS_ACROSS = 3
 
 
-def learning_plot(summary: BoardSummary, learners: Set[str]) -> Figure:
+def learning_plot(leaderboard: Leaderboard, learners: Set[str]) -> Figure:
     """A panel for each learner's pairings; where there are many, for those that gain the most."""
-    pairings = [(each.a, each.b) for each in summary.comparisons]
+    pairings = [(each.a, each.b) for each in leaderboard.comparisons]
     curves = {}
     for a, b in [pair for pair in pairings if learners & set(pair)] or pairings:
         name, other = (b, a) if b in learners and a not in learners else (a, b)
-        curves[name, other] = _curve(series_points(summary.records[a, b], name))
+        curves[name, other] = _curve(series_points(leaderboard.totals[a, b], name))
     shown = sorted(curves, key=lambda pair: curves[pair][1, 0] - curves[pair][1, -1])[:_MOST_PANELS]
     across = min(len(shown), _PANELS_ACROSS)
     down = math.ceil(len(shown) / across)
     some = f": the {len(shown)} pairings that gain most" if len(shown) < len(curves) else ""
-    title = f"Score through a series on {summary.board}{some}"
+    title = f"Score through a series on {leaderboard.board}{some}"
     figure = style.new_figure(max(6.5, 3.4 * across), 0.9 + 2.7 * down, title)
     for index, (a, b) in enumerate(shown, start=1):
         axes = figure.add_subplot(down, across, index)

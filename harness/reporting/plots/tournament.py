@@ -13,7 +13,7 @@ from harness.reporting.plots import style
 from harness.reporting.plots.learning import learning_plot
 from harness.reporting.units import duration
 from harness.stats import wording
-from harness.tournament.results.leaderboard import BoardSummary, Counts
+from harness.tournament.results.leaderboard import Counts, Leaderboard
 
 _OUTCOMES = {"Wins": style.WIN, "Draws": style.DRAW, "Losses": style.LOSS}
 _MOST_NUMBERED_CELLS = 25
@@ -21,19 +21,19 @@ _MOST_CURVES = 8
 
 
 def tournament_plots(
-    boards: Sequence[BoardSummary], learners: Set[str]
+    boards: Sequence[Leaderboard], learners: Set[str]
 ) -> Iterator[tuple[str, Figure]]:
     """Each plot with its file's stem, drawn as it is asked for."""
-    ranked = [summary for summary in boards if summary.standings]
-    for summary in boards:
-        if any(record.played for record in summary.records.values()):
-            yield f"results_{summary.board}", _results(summary)
-    for summary in ranked:
-        yield f"head_to_head_{summary.board}", _head_to_head(summary)
-        yield f"sides_{summary.board}", _sides(summary)
-        yield f"speed_{summary.board}", _speed(summary)
-        if summary.plan.conditions.series > 1:
-            yield f"learning_{summary.board}", learning_plot(summary, learners)
+    ranked = [leaderboard for leaderboard in boards if leaderboard.standings]
+    for leaderboard in boards:
+        if any(totals.played for totals in leaderboard.totals.values()):
+            yield f"results_{leaderboard.board}", _results(leaderboard)
+    for leaderboard in ranked:
+        yield f"head_to_head_{leaderboard.board}", _head_to_head(leaderboard)
+        yield f"sides_{leaderboard.board}", _sides(leaderboard)
+        yield f"speed_{leaderboard.board}", _speed(leaderboard)
+        if leaderboard.plan.conditions.series > 1:
+            yield f"learning_{leaderboard.board}", learning_plot(leaderboard, learners)
     if len(ranked) > 1:
         yield "boards", _across_boards(ranked)
 
@@ -61,14 +61,14 @@ def _stacked_bars(axes: Axes, counts: Sequence[Counts], narrowest_label: float) 
     axes.spines[:].set_visible(False)
 
 
-def _results(summary: BoardSummary) -> Figure:
-    names = [each.name for each in summary.standings]
-    counts = [each.counts for each in summary.standings]
-    title = f"Wins, draws and losses on {summary.board}"
+def _results(leaderboard: Leaderboard) -> Figure:
+    names = [each.name for each in leaderboard.standings]
+    counts = [each.counts for each in leaderboard.standings]
+    title = f"Wins, draws and losses on {leaderboard.board}"
     if not names:
-        played = {a: record for (a, _), record in summary.records.items() if record.played}
-        names, title = list(played), f"X's results in self-play on {summary.board}"
-        counts = [Counts(*record.results(name)[::-1]) for name, record in played.items()]
+        played = {a: totals for (a, _), totals in leaderboard.totals.items() if totals.played}
+        names, title = list(played), f"X's results in self-play on {leaderboard.board}"
+        counts = [Counts(*totals.results(name)[::-1]) for name, totals in played.items()]
     figure = _bar_figure(names, 6.6, title)
     axes = figure.add_subplot()
     _stacked_bars(axes, counts, narrowest_label=0.06)
@@ -79,12 +79,12 @@ def _results(summary: BoardSummary) -> Figure:
     return figure
 
 
-def _sides(summary: BoardSummary) -> Figure:
-    names = [each.name for each in summary.standings]
-    figure = _bar_figure(names, 8, f"Results by side on {summary.board}")
+def _sides(leaderboard: Leaderboard) -> Figure:
+    names = [each.name for each in leaderboard.standings]
+    figure = _bar_figure(names, 8, f"Results by side on {leaderboard.board}")
     first, second = figure.subplots(1, 2)
-    _stacked_bars(first, [each.as_x for each in summary.standings], narrowest_label=0.1)
-    _stacked_bars(second, [each.as_o for each in summary.standings], narrowest_label=0.1)
+    _stacked_bars(first, [each.as_x for each in leaderboard.standings], narrowest_label=0.1)
+    _stacked_bars(second, [each.as_o for each in leaderboard.standings], narrowest_label=0.1)
     first.set_title("As X, moving first")
     second.set_title("As O, moving second")
     style.name_rows(first, names)
@@ -112,27 +112,27 @@ def _heat_map(names: Sequence[str], scores: np.ndarray, column_inches: float, ti
     return figure
 
 
-def _head_to_head(summary: BoardSummary) -> Figure:
-    names = [each.name for each in summary.standings]
-    met = [[summary.between(a, b) for b in names] for a in names]
+def _head_to_head(leaderboard: Leaderboard) -> Figure:
+    names = [each.name for each in leaderboard.standings]
+    met = [[leaderboard.between(a, b) for b in names] for a in names]
     scores = np.array([[each.counts.score if each else math.nan for each in row] for row in met])
     numbered = [f"{rank}. {name}" for rank, name in enumerate(names, start=1)]
     inches = 0.62 if len(names) <= 12 else 0.42 if len(names) <= _MOST_NUMBERED_CELLS else 0.26
-    figure = _heat_map(numbered, scores, inches, f"Head to head on {summary.board}")
+    figure = _heat_map(numbered, scores, inches, f"Head to head on {leaderboard.board}")
     figure.axes[0].set_xticks(range(len(names)), map(str, range(1, len(names) + 1)))
     figure.supxlabel("The row's score against the column, in %: blue ahead, orange behind", size=9)
     return figure
 
 
-def _across_boards(boards: Sequence[BoardSummary]) -> Figure:
-    by_board = [{each.name: each for each in summary.standings} for summary in boards]
+def _across_boards(boards: Sequence[Leaderboard]) -> Figure:
+    by_board = [{each.name: each for each in leaderboard.standings} for leaderboard in boards]
     names = [name for name in boards[0].plan.names if any(name in each for each in by_board)]
     scores = np.array(
         [[each[n].counts.score if n in each else math.nan for each in by_board] for n in names]
     )
     order = np.argsort(-np.nanmean(scores, axis=1), kind="stable")
     names, scores = [names[index] for index in order], scores[order]
-    labels, title = [str(summary.board) for summary in boards], "Score on each board"
+    labels, title = [str(leaderboard.board) for leaderboard in boards], "Score on each board"
     if len(names) > _MOST_CURVES:  # more curves than that can't be told apart
         figure = _heat_map(names, scores, 0.9, f"{title}, in %")
         figure.axes[0].set_xticks(range(len(boards)), labels)
@@ -149,15 +149,15 @@ def _across_boards(boards: Sequence[BoardSummary]) -> Figure:
     return figure
 
 
-def _speed(summary: BoardSummary) -> Figure:
+def _speed(leaderboard: Leaderboard) -> Figure:
     """Points carry their rank, and a key gives the names, which would overlap in the plot."""
-    standings = summary.standings
+    standings = leaderboard.standings
     names = [f"{rank}. {each.name}" for rank, each in enumerate(standings, start=1)]
     height = max(3.8, 0.9 + 0.19 * sum(style.wrapped(name).count("\n") + 1 for name in names))
-    title = f"Strength against thinking time on {summary.board}"
+    title = f"Strength against thinking time on {leaderboard.board}"
     figure = style.new_figure(6 + style.label_inches(names), height, title)
     axes = figure.add_subplot()
-    clocks = [summary.clocks[each.name] for each in standings]
+    clocks = [leaderboard.clocks[each.name] for each in standings]
     seconds = np.array([max(each.seconds / max(each.moves, 1), 1e-9) for each in clocks])
     elos = np.array([each.elo for each in standings])
     # Powers of ten on a plain axis: a log axis costs more to draw than the rest of the plot.

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from harness.inputs.values import describe_value
 from harness.kernels.arrays import Array
 from harness.reporting.plots import style
-from harness.studies.tuning.verdict import Tuning, board_columns, column_of, is_number
+from harness.studies.tuning.verdict import Tuning, column_of, is_number
 from harness.tournament.config.study_settings import Span, TuneSettings
 
 _PANELS_ACROSS = 3
@@ -72,7 +72,7 @@ class Axis:
 
 def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, Figure]]:
     axes = [Axis.of(name, space) for name, space in settings.parameters.items()]
-    boards = board_columns(tuning.trials)
+    boards = tuning.board_columns
     panels = len(axes) if len(axes) != 2 else 1 + len(boards)
     across = min(panels, _PANELS_ACROSS)
     down = math.ceil(panels / across)

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from harness.game.position import Position
-from harness.inputs.values import printable
+from harness.inputs.values import either, printable
 from harness.players.assessment import Assessment
 
 MARK_STYLES = {"x": "bold blue", "o": "bold dark_orange"}
@@ -96,11 +96,8 @@ def draw_scores(assessment: Assessment, highlighted: Collection[int] = ()) -> Te
 def describe_choice(assessment: Assessment) -> str:
     """Such as "plays 3 or 7, by the rule block"."""
     best = [move for move in assessment.moves if move.best]
-    cells = [str(move.cell) for move in best]
-    if len(cells) > 6:
-        choice = f"any of the {len(cells)} starred cells"
-    else:
-        choice = " or ".join(filter(None, [", ".join(cells[:-1]), cells[-1]]))
+    cells = [move.cell for move in best]
+    choice = f"any of the {len(cells)} starred cells" if len(cells) > 6 else either(cells)
     share = sum(move.probability for move in best)
     how_often = "" if share > 1 - 1e-9 else f" ({share:.0%} of the time)"
     rule = f", by the rule {assessment.rule}" if assessment.rule else ""

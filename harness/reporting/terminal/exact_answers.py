@@ -8,7 +8,7 @@ from rich.text import Text
 
 from harness.analysis.auditing import Audit, Blunder, LosingMove, positions_of
 from harness.analysis.odds import Odds
-from harness.inputs.values import printable
+from harness.inputs.values import either, printable
 from harness.reporting.terminal.drawing import (
     describe_choice,
     draw_board,
@@ -33,7 +33,7 @@ def render_solution(solution: Solution) -> Group:
     else:
         every = len(solution.best) == len(position.legal_moves)
         verb = "draws" if solution.value == "draw" else "wins"
-        advice = f"{mover} {verb} with {'any move' if every else _either(solution.best)}."
+        advice = f"{mover} {verb} with {'any move' if every else either(solution.best)}."
     labels = {move.cell: Text(str(move.cell), "dim") for move in position.legal_moves}
     labels |= {cell: Text(f"{cell}*", "bold green") for cell in solution.best}
     return Group(
@@ -99,8 +99,8 @@ def _list(blunders: Sequence[Blunder]) -> Table:
             str(each.position),
             each.position.to_move.upper(),
             "draw" if each.value == "draw" else "win",
-            _either(each.right),
-            _either(each.wrong),
+            either(each.right),
+            either(each.wrong),
             _percent(each.probability),
         )
     return table
@@ -123,17 +123,11 @@ def _explain(move: LosingMove) -> Group:
     return Group(
         Text(
             f"The losing move is move {move.number}, at cell {move.cell}. "
-            f"Cell {_either(move.blunder.right)} would have {verb}. Its scores there:"
+            f"Cell {either(move.blunder.right)} would have {verb}. Its scores there:"
         ),
         draw_scores(move.scores),
         Text(f"It {describe_choice(move.scores)}."),
     )
-
-
-def _either(cells: Sequence[int]) -> str:
-    """Such as "2, 4 or 6"."""
-    names = [str(cell) for cell in cells]
-    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _percent(chance: float) -> str:

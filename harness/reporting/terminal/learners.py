@@ -1,7 +1,6 @@
 """A learner's training and knowledge, for the terminal."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rich.console import Group
 from rich.text import Text
@@ -10,9 +9,7 @@ from harness.game.board import Board
 from harness.inputs.values import printable
 from harness.players.memory.knowledge import Column, Knowledge, Pattern, Reason
 from harness.reporting.terminal.drawing import draw_board, plain_table, side_by_side
-
-if TYPE_CHECKING:
-    from harness.api.learning import Stage, Training
+from harness.studies.training import Stage, Training
 
 _PATTERN_KEY = (
     "Each row is a live pattern as bits, the highest cell on the left and 1 for an empty cell, "
@@ -35,7 +32,7 @@ def name_pattern(cells: Sequence[int]) -> str:
     return "-".join(map(str, cells))
 
 
-def render_training(training: "Training") -> Group:
+def render_training(training: Training) -> Group:
     table = plain_table("games", "wins", "draws", "losses", "score")
     rows: dict[str, Stage | Training] = {f"{s.first:,} to {s.last:,}": s for s in training.stages}
     for label, tally in (rows | {"all": training}).items():

@@ -4,17 +4,15 @@ import inspect
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.console import Group
 from rich.text import Text
 
+from harness.entrants.catalog import Listing
 from harness.inputs.yaml_text import one_line
-from harness.players.tactics import RULES
+from harness.players.tactics import TACTICS
 from harness.reporting.terminal.drawing import plain_table
-
-if TYPE_CHECKING:
-    from harness.api.projects import Check, Listing
+from harness.tournament.config.forecast import Check
 
 _SHARED_OPTIONS = {
     "epsilon: 0": "The chance of playing any free cell instead.",
@@ -31,7 +29,7 @@ def render_starter(paths: Sequence[Path]) -> Text:
     return Text(f"Wrote {config} and {heuristic}.\nNext: mnk run {shlex.quote(str(config))}")
 
 
-def render_listings(listings: Sequence["Listing"]) -> Group:
+def render_listings(listings: Sequence[Listing]) -> Group:
     strategies = plain_table("Strategy", "Plays", text_columns=2)
     for each in listings:
         defaults = Text(f"\n{one_line(each.options)[1:-1]}" * bool(each.options), "cyan")
@@ -40,13 +38,13 @@ def render_listings(listings: Sequence["Listing"]) -> Group:
     for option, meaning in _SHARED_OPTIONS.items():
         shared.add_row(Text(option, "cyan"), meaning)
     rules = plain_table("Rule", "Names the cells that", text_columns=2)
-    for name, rule in RULES.items():
+    for name, rule in TACTICS.items():
         rules.add_row(Text(name, "cyan"), inspect.getdoc(rule))
     usage = "\nChange options as in {use: exponential, factor: 3}. Use your own as mine.py:corners."
     return Group(strategies, "", shared, "", rules, usage)
 
 
-def render_check(check: "Check") -> Text:
+def render_check(check: Check) -> Text:
     return Text(
         "The config has no faults.\n"
         f"Boards: {', '.join(check.boards)}\n"

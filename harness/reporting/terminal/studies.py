@@ -34,9 +34,9 @@ def render_duel(duel: "Duel") -> Group:
 
 
 def render_tuning(tuning: "Tuning") -> Group:
-    from harness.studies.tuning.verdict import board_columns, column_of
+    from harness.studies.tuning.verdict import column_of
 
-    boards = board_columns(tuning.trials)
+    boards = tuning.board_columns
     columns = ["Games", "Score", "95% interval", *boards.values(), ""]
     table = plain_table(*tuning.start, *columns, text_columns=0)
     best = tuning.trials.sort_values("score", ascending=False, kind="stable").head(_TRIALS_SHOWN)

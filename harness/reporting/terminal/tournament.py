@@ -10,7 +10,7 @@ from rich.text import Text
 from harness.reporting.terminal.drawing import plain_table
 from harness.stats import wording
 from harness.tournament.results.findings import findings
-from harness.tournament.results.leaderboard import BoardSummary, Comparison
+from harness.tournament.results.leaderboard import Comparison, Leaderboard
 from harness.tournament.results.results import Results
 
 _CROSS_COLUMN_WIDTH = 7
@@ -19,8 +19,8 @@ _LONGEST_NAME = 30
 
 def render_results(results: Results) -> Group:
     parts: list[RenderableType] = []
-    for summary in results._boards:
-        parts += [Text(), Text(str(summary.board), "bold underline"), *_board(summary)]
+    for leaderboard in results.leaderboards:
+        parts += [Text(), Text(str(leaderboard.board), "bold underline"), *_board(leaderboard)]
     partial = "" if results.complete else " so far (a partial run)"
     closing = f"\n{results.games_played:,} games{partial}."
     if results.out is not None:
@@ -28,29 +28,29 @@ def render_results(results: Results) -> Group:
     return Group(*parts, Text(closing))
 
 
-def _board(summary: BoardSummary) -> Iterator[RenderableType]:
-    if summary.standings:
-        yield from (_standings(summary), Text())
+def _board(leaderboard: Leaderboard) -> Iterator[RenderableType]:
+    if leaderboard.standings:
+        yield from (_standings(leaderboard), Text())
         yield Text(
             "The row's score against the column, in %. * marks a significant difference.", "dim"
         )
-        yield from _cross_tables(summary)
-    own = [(a, record) for (a, b), record in summary.records.items() if a == b and record.played]
+        yield from _cross_tables(leaderboard)
+    own = [(a, totals) for (a, b), totals in leaderboard.totals.items() if a == b and totals.played]
     if own:
         table = plain_table("Self-play", "Games", "X wins", "Draws", "O wins")
-        for name, record in own:
-            counts = (record.played, *record.results(name)[::-1])
+        for name, totals in own:
+            counts = (totals.played, *totals.results(name)[::-1])
             table.add_row(Text(name), *(f"{count:,}" for count in counts))
         yield from (table, Text())
-    yield from map(Text, findings(summary))
+    yield from map(Text, findings(leaderboard))
 
 
-def _standings(summary: BoardSummary) -> Table:
-    has_series = summary.plan.conditions.series > 1
+def _standings(leaderboard: Leaderboard) -> Table:
+    has_series = leaderboard.plan.conditions.series > 1
     columns = ["Wins", "Draws", "Losses", "Score", "95% interval", "Elo", "±"]
     table = plain_table("#", "Strategy", *columns, *["Series W-D-L"] * has_series, text_columns=2)
     table.columns[0].no_wrap = True
-    for rank, each in enumerate(summary.standings, start=1):
+    for rank, each in enumerate(leaderboard.standings, start=1):
         table.add_row(
             str(rank),
             Text(each.name, "bold" if rank == 1 else ""),
@@ -64,9 +64,9 @@ def _standings(summary: BoardSummary) -> Table:
     return table
 
 
-def _cross_tables(summary: BoardSummary) -> Iterator[RenderableType]:
+def _cross_tables(leaderboard: Leaderboard) -> Iterator[RenderableType]:
     """As many tables as it takes to fit all the columns into the terminal."""
-    names = [each.name for each in summary.standings]
+    names = [each.name for each in leaderboard.standings]
     name_width = min(max(map(len, names)), _LONGEST_NAME)
     room = shutil.get_terminal_size((120, 24)).columns - name_width - 4
     across = max(4, room // _CROSS_COLUMN_WIDTH)
@@ -76,7 +76,7 @@ def _cross_tables(summary: BoardSummary) -> Iterator[RenderableType]:
         table.padding, table.columns[0].no_wrap = (0, 0), True
         table.columns[1].max_width = _LONGEST_NAME
         for rank, name in enumerate(names, start=1):
-            cells = (_cell(summary.between(name, names[other - 1])) for other in ranks)
+            cells = (_cell(leaderboard.between(name, names[other - 1])) for other in ranks)
             table.add_row(str(rank), Text(name), *cells)
         yield from (table, Text())
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from harness.inputs.values import listing
 from harness.stats import wording
 from harness.stats.intervals import t_quantile
 from harness.studies.randomness.subjects import (
@@ -67,7 +68,7 @@ def _tally(rows: pd.DataFrame) -> str:
             words if count == 1 else f"{words} in {'both' if count == 2 else f'all {count}'} cases"
         )
     first = f"{words} in {count} case{'s' * (count != 1)}"
-    return wording.listing([first, *(f"{words} in {count}" for words, count in rest)])
+    return listing([first, *(f"{words} in {count}" for words, count in rest)])
 
 
 def _largest_gain(ties: pd.DataFrame) -> str | None:
@@ -130,7 +131,7 @@ def caveats(findings: pd.DataFrame) -> Iterator[str]:
     if len(close):
         cases = [f"{row.strategy} v {row.opponent} on {row.board}" for row in close.itertuples()]
         yield (
-            f"For {wording.listing(list(dict.fromkeys(cases)))}, a difference is small "
+            f"For {listing(list(dict.fromkeys(cases)))}, a difference is small "
             "beside the spread of the eight fixed tie orders. Another seed draws other orders, "
             "and may change the verdict."
         )
@@ -139,5 +140,5 @@ def caveats(findings: pd.DataFrame) -> Iterator[str]:
         answered = rows[rows.opponent == BEST_RESPONSE]
         known = set(zip(answered.strategy, answered.variant, strict=True))
         if missing := [f"{name} with {how}" for name, how in wanted if (name, how) not in known]:
-            which = f" for {wording.listing(missing)}" if known else ""
+            which = f" for {listing(missing)}" if known else ""
             yield f"The best response is left out on {board}{which}: too many positions."

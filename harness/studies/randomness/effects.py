@@ -1,25 +1,26 @@
 """Measuring what each kind of chance does to a subject's score: exactly, or else by playing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from harness.analysis.best_response import worst_case_score
 from harness.analysis.odds import exact_odds
+from harness.entrants.identity import Entrant
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.game.openings import Openings
 from harness.kernels.arrays import Array
 from harness.players.player import Player
 from harness.stats.intervals import Estimate
-from harness.studies.games import Arena
+from harness.studies.games import StudyGames
 from harness.studies.randomness.subjects import LEARNER, TIE_ORDERS, Subject
 from harness.tournament.config.plan import Conditions, Plan
 from harness.tournament.config.study_settings import RandomnessSettings
-from harness.tournament.matches.shards import Entrant, Match
-from harness.tournament.results.game_stats import in_order_played
+from harness.tournament.matches.outcomes import in_order_played
+from harness.tournament.matches.shards import Match
 
 _MOST_CELLS_FOR_EXACT = 16
 _EXACT_POSITIONS = (10_000, 400_000)  # by how fast the strategies are guessed to be
@@ -45,7 +46,7 @@ class Effect:
 
 
 def measure_effects(
-    subjects: Sequence[Subject], plan: Plan, settings: RandomnessSettings, arena: Arena
+    subjects: Sequence[Subject], plan: Plan, settings: RandomnessSettings, games: StudyGames
 ) -> list[Effect]:
     """An effect for each subject, opponent and variant; the best response only where exact."""
     cases = [(subject, opponent) for subject in subjects for opponent in subject.opponents]
@@ -55,7 +56,7 @@ def measure_effects(
     matches = [
         _matches(*case, rest, plan, settings) for case, rest in zip(cases, left, strict=True)
     ]
-    outcomes = iter(arena.outcomes([each for case in matches for each in case]))
+    outcomes = iter(games.outcomes([each for case in matches for each in case]))
     effects = []
     for case, known, rest, played in zip(cases, exact, left, matches, strict=True):
         points = [_points_by_unit(next(outcomes), match.conditions) for match, _ in played]
@@ -69,14 +70,16 @@ def _exact_effects(subject: Subject, opponent: str, openings: Openings) -> Itera
     if subject.board.cells > _MOST_CELLS_FOR_EXACT or opponent == LEARNER:
         return
     spec = subject.opponents[opponent]
-    other = Player(spec, subject.board) if spec else None
-    with suppress(InputError):  # over budget, or the opponent samples
-        baselines = [
-            _exact_score(Player(each, subject.board), other, openings) for each in subject.baselines
-        ]
+    # It stops when it is over budget, or if the opponent samples.
+    with spec.player(subject.board) if spec else nullcontext() as other, suppress(InputError):
+
+        def score(version: Spec) -> float:
+            with version.player(subject.board) as player:
+                return _exact_score(player, other, openings)
+
+        baselines = list(map(score, subject.baselines))
         for variant, version in subject.variants.items():
-            score = _exact_score(Player(version, subject.board), other, openings)
-            yield Effect(subject, variant, opponent, score, baselines)
+            yield Effect(subject, variant, opponent, score(version), baselines)
 
 
 def _exact_score(player: Player, opponent: Player | None, openings: Openings) -> float:

@@ -5,20 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from harness.entrants.chance import scores_use_chance
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.game import streams
-from harness.game.batch import Batch
 from harness.game.board import Board
-from harness.game.position import Position
-from harness.players.player import Player
 from harness.tournament.config.reading import Config
 from harness.tournament.config.study_settings import RandomnessSettings
 
 RANDOM, BEST_RESPONSE, LEARNER = "random", "best response", "opponent_model"
 RANDOM_TIES = "random ties"
 TIE_ORDERS = 8  # first, last and seeded ones
-_PROBING_GAMES = 3
 
 
 @dataclass(frozen=True)
@@ -84,16 +81,5 @@ def _why_not(spec: Spec, boards: Sequence[Board]) -> str | None:
     """Why the strategy can't be a subject."""
     if spec.learns or spec.options["ties"] == "learned":
         return "it is a learner"
-    is_steady = all(_is_steady(spec, board) for board in boards)
-    return None if is_steady else "its scores themselves involve chance"
-
-
-def _is_steady(spec: Spec, board: Board) -> bool:
-    """A user's code shows its chance only when it is run."""
-    player = Player(spec.with_options({"epsilon": 0.5}), board)
-    for key in range(_PROBING_GAMES):
-        position = Position(board)
-        while player.scorer.steady and not position.result:
-            cell = player.choose(Batch.of([position], np.array([key], np.uint64)))[0]
-            position = position.play(int(cell) + 1)
-    return player.scorer.steady
+    samples = any(scores_use_chance(spec, board) for board in boards)
+    return "its scores themselves involve chance" if samples else None

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from harness.game.json_data import JsonData
 from harness.stats.intervals import ALPHA
 from harness.studies.randomness.answer import answer, caveats
 from harness.studies.randomness.effects import Effect
-from harness.tournament.results.results import rows_of
 
 
 @dataclass(frozen=True)
-class RandomnessStudy:
+class RandomnessStudy(JsonData):
     """`findings` has the rows of randomness.csv, and `series` those of series.csv."""
 
     answer: list[str]
@@ -25,10 +25,6 @@ class RandomnessStudy:
     out: Path | None
     findings: pd.DataFrame = field(repr=False)
     series: pd.DataFrame = field(repr=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        tables = {"findings": rows_of(self.findings), "series": rows_of(self.series)}
-        return vars(self) | {"out": self.out and str(self.out)} | tables
 
 
 def conclude(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from harness.game.streams import stream
-from harness.studies.tuning.trials import Bench, Trial
+from harness.studies.tuning.trials import Trial, TrialRunner
 from harness.tournament.config.study_settings import Span
 
 # Optuna's suggestions depend on how many are asked for at once, so this must not follow --jobs.
@@ -22,21 +22,21 @@ _PLAY_OFF_COST = sum(leaders * times // 2 for leaders, times in _PLAY_OFF) + PLA
 _SIGNIFICANT_DIGITS = 3
 
 
-def find_trials(bench: Bench, later_games: int) -> list[Trial]:
+def find_trials(runner: TrialRunner, later_games: int) -> list[Trial]:
     """Play the grid or the search. `later_games` are for the progress bar's total."""
-    settings = bench.settings
-    trial_games = bench.rounds * bench.games_a_round
+    settings = runner.settings
+    trial_games = runner.rounds * runner.games_a_round
     trials: list[Trial] = []
 
     def add(batch: Sequence[dict[str, Any]]) -> list[Trial]:
         to_come = (settings.grid_size or settings.trials) - len(trials) + _PLAY_OFF_COST
-        bench.arena.expect(to_come * trial_games + later_games)
+        runner.games.expect(to_come * trial_games + later_games)
         new: list[Trial] = []
         for values in batch:
             same = (each for each in trials + new if each.values == values)
-            new.append(next(same, None) or bench.trial(values))
+            new.append(next(same, None) or runner.trial(values))
         trials.extend(new)
-        _screen(bench, new, trials)
+        _screen(runner, new, trials)
         return new
 
     if settings.grid_size:
@@ -48,7 +48,7 @@ def find_trials(bench: Bench, later_games: int) -> list[Trial]:
             ]
         )
     else:
-        study = _new_study(bench)
+        study = _new_study(runner)
         while len(trials) < settings.trials:
             asked = [
                 study.ask() for _ in range(min(_TRIALS_AT_ONCE, settings.trials - len(trials)))
@@ -59,18 +59,18 @@ def find_trials(bench: Bench, later_games: int) -> list[Trial]:
     return trials
 
 
-def play_off(bench: Bench, trials: Sequence[Trial]) -> Trial:
+def play_off(runner: TrialRunner, trials: Sequence[Trial]) -> Trial:
     """The leader after the best have played on. The starting values win a tie."""
-    bench.extend([bench.start], bench.rounds)
-    field = [each for each in dict.fromkeys([bench.start, *trials]) if each.status != "dropped"]
+    runner.extend([runner.start], runner.rounds)
+    field = [each for each in dict.fromkeys([runner.start, *trials]) if each.status != "dropped"]
     for leaders, times in _PLAY_OFF:
         # Values that have played identical games would crowd out real rivals.
         distinct = {each.scores.tobytes(): each for each in reversed(field)}
         field = _ranked([each for each in field if each in distinct.values()])[:leaders]
-        field = list(dict.fromkeys([bench.start, *field]))
+        field = list(dict.fromkeys([runner.start, *field]))
         if len(field) == 1:
             break
-        bench.extend(field, times * bench.rounds)
+        runner.extend(field, times * runner.rounds)
         for trial in field:
             trial.status = "replayed"
     return _ranked(field)[0]
@@ -80,29 +80,29 @@ def _ranked(trials: Sequence[Trial]) -> list[Trial]:
     return sorted(trials, key=lambda each: -round(each.estimate.mean, 12))
 
 
-def _screen(bench: Bench, new: Sequence[Trial], trials: Sequence[Trial]) -> None:
+def _screen(runner: TrialRunner, new: Sequence[Trial], trials: Sequence[Trial]) -> None:
     """Play new trials in full, but drop those that fall hopelessly behind the best on the way."""
     running = [each for each in new if each.rounds == 0]
     for share in _CHECKPOINTS:
-        rounds = int(share * bench.rounds)
+        rounds = int(share * runner.rounds)
         if rounds < _FEWEST_ROUNDS_TO_DROP:
             continue
-        bench.extend(running, rounds)
+        runner.extend(running, rounds)
         best = _ranked([each for each in trials if each.status != "dropped"])[0]
         for trial in running:
             low, high = trial.estimate.interval()
-            measured = not bench.settings.grid_size or high - low <= _WIDEST_INTERVAL_IN_A_GRID
+            measured = not runner.settings.grid_size or high - low <= _WIDEST_INTERVAL_IN_A_GRID
             hopeless = trial.lead_over(best).interval(_ALPHA_TO_DROP)[1] < 0
-            if measured and hopeless and trial is not bench.start:
+            if measured and hopeless and trial is not runner.start:
                 trial.status = "dropped"
         running = [each for each in running if each.status != "dropped"]
-    bench.extend(running, bench.rounds)
+    runner.extend(running, runner.rounds)
 
 
-def _new_study(bench: Bench) -> Any:
+def _new_study(runner: TrialRunner) -> Any:
     import optuna
 
-    seed = stream("search", bench.config.plan.conditions.seed) % 2**32
+    seed = stream("search", runner.config.plan.conditions.seed) % 2**32
     sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=2 * _TRIALS_AT_ONCE)
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.WARNING)

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from harness.entrants.chance import is_free_of_chance
+from harness.entrants.chance import meet_without_chance
+from harness.entrants.identity import Entrant
 from harness.entrants.option_paths import option_value
 from harness.kernels.arrays import Array
-from harness.players.player import Player
 from harness.stats.intervals import Estimate
-from harness.studies.games import Arena
+from harness.studies.games import StudyGames
 from harness.tournament.config.reading import Config
 from harness.tournament.config.study_settings import TuneSettings
-from harness.tournament.matches.shards import Entrant, Match
-from harness.tournament.results.game_stats import half_points
+from harness.tournament.matches.outcomes import half_points
+from harness.tournament.matches.shards import Match
 
 
 @dataclass(eq=False)
@@ -42,11 +42,11 @@ class Trial:
         return Estimate.of(differences, 2 * rounds * len(self.matches), bounds=(-1.0, 1.0))
 
 
-class Bench:
+class TrialRunner:
     """Makes trials of a config's tuned strategy, and plays them against its other strategies."""
 
-    def __init__(self, config: Config, settings: TuneSettings, arena: Arena) -> None:
-        self.config, self.settings, self.arena = config, settings, arena
+    def __init__(self, config: Config, settings: TuneSettings, games: StudyGames) -> None:
+        self.config, self.settings, self.games = config, settings, games
         self._plan, self._spec = config.plan, config.strategies[settings.strategy]
         self.opponents = [
             Entrant(name, spec) for name, spec in opponents_of(config, settings).items()
@@ -75,7 +75,7 @@ class Bench:
             for trial, rounds in wanted
             for match in trial.matches
         ]
-        outcomes = iter(self.arena.outcomes(pairs))
+        outcomes = iter(self.games.outcomes(pairs))
         shape = (len(self._plan.boards), len(self.opponents), -1, 2 * self._unit)
         return [
             np.reshape([half_points(next(outcomes)) for _ in trial.matches], shape).mean(
@@ -88,12 +88,8 @@ class Bench:
     def only_repeats(self, trial: Trial) -> bool:
         """Whether the trial's every match is the same few games, which no statistics can judge."""
         return all(
-            is_free_of_chance(
-                Player(match.first.spec, match.board),
-                Player(match.second.spec, match.board),
-                match.conditions.openings,
-            )
-            for match in trial.matches
+            meet_without_chance(it.first.spec, it.second.spec, it.board, it.conditions.openings)
+            for it in trial.matches
         )
 
     def _new_trial(self, values: dict[str, Any], changes: dict[str, Any]) -> Trial:

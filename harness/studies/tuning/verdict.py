@@ -1,7 +1,6 @@
 """Tuning a strategy's options, and confirming the gain on games that the search never saw."""
 
 import numbers
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,12 +8,12 @@ from typing import Any
 
 import pandas as pd
 
+from harness.game.json_data import JsonData
 from harness.inputs.values import describe_value
 from harness.stats import wording
 from harness.stats.intervals import ALPHA
 from harness.studies.tuning.search import PLAY_OFF_LENGTH, find_trials, play_off
-from harness.studies.tuning.trials import Bench, Trial
-from harness.tournament.results.results import rows_of
+from harness.studies.tuning.trials import Trial, TrialRunner
 
 _CONFIRMATION_LENGTH = 4  # times `games`
 _LEAD_WORTH_A_WORD = 0.02
@@ -22,7 +21,7 @@ _COLUMNS = ("trial", "games", "score", "score_low", "score_high", "status")
 
 
 @dataclass(frozen=True)
-class Tuning:
+class Tuning(JsonData):
     """What a tuning found.
 
     `best` is `leader` if its gain over `start` was confirmed, and otherwise `start`. The gain is
@@ -31,6 +30,7 @@ class Tuning:
     """
 
     strategy: str
+    boards: list[str]
     start: dict[str, Any]
     leader: dict[str, Any]
     best: dict[str, Any]
@@ -50,6 +50,11 @@ class Tuning:
         began = f"In the search, the starting values scored {wording.percent(self.start_score)}."
         return [self.verdict, self._as_good(), began, *self._leaders_elsewhere()]
 
+    @property
+    def board_columns(self) -> dict[str, str]:
+        """The board behind each column of `trials` that holds one board's scores."""
+        return {f"score_{board}": board for board in self.boards if len(self.boards) > 1}
+
     def _as_good(self) -> str:
         if all(each == self.leader[name] for name in self.start for each in self.plateau[name]):
             return f"All else that was tried scored less than {describe_values(self.leader)}."
@@ -62,7 +67,7 @@ class Tuning:
         values = [{name: row[column_of(name)] for name in self.start} for row in rows]
         if self.leader not in values:
             return
-        for column, board in board_columns(self.trials).items():
+        for column, board in self.board_columns.items():
             scores = self.trials[column]
             top, own = scores.max(), scores[values.index(self.leader)]
             if top - own > _LEAD_WORTH_A_WORD:
@@ -72,22 +77,19 @@ class Tuning:
                     "unconfirmed: tune that board by itself to be sure."
                 )
 
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"out": self.out and str(self.out), "trials": rows_of(self.trials)}
 
-
-def run_tuning(bench: Bench, out: Path | None) -> Tuning:
+def run_tuning(runner: TrialRunner, out: Path | None) -> Tuning:
     fresh = range(
-        PLAY_OFF_LENGTH * bench.rounds, (PLAY_OFF_LENGTH + _CONFIRMATION_LENGTH) * bench.rounds
+        PLAY_OFF_LENGTH * runner.rounds, (PLAY_OFF_LENGTH + _CONFIRMATION_LENGTH) * runner.rounds
     )
-    fresh_games = 2 * len(fresh) * bench.games_a_round
-    trials = find_trials(bench, fresh_games)
-    start, leader = bench.start, play_off(bench, trials)
-    repeats = bench.only_repeats(leader) and bench.only_repeats(start)
+    fresh_games = 2 * len(fresh) * runner.games_a_round
+    trials = find_trials(runner, fresh_games)
+    start, leader = runner.start, play_off(runner, trials)
+    repeats = runner.only_repeats(leader) and runner.only_repeats(start)
     gain = low = high = 0.0
     if leader is not start:
-        bench.arena.expect(fresh_games)
-        scores = bench.play([(leader, fresh), (start, fresh)])
+        runner.games.expect(fresh_games)
+        scores = runner.play([(leader, fresh), (start, fresh)])
         lead = replace(leader, scores=scores[0]).lead_over(replace(start, scores=scores[1]))
         gain, (low, high) = lead.mean, replace(lead, units=1 if repeats else lead.units).interval()
     level = [
@@ -106,7 +108,8 @@ def run_tuning(bench: Bench, out: Path | None) -> Tuning:
     else:
         verdict = f"No gain: nothing tried beats the starting values. Keep {began}."
     return Tuning(
-        strategy=bench.settings.strategy,
+        strategy=runner.settings.strategy,
+        boards=list(map(str, runner.config.plan.boards)),
         start=start.values,
         leader=leader.values,
         best=leader.values if low > 0 else start.values,
@@ -116,10 +119,10 @@ def run_tuning(bench: Bench, out: Path | None) -> Tuning:
         verdict=verdict,
         plateau={name: _plateau(level, name) for name in start.values},
         start_score=start.estimate.mean,
-        games=bench.arena.games,
+        games=runner.games.count,
         warnings=[_REPEATS] if repeats else [],
         out=out,
-        trials=_table(bench, trials),
+        trials=_table(runner, trials),
     )
 
 
@@ -142,11 +145,6 @@ def column_of(parameter: str) -> str:
     return f"option {parameter}" if parameter in _COLUMNS else parameter
 
 
-def board_columns(trials: pd.DataFrame) -> dict[str, str]:
-    """The board behind each column that holds one board's scores."""
-    return {name: name[6:] for name in trials if re.fullmatch(r"score_\d+x\d+x\d+", name)}
-
-
 def _plateau(level: list[Trial], name: str) -> list[Any]:
     values = [each.values[name] for each in level]
     if all(map(is_number, values)):
@@ -163,11 +161,11 @@ def _describe_plateau(values: list[Any]) -> str:
     )
 
 
-def _table(bench: Bench, trials: list[Trial]) -> pd.DataFrame:
-    boards, rows = bench.config.plan.boards, []
+def _table(runner: TrialRunner, trials: list[Trial]) -> pd.DataFrame:
+    boards, rows = runner.config.plan.boards, []
     for number, trial in enumerate(trials, start=1):
         estimate = trial.estimate
-        games = trial.rounds * bench.games_a_round
+        games = trial.rounds * runner.games_a_round
         figures = (games, estimate.mean, *estimate.interval(), trial.status)
         by_board = zip(boards, trial.scores.mean(axis=1), strict=True) if len(boards) > 1 else ()
         rows.append(

@@ -1,17 +1,32 @@
 """What can be said about a config before it is played: its length, and what looks unintended."""
 
+from dataclasses import dataclass
+from typing import Any
+
 from harness.entrants.spec import Spec
 from harness.game.board import Board, unwinnable_note
-from harness.players.player import Player
+from harness.game.json_data import JsonData
 from harness.tournament.config.reading import Config
 
 _LONG_RUN_SECONDS = 3600
 
 
+@dataclass(frozen=True)
+class Check(JsonData):
+    """A sound config's size. `games` is the number that `mnk run` would play in all."""
+
+    boards: list[str]
+    strategies: list[str]
+    pairings: int
+    games: int
+    warnings: list[str]
+    config: dict[str, Any]
+
+
 def seconds_per_game(spec: Spec, board: Board) -> float:
     """A rough guess at one side's thinking in one game, right to within a factor of ten or so."""
     plies = min(board.cells, 3 * board.k**2)
-    return Player(spec, board).scorer.seconds_per_move() * plies / 2
+    return spec.seconds_per_move(board) * plies / 2
 
 
 def cautions(config: Config) -> list[str]:

@@ -39,13 +39,6 @@ class Conditions:
         """How many pairs make one independent unit: a pair, or a series."""
         return max(1, self.series // 2)
 
-    @property
-    def units_without_chance(self) -> int:
-        """How many different units two strategies without chance can play; 0 for no limit."""
-        if self.openings.random_plies:
-            return 0
-        return max(1, len(self.openings.moves)) * (2 if self.series > 1 else 1)
-
 
 @dataclass(frozen=True)
 class Plan:

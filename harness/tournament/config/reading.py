@@ -8,23 +8,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from harness.entrants.identity import code_hashes
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, about
-from harness.files import PathLike, read_text
+from harness.files import PathLike
 from harness.game.board import Board
 from harness.game.openings import Openings
+from harness.inputs.text import read_text
 from harness.inputs.values import (
     Range,
+    Section,
     canonical,
-    read_keys,
     read_list,
-    read_name,
+    read_own_name,
     read_switch,
     read_whole,
     shown,
 )
 from harness.inputs.yaml_text import Document
-from harness.players.player import Player
 from harness.tournament.config.plan import Conditions, Plan
 from harness.tournament.config.study_settings import RandomnessSettings, TuneSettings
 
@@ -89,7 +90,9 @@ class Config:
     def user_files(self) -> dict[str, str]:
         """A SHA-256 for each of the user's files that a strategy depends on."""
         return {
-            name: sha for spec in self.strategies.values() for name, sha in spec.hashes().items()
+            name: sha
+            for spec in self.strategies.values()
+            for name, sha in code_hashes(spec).items()
         }
 
 
@@ -98,42 +101,33 @@ def _read_config(value: Any, overrides: Mapping[str, object], path: Path | None)
         raise InputError(
             "the file is empty. A config needs at least `strategies: [random, two_ply]`"
         )
-    faults, folder = Faults(), path.parent if path else Path()
-    if isinstance(value, Mapping) and "random_plies" in value:
-        faults.add(
-            "this goes inside `openings`, as in `openings: {random_plies: 2}`", "random_plies"
-        )
-        value = {key: entry for key, entry in value.items() if key != "random_plies"}
-    given = read_keys(value, _KEYS, "setting", faults)
+    folder, misplaced = path.parent if path else Path(), "random_plies"
+    is_misplaced = isinstance(value, Mapping) and misplaced in value
+    faults = Section(
+        {k: value[k] for k in value if k != misplaced} if is_misplaced else value, _KEYS
+    )
+    if is_misplaced:
+        faults.add("this goes inside `openings`, as in `openings: {random_plies: 2}`", misplaced)
+    given, read = faults.given, faults.read
     given |= {key: override for key, override in overrides.items() if override is not None}
-    seed, games, series, self_play = 0, _DEFAULT_GAMES, 1, False
-    boards: list[Board] = []
-    openings, gauntlet, tune, randomness = Openings(), [], None, None
-    with faults.at("seed"):
-        seed = read_whole(given.get("seed", seed))
-    with faults.at("games"):
-        games = read_whole(given.get("games", games), Range(1, MAX_GAMES))
-    with faults.at("series"):
-        series = _read_series(given.get("series", series))
-    with faults.at("self_play"):
-        self_play = read_switch(given.get("self_play", self_play))
-    with faults.at("boards"):
-        boards = _read_boards(given.get("boards", "3x3"))
-    with faults.at("openings"):
-        openings = Openings.parse(given.get("openings"))
+    seed = read("seed", 0, read_whole)
+    games = read("games", _DEFAULT_GAMES, read_whole, Range(1, MAX_GAMES))
+    series = read("series", 1, _read_series)
+    self_play = read("self_play", False, read_switch)
+    given.setdefault("boards", "3x3")
+    boards = read("boards", [], _read_boards)
+    openings = read("openings", Openings(), Openings.parse)
     for board in boards:
         with faults.at("openings"):
             openings.check(board)
     names, specs = _read_strategies(given.get("strategies"), folder, boards, faults)
-    if given.get("gauntlet") is not None and names:
-        with faults.at("gauntlet"):
-            gauntlet = read_list(given["gauntlet"], lambda n: read_name(str(n), names, "strategy"))
-    if "tune" in given and names:
-        with faults.at("tune"):
-            tune = TuneSettings.parse(given["tune"], names, specs, boards, folder)
-    if "randomness" in given and names:
-        with faults.at("randomness"):
-            randomness = RandomnessSettings.parse(given["randomness"], names)
+    if not names:
+        faults.raise_any()
+    gauntlet = read(
+        "gauntlet", [], lambda it: read_list([] if it is None else it, read_own_name, names)
+    )
+    tune = read("tune", None, TuneSettings.parse, names, specs, boards, folder)
+    randomness = read("randomness", None, RandomnessSettings.parse, names)
     unit = max(2, series)
     conditions = Conditions(seed, openings, series)
     rounded = -(-games // unit) * unit
@@ -187,7 +181,7 @@ def _read_strategies(
                 names.append(_new_name(spec.name, names))
             with about(spec.name) if name is None else nullcontext():
                 for board in boards:
-                    Player(spec, board)
+                    spec.check(board)
             specs[names[-1]] = spec
     return names, specs
 

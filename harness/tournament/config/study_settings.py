@@ -2,26 +2,25 @@
 
 import math
 import numbers
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from harness.entrants.option_paths import option_name, option_value
 from harness.entrants.spec import Spec
-from harness.errors import Faults, InputError
+from harness.errors import InputError
 from harness.game.board import Board
 from harness.inputs.values import (
     Range,
-    read_keys,
+    Section,
     read_list,
-    read_name,
+    read_own_name,
     read_real,
     read_switch,
     read_whole,
     shown,
 )
-from harness.players.player import Player
 
 MAX_TRIALS = 10_000
 MAX_SERIES_COUNT = 100_000
@@ -55,17 +54,13 @@ class TuneSettings:
         boards: list[Board],
         folder: Path,
     ) -> "TuneSettings":
-        faults = Faults()
-        given = read_keys(value, ("strategy", "parameters", "trials"), "setting", faults)
-        strategy, trials = "", _DEFAULT_TRIALS
-        with faults.at("strategy"):
-            if given.get("strategy") is None:
-                raise InputError(f"say which one to tune: {', '.join(names)}")
-            strategy = read_name(str(given["strategy"]), names, "strategy")
-        with faults.at("trials"):
-            trials = read_whole(given.get("trials", trials), Range(1, MAX_TRIALS))
+        faults = Section(value, ("strategy", "parameters", "trials"))
+        if "strategy" not in faults.given:
+            faults.add(f"say which one to tune: {', '.join(names)}", "strategy")
+        strategy = faults.read("strategy", "", read_own_name, names)
+        trials = faults.read("trials", _DEFAULT_TRIALS, read_whole, Range(1, MAX_TRIALS))
         parameters: dict[str, Span | list[Any]] = {}
-        listed = given.get("parameters")
+        listed = faults.given.get("parameters")
         if not isinstance(listed, Mapping) or not listed:
             faults.add("list what to tune, as in `factor: {low: 1, high: 20}`", "parameters")
         elif strategy in specs:
@@ -114,7 +109,7 @@ def _read_parameter(
         except InputError as error:
             raise InputError(*(fault.message for fault in error.faults)) from None
         for board in boards:
-            Player(changed, board)
+            changed.check(board)
         return option_value(changed, name)
 
     if not isinstance(value, Mapping):
@@ -135,20 +130,12 @@ def _read_parameter(
 
 
 def _read_span(value: object) -> Span:
-    faults = Faults()
-    given = read_keys(value, ("low", "high", "log", "integer"), "key of a range:", faults)
-    log = integer = False
-    low, high = 0.0, 0.0
-    with faults.at("log"):
-        log = read_switch(given.get("log", False))
-    with faults.at("integer"):
-        integer = read_switch(given.get("integer", False))
-    read = read_whole if integer else read_real
-    with faults.at("low"):
-        low = read(given.get("low"))
-    with faults.at("high"):
-        high = read(given.get("high"))
-    faults.raise_any()
+    section = Section(value, ("low", "high", "log", "integer"), "key of a range:")
+    section.given = {"low": None, "high": None} | section.given
+    log, integer = (section.read(key, False, read_switch) for key in ("log", "integer"))
+    read: Callable[[Any], float] = read_whole if integer else read_real
+    low, high = (section.read(key, 0, read) for key in ("low", "high"))
+    section.raise_any()
     if low >= high:
         raise InputError(
             f"the range is reversed or empty: low ({low:g}) must be below high ({high:g})"
@@ -169,25 +156,15 @@ class RandomnessSettings:
 
     @classmethod
     def parse(cls, value: object, names: list[str]) -> "RandomnessSettings":
-        faults = Faults()
-        keys = ("subjects", "epsilon", "margin", "series_count")
-        given = read_keys({} if value is None else value, keys, "setting", faults)
-        subjects, epsilon, margin = [], list(cls.epsilon), cls.margin
-        count = given.get("series_count")
-        with faults.at("subjects"):
-            listed = given.get("subjects", [])
-            subjects = read_list(listed, lambda name: read_name(str(name), names, "strategy"))
-        with faults.at("epsilon"):
-            chances = Range(above=0, high=1)
-            epsilon = read_list(
-                given.get("epsilon", epsilon), lambda each: read_real(each, chances)
-            )
-        with faults.at("margin"):
-            margin = read_real(given.get("margin", margin), Range(0, 0.5))
-        if count is not None:
-            with faults.at("series_count"):
-                count = read_whole(count, Range(2, MAX_SERIES_COUNT))
-        faults.raise_any()
+        section = Section(value, ("subjects", "epsilon", "margin", "series_count"))
+        if section.given.get("series_count") is None:
+            section.given.pop("series_count", None)
+        subjects = section.read("subjects", [], read_list, read_own_name, names)
+        chances = Range(above=0, high=1)
+        epsilon = section.read("epsilon", cls.epsilon, read_list, read_real, chances)
+        margin = section.read("margin", cls.margin, read_real, Range(0, 0.5))
+        count = section.read("series_count", None, read_whole, Range(2, MAX_SERIES_COUNT))
+        section.raise_any()
         return cls(tuple(dict.fromkeys(subjects)), tuple(sorted(set(epsilon))), margin, count)
 
     def plain(self) -> dict[str, Any]:

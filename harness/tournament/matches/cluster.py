@@ -11,15 +11,15 @@ import cloudpickle
 
 from harness.entrants.python.user_code import is_library_file
 from harness.errors import InputError, RunError
-from harness.tournament.matches.shards import Played, Shard, play_shard
-from harness.version import VERSION
+from harness.tournament.matches.shards import Shard, ShardResult, close_players, play_shard
+from harness.version import __version__
 
 _CONNECT_SECONDS = 5
 _WAIT_FOR_WORKERS_SECONDS = 30
 
 
 class Cluster:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, run: str) -> None:
         try:
             import distributed
         except ImportError:
@@ -27,7 +27,7 @@ class Cluster:
                 "--scheduler needs Dask, which comes with the extra `cluster`: "
                 'run pip install ".[cluster]" in the mnk-harness folder'
             ) from None
-        self._address = address
+        self._address, self._run = address, run
         try:
             self._client: Any = distributed.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
@@ -56,8 +56,8 @@ class Cluster:
             )
         return max(1, int(threads))
 
-    def submit(self, shard: Shard) -> "futures.Future[Played]":
-        future: futures.Future[Played] = self._executor.submit(_play_parcel, _parcel(shard))
+    def submit(self, shard: Shard) -> "futures.Future[ShardResult]":
+        future: futures.Future[ShardResult] = self._executor.submit(_play_parcel, _parcel(shard))
         return future
 
     def explain(self, error: Exception) -> str:
@@ -66,6 +66,7 @@ class Cluster:
     def close(self) -> None:
         with suppress(Exception):  # the scheduler may be gone already
             self._executor.shutdown(wait=False)
+            self._client.run(close_players, self._run, on_error="ignore", callback_timeout=5)
             self._client.close(timeout=2)
 
     def _check_versions(self) -> None:
@@ -75,7 +76,7 @@ class Cluster:
             if version != ours:
                 has = f"mnk-harness {version}" if isinstance(version, str) else "no mnk-harness"
                 raise InputError(
-                    f"the worker at {worker} has {has}, but this is version {VERSION}. "
+                    f"the worker at {worker} has {has}, but this is version {__version__}. "
                     "Install the same version on every worker"
                 )
 
@@ -95,5 +96,5 @@ def _parcel(shard: Shard) -> bytes:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def _play_parcel(parcel: bytes) -> Played:
+def _play_parcel(parcel: bytes) -> ShardResult:
     return play_shard(cloudpickle.loads(parcel))

@@ -30,8 +30,8 @@ class Clock:
 
 
 @dataclass
-class Table:
-    """Where games are played. Its seed, board and openings, and the players' names, fix them."""
+class Referee:
+    """Plays the games. Its seed, board and openings, and the players' names, fix them."""
 
     board: Board
     seed: int = 0
@@ -73,6 +73,14 @@ class Table:
                 record[pair::pairs] = self.play_and_learn(x, o, starts + pair)
         return played
 
+    def play_next(self, learner: Player, opponent: Player, game: int) -> int:
+        """The learner's half points from one game (from 0) of a single series that it begins."""
+        x, o = (opponent, learner) if game % 2 else (learner, opponent)
+        # Namesakes share their random keys, so then each game needs a number of its own.
+        number = game if x.name == o.name else game // 2
+        result = int(self.play_and_learn(x, o, np.array([number])).results[0])
+        return 2 - result if game % 2 else result
+
     def play_and_learn(self, x: Player, o: Player, numbers: Array) -> Games:
         """Play the next game of each series that the players have begun, and teach it to both."""
         games = Games.blank(self.board, len(numbers))
@@ -87,8 +95,8 @@ class Table:
             # No names in this stream, so that every pairing gets the same openings.
             keys = streams.game_keys(streams.stream("opening", self.seed, self.board), numbers)
             while batch.ply < self.openings.random_plies:
-                batch.advance(choice.draw_evenly(batch.free, keys, batch.ply), record)
-        listed = self.openings.table
+                batch.advance(choice.draw_evenly(batch.legal, keys, batch.ply), record)
+        listed = self.openings.listed_cells
         while len(batch):
             player = o if batch.side else x
             if batch.ply < listed.shape[1]:

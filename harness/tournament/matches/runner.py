@@ -1,10 +1,11 @@
-"""Getting shards played: in this process, by a pool of local ones, or on a cluster."""
+"""The one runner of matches: in this process, by a pool of local ones, or on a cluster."""
 
 import importlib
 import os
 import signal
 import threading
 import time
+import uuid
 import warnings
 from collections.abc import Iterable, Iterator
 from concurrent import futures
@@ -14,7 +15,14 @@ from typing import Any, Protocol
 from harness.errors import HarnessWarning, InputError, RunError, about, warn
 from harness.inputs.values import Range, read_whole
 from harness.tournament.matches.schedule import Schedule
-from harness.tournament.matches.shards import Match, Played, Shard, play_shard
+from harness.tournament.matches.shards import (
+    Keep,
+    Match,
+    Shard,
+    ShardResult,
+    close_players,
+    play_shard,
+)
 
 MAX_JOBS = 1024
 _SECONDS_WORTH_A_POOL = 3.0
@@ -32,16 +40,16 @@ class Pool(Protocol):
     def size(self) -> int:
         """How many shards it can play at once just now."""
 
-    def submit(self, shard: Shard) -> "futures.Future[Played]": ...
+    def submit(self, shard: Shard) -> "futures.Future[ShardResult]": ...
 
     def explain(self, error: Exception) -> str:
         """Why a shard was lost, for an error that isn't ours."""
 
     def close(self) -> None:
-        """Drop all work at once."""
+        """Drop all work at once, and end the workers' players."""
 
 
-class Workers:
+class MatchRunner:
     """Use it in a `with` block. By default it takes all cores, once the work is worth it.
 
     The modules in `needed_later` are imported while this process would only wait for a pool.
@@ -54,41 +62,47 @@ class Workers:
             self._jobs = None if jobs is None else read_whole(jobs, Range(1, MAX_JOBS))
         self._scheduler = scheduler
         self._needed_later = list(needed_later)
+        self._run = uuid.uuid4().hex
         self._pool: Pool | None = None
         self._seconds_here = 0.0
-        self._doubts: set[str] = set()
+        self._warnings: set[str] = set()
 
-    def __enter__(self) -> "Workers":
+    def __enter__(self) -> "MatchRunner":
         if self._scheduler is not None:
             from harness.tournament.matches.cluster import Cluster
 
-            self._pool = Cluster(self._scheduler)
+            self._pool = Cluster(self._scheduler, self._run)
         return self
 
     def __exit__(self, *_: object) -> None:
+        close_players(self._run)
         if self._pool is not None:
             self._pool.close()
 
+    def size(self) -> int:
+        """How many shards it plays at once just now."""
+        return self._pool.size() if self._pool else 1
+
     def play(
-        self, wanted: Iterable[tuple[Match, range]], keep_games: bool
-    ) -> Iterator[tuple[Shard, Played]]:
+        self, wanted: Iterable[tuple[Match, range]], keep: Keep | None = None
+    ) -> Iterator[tuple[Shard, ShardResult]]:
         """Play those pairs of those matches, and yield the shards as they finish."""
         wanted = list(wanted)
-        schedule = Schedule(wanted, keep_games)
+        schedule = Schedule(wanted)
         looked = -1.0
         while schedule and self._pool is None:
             if self._seconds_here - looked > _POLL_SECONDS:
                 looked = self._seconds_here
                 self._pool = self._local_pool(schedule, [match for match, _ in wanted])
                 continue
-            shard = schedule.next_shard(workers=1)
+            shard = Shard(self._run, *schedule.next_cut(workers=1), keep)
             played = play_shard(shard)
             self._seconds_here += played.seconds
-            self._doubts.update(played.doubts)  # already warned of, in this process
+            self._warnings.update(played.warnings)  # already warned of, in this process
             schedule.note(shard, played.seconds)
             yield shard, played
         if self._pool is not None:
-            yield from self._play_on(self._pool, schedule)
+            yield from self._play_on(self._pool, schedule, keep)
 
     def _local_pool(self, schedule: Schedule, matches: list[Match]) -> Pool | None:
         if self._jobs == 1:
@@ -108,13 +122,15 @@ class Workers:
         self._jobs = self._jobs or loky.cpu_count()
         return LocalPool(self._jobs) if self._jobs > 1 else None
 
-    def _play_on(self, pool: Pool, schedule: Schedule) -> Iterator[tuple[Shard, Played]]:
-        running: dict[futures.Future[Played], Shard] = {}
+    def _play_on(
+        self, pool: Pool, schedule: Schedule, keep: Keep | None
+    ) -> Iterator[tuple[Shard, ShardResult]]:
+        running: dict[futures.Future[ShardResult], Shard] = {}
         while schedule or running:
             try:
                 size = pool.size()
                 while schedule and len(running) < 2 * size:
-                    shard = schedule.next_shard(size)
+                    shard = Shard(self._run, *schedule.next_cut(size), keep)
                     running[pool.submit(shard)] = shard
                 while self._needed_later:
                     importlib.import_module(self._needed_later.pop())
@@ -126,9 +142,9 @@ class Workers:
                 raise RunError(pool.explain(error)) from None
             for shard, played in finished:
                 schedule.note(shard, played.seconds)
-                for doubt in set(played.doubts) - self._doubts:
-                    self._doubts.add(doubt)
-                    warn(doubt)
+                for warning in set(played.warnings) - self._warnings:
+                    self._warnings.add(warning)
+                    warn(warning)
                 yield shard, played
 
 
@@ -149,9 +165,9 @@ class LocalPool:
     def size(self) -> int:
         return self._jobs
 
-    def submit(self, shard: Shard) -> "futures.Future[Played]":
+    def submit(self, shard: Shard) -> "futures.Future[ShardResult]":
         with _ctrl_c_held_back():
-            future: futures.Future[Played] = self._executor.submit(play_shard, shard)
+            future: futures.Future[ShardResult] = self._executor.submit(play_shard, shard)
         return future
 
     def explain(self, error: Exception) -> str:

@@ -6,7 +6,6 @@ Where the cuts fall changes no game, so they can follow the measured speed.
 import time
 from collections import deque
 from collections.abc import Iterable
-from functools import lru_cache
 
 from harness.tournament.config.forecast import seconds_per_game
 from harness.tournament.matches.shards import Match, Shard
@@ -20,17 +19,15 @@ _SERIES_SHARD_SECONDS = 10.0
 
 
 class Schedule:
-    def __init__(self, wanted: Iterable[tuple[Match, range]], keep_games: bool) -> None:
+    def __init__(self, wanted: Iterable[tuple[Match, range]]) -> None:
         self._waiting = deque(wanted)
-        self._keep_games = keep_games
         self._began = time.monotonic()
-        self._guess = lru_cache(maxsize=None)(seconds_per_game)
         self._measured: dict[Match, tuple[int, float]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
 
-    def next_shard(self, workers: int) -> Shard:
+    def next_cut(self, workers: int) -> tuple[Match, range]:
         match, pairs = self._waiting.popleft()
         unit = match.conditions.unit_pairs
         size = min(self._seconds(match) / self._pair_seconds(match), _MOST_PAIRS)
@@ -40,7 +37,7 @@ class Schedule:
         cut = max(1, int(size) // unit) * unit
         if pairs[cut:]:
             self._waiting.appendleft((match, pairs[cut:]))
-        return Shard(match, pairs[:cut], self._keep_games)
+        return match, pairs[:cut]
 
     def note(self, shard: Shard, seconds: float) -> None:
         if not _has_series(shard.match):
@@ -61,7 +58,7 @@ class Schedule:
         if match in self._measured:
             pairs, seconds = self._measured[match]
             return max(seconds, 1e-4) / pairs
-        return 2 * sum(self._guess(each.spec, match.board) for each in (match.first, match.second))
+        return 2 * sum(seconds_per_game(it.spec, match.board) for it in (match.first, match.second))
 
 
 def _has_series(match: Match) -> bool:

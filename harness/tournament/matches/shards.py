@@ -1,12 +1,14 @@
 """A shard is a range of one match's pairs: the unit of work, of saving and of resuming."""
 
 import threading
-import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from harness.entrants.spec import Spec
+from harness.entrants.identity import Entrant
 from harness.errors import RunError
 from harness.game.batch import Games
 from harness.game.board import Board
@@ -14,21 +16,13 @@ from harness.kernels.arrays import Array
 from harness.kernels.jit import working_seconds
 from harness.players.player import Player
 from harness.tournament.config.plan import Conditions, Pairing
-from harness.tournament.matches.referee import Table
-from harness.tournament.results.game_stats import Tally, outcomes_of
-from harness.version import VERSION
+from harness.tournament.matches.outcomes import outcomes_of
+from harness.tournament.matches.referee import Clock, Referee
+from harness.version import __version__
 
 _PLAYERS_KEPT = 12
-_this_thread = threading.local()
-
-
-@dataclass(frozen=True, eq=False)
-class Entrant:
-    """A named strategy. `token` lets a worker recognise it in a later shard."""
-
-    name: str
-    spec: Spec
-    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+# By run and thread, the latest last. They keep the positions that they have worked out.
+_kept_players: dict[tuple[str, int], dict[object, Player]] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,74 +41,80 @@ class Match:
 
 @dataclass(frozen=True)
 class Shard:
+    """`keep` runs in the worker, and turns each seating's games into what the caller wants."""
+
+    run: str
     match: Match
     pairs: range
-    keep_games: bool
-    version: str = field(default_factory=lambda: VERSION)
+    keep: "Keep | None"
+    version: str = field(default_factory=lambda: __version__)
+
+
+Keep = Callable[[Shard, list[Games], dict[str, Clock]], Any]
 
 
 @dataclass(frozen=True)
-class Played:
-    """`outcomes` has a byte for each pair. `games` is a Parquet file, there if it was asked for."""
+class ShardResult:
+    """`outcomes` has a byte for each pair, and `kept` is what the shard's `keep` returned."""
 
     outcomes: Array
     seconds: float
-    doubts: list[str]
-    games: tuple[bytes, Tally] | None = None
+    warnings: list[str]
+    kept: Any
 
 
-def play_shard(shard: Shard) -> Played:
+def play_shard(shard: Shard) -> ShardResult:
     """What a worker does. The result depends on nothing but the shard."""
-    if shard.version != VERSION:
-        raise RunError(f"a worker has mnk-harness {VERSION}, but this run uses {shard.version}")
+    if shard.version != __version__:
+        raise RunError(f"a worker has mnk-harness {__version__}, but this run uses {shard.version}")
     match, conditions = shard.match, shard.match.conditions
+    referee = Referee(match.board, conditions.seed, conditions.openings)
     # In self-play each seat needs a memory of its own.
-    players = (
-        _player(match.first, match.board, 0),
-        _player(match.second, match.board, int(match.first is match.second)),
-    )
-    began = working_seconds()
-    table = Table(match.board, conditions.seed, conditions.openings)
-    seatings = _play(table, *players, shard.pairs, conditions)
-    games = None
-    if shard.keep_games:
-        from harness.tournament.storage.game_files import encode
+    seat = int(match.first is match.second)
+    with _player(shard, match.first, 0) as first, _player(shard, match.second, seat) as second:
+        began = working_seconds()
+        seatings = _play(referee, first, second, shard.pairs, conditions)
+    kept = shard.keep and shard.keep(shard, seatings, referee.clocks)
+    warnings = [player.warning for player in (first, second) if player.warning]
+    return ShardResult(outcomes_of(seatings), working_seconds() - began, warnings, kept)
 
-        place = (match.pairing, conditions, shard.pairs.start, seatings)
-        games = encode(*place, table.clocks), Tally.of(*place)
-        games[1].clocks = table.clocks
-    doubts = [player.doubt for player in players if player.doubt]
-    return Played(outcomes_of(seatings), working_seconds() - began, doubts, games)
+
+def close_players(run: str) -> None:
+    """End the players that this process kept for a run."""
+    for key in [key for key in list(_kept_players) if key[0] == run]:
+        for player in list(_kept_players.pop(key).values()):
+            player.close()
 
 
 def _play(
-    table: Table, first: Player, second: Player, pairs: range, conditions: Conditions
+    referee: Referee, first: Player, second: Player, pairs: range, conditions: Conditions
 ) -> list[Games]:
     numbers = np.arange(pairs.start, pairs.stop)
     swap = first.name != second.name
-    if conditions.series == 1 or not (first.spec.learns or second.spec.learns):
+    if conditions.series == 1 or not (first.learns or second.learns):
         return [
-            table.play(x, o, numbers) for x, o in [(first, second), (second, first)][: 1 + swap]
+            referee.play(x, o, numbers) for x, o in [(first, second), (second, first)][: 1 + swap]
         ]
     length = conditions.unit_pairs
     if not swap:
-        return list(table.play_series(first, second, numbers[::length], length, swap=False))
-    seatings = [Games.blank(table.board, len(pairs)) for _ in range(2)]
+        return list(referee.play_series(first, second, numbers[::length], length, swap=False))
+    seatings = [Games.blank(referee.board, len(pairs)) for _ in range(2)]
     for turn, (opener, other) in enumerate([(first, second), (second, first)]):
         rows = np.flatnonzero(numbers // length % 2 == turn)
         if len(rows):
-            played = table.play_series(opener, other, numbers[rows][::length], length)
+            played = referee.play_series(opener, other, numbers[rows][::length], length)
             seatings[turn][rows], seatings[1 - turn][rows] = played
     return seatings
 
 
-def _player(entrant: Entrant, board: Board, seat: int) -> Player:
-    """A Player that is kept for later shards, with the positions that it has worked out."""
-    kept: dict[object, Player] = _this_thread.__dict__.setdefault("players", {})
-    key = (entrant.token, board, seat)
-    player = kept.pop(key, None) or Player(entrant.spec, board, entrant.name)
-    if not entrant.spec.learns:  # its memories may be large, and are of no further use
-        kept[key] = player
-    if len(kept) > _PLAYERS_KEPT:
-        del kept[next(iter(kept))]
-    return player
+@contextmanager
+def _player(shard: Shard, entrant: Entrant, seat: int) -> Iterator[Player]:
+    kept = _kept_players.setdefault((shard.run, threading.get_ident()), {})
+    board = shard.match.board
+    key = (entrant.fingerprint, board, seat)
+    kept[key] = player = kept.pop(key, None) or entrant.spec.player(board, entrant.name)
+    yield player
+    if player.learns:  # its memories may be large, and are of no further use
+        kept.pop(key).close()
+    elif len(kept) > _PLAYERS_KEPT:
+        kept.pop(next(iter(kept))).close()

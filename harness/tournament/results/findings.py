@@ -1,30 +1,31 @@
 """What a board's numbers say, in sentences, and where they can't say what was asked."""
 
 from harness.game.openings import most_random_plies
+from harness.inputs.values import listing
 from harness.stats import wording
-from harness.tournament.results.leaderboard import BoardSummary, Comparison, total
+from harness.tournament.results.leaderboard import Comparison, Leaderboard, total
 
 _CYCLES_NAMED = 3
 _FEW_DISTINCT_GAMES = 10
 _OFTEN_REPEATED = 20
 
 
-def findings(summary: BoardSummary) -> list[str]:
-    if not summary.standings:
+def findings(leaderboard: Leaderboard) -> list[str]:
+    if not leaderboard.standings:
         return []
-    leader, runner_up = summary.standings[:2]
-    found = [_leader(summary)]
-    if duel := summary.between(leader.name, runner_up.name):
+    leader, runner_up = leaderboard.standings[:2]
+    found = [_leader(leaderboard)]
+    if duel := leaderboard.between(leader.name, runner_up.name):
         found.append(f"Head to head, {duel.verdict}.")
-    unbeaten = [each.name for each in summary.standings if not each.counts.losses]
-    if 0 < len(unbeaten) < len(summary.standings):
-        found.append(f"{wording.listing(unbeaten)} lost no game.")
-    for cycle in summary.cycles[:_CYCLES_NAMED]:
+    unbeaten = [each.name for each in leaderboard.standings if not each.counts.losses]
+    if 0 < len(unbeaten) < len(leaderboard.standings):
+        found.append(f"{listing(unbeaten)} lost no game.")
+    for cycle in leaderboard.cycles[:_CYCLES_NAMED]:
         chain = " beats ".join([*cycle, cycle[0]])
         found.append(f"A cycle, which one rating hides: {chain}, each significantly.")
-    if summary.plan.conditions.series > 1:
-        found.append(_series(summary))
-    as_x = total([each.as_x for each in summary.standings])
+    if leaderboard.plan.conditions.series > 1:
+        found.append(_series(leaderboard))
+    as_x = total([each.as_x for each in leaderboard.standings])
     wins, draws, losses = (wording.percent(count / as_x.games) for count in as_x)
     found.append(
         f"X, who moves first, won {wins} of the games and O won {losses}; {draws} were drawn."
@@ -32,16 +33,16 @@ def findings(summary: BoardSummary) -> list[str]:
     return found
 
 
-def _leader(summary: BoardSummary) -> str:
-    leader, board = summary.standings[0], summary.board
-    if summary.plan.gauntlet:
+def _leader(leaderboard: Leaderboard) -> str:
+    leader, board = leaderboard.standings[0], leaderboard.board
+    if leaderboard.plan.gauntlet:
         interval = f"[{wording.signed(leader.elo_low)}, {wording.signed(leader.elo_high)}]"
         rating = f"{wording.signed(leader.elo)} {interval}"
         return f"On {board}, {leader.name} has the highest rating: {rating}."
     score = leader.counts.score
-    level = [each.name for each in summary.standings if each.counts.score == score]
+    level = [each.name for each in leaderboard.standings if each.counts.score == score]
     if len(level) > 1:
-        names = wording.listing(level)
+        names = listing(level)
         return f"On {board}, {names} share the highest score, {wording.percent(score)}."
     quoted = wording.score_with_interval(score, leader.low, leader.high)
     if (leader.low, leader.high) == (0, 1):
@@ -50,23 +51,23 @@ def _leader(summary: BoardSummary) -> str:
     return f"On {board}, {leader.name} has the highest score: {quoted} over {games:,} games."
 
 
-def _series(summary: BoardSummary) -> str:
-    by_games = max(summary.standings, key=lambda each: each.counts.wins / each.counts.games)
-    shares = {each.name: each.series.wins / each.series.games for each in summary.standings}
+def _series(leaderboard: Leaderboard) -> str:
+    by_games = max(leaderboard.standings, key=lambda each: each.counts.wins / each.counts.games)
+    shares = {each.name: each.series.wins / each.series.games for each in leaderboard.standings}
     highest = max(shares.values())
-    leaders = [each for each in summary.standings if shares[each.name] == highest]
+    leaders = [each for each in leaderboard.standings if shares[each.name] == highest]
     if not leaders[0].series.wins:
         return "Every series ended level."
     games = f"{by_games.counts.wins:,} of {by_games.counts.games:,}"
     series = f"{leaders[0].series.wins:,} of {leaders[0].series.games:,}"
-    names = wording.listing([each.name for each in leaders])
+    names = listing([each.name for each in leaders])
     who = "and series too" if by_games in leaders else f"but {names} won series most often"
     return f"{by_games.name} won games most often ({games}), {who} ({series})."
 
 
-def caveats(summary: BoardSummary) -> list[str]:
+def caveats(leaderboard: Leaderboard) -> list[str]:
     """Pairings that can't tell which strategy is stronger, by cause, each with the way out."""
-    board, opened = summary.board, summary.plan.conditions.openings.random_plies
+    board, opened = leaderboard.board, leaderboard.plan.conditions.openings.random_plies
     if not board.lines or most_random_plies(board) < 2:
         return [f"On {board} no choice of move matters, so take another board or k."]
     openings = "more `random_plies`" if opened else "`openings: {random_plies: 2}`"
@@ -86,19 +87,19 @@ def caveats(summary: BoardSummary) -> list[str]:
         ),
     }
     pairs: dict[str, list[str]] = {cause: [] for cause in causes}
-    for each in summary.comparisons:
-        for cause in _causes(summary, each):
+    for each in leaderboard.comparisons:
+        for cause in _causes(leaderboard, each):
             pairs[cause].append(f"{each.a} v {each.b}")
     return [
-        f"On {summary.board}, {wording.listing(pairs[cause], most=4)} {text}."
+        f"On {leaderboard.board}, {listing(pairs[cause], most=4)} {text}."
         for cause, text in causes.items()
         if pairs[cause]
     ]
 
 
-def _causes(summary: BoardSummary, comparison: Comparison) -> list[str]:
+def _causes(leaderboard: Leaderboard, comparison: Comparison) -> list[str]:
     games = comparison.counts.games
-    distinct = max(summary.records[comparison.a, comparison.b].distinct_games)
+    distinct = max(leaderboard.totals[comparison.a, comparison.b].distinct_games)
     few = distinct < _FEW_DISTINCT_GAMES and games > 2 * _OFTEN_REPEATED * distinct
     holds = {
         "repeated": comparison.repetition,

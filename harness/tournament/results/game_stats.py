@@ -1,7 +1,4 @@
-"""The totals that stand in for a pairing's games, so that memory doesn't grow with them.
-
-A pair's *outcome* is one byte: 3 × the first seating's result + the second's.
-"""
+"""The totals that stand in for a pairing's games, so that memory doesn't grow with them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,44 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.analysis.blunders import blunders_are_cheap, find_blunders
-from harness.game.batch import DRAW, O_WINS, X_WINS, Games
-from harness.game.streams import GOLDEN, game_keys, mix
+from harness.entrants.chance import units_without_chance
+from harness.game.batch import O_WINS, X_WINS, Games
+from harness.game.streams import game_keys
 from harness.kernels.arrays import Array
+from harness.kernels.hashing import GOLDEN, mix
 from harness.kernels.jit import kernel
 from harness.tournament.config.plan import Conditions, Pairing
 from harness.tournament.matches.referee import Clock
 
-UNPLAYED = 9
 DISTINCT_GAMES_CAP = 1_000_000
 PAIRS_CHECKED_FOR_BLUNDERS = 10_000
-
-
-def outcomes_of(seatings: Sequence[Games]) -> Array:
-    """(pairs,) uint8. In self-play the missing second game counts as a draw."""
-    second = seatings[1].results if len(seatings) == 2 else DRAW
-    outcomes: Array = (3 * seatings[0].results + second).astype(np.uint8)
-    return outcomes
-
-
-def half_points(outcomes: Array) -> Array:
-    """(pairs,) -> (pairs, 2): the first strategy's half points as X, and as O."""
-    return np.stack([outcomes // 3, 2 - outcomes % 3], axis=-1)
-
-
-def swapped(outcomes: Array) -> Array:
-    """The outcomes as the second strategy sees them."""
-    return np.array([0, 3, 6, 1, 4, 7, 2, 5, 8, UNPLAYED], np.uint8)[outcomes]
-
-
-def in_order_played(outcomes: Array, unit_pairs: int, begins_first: bool = True) -> Array:
-    """(series, games in a series): the first strategy's half points in each game.
-
-    It begins the first series and every other one from there, or else the remaining ones.
-    """
-    points = half_points(outcomes).reshape(-1, unit_pairs, 2)
-    later = slice(int(begins_first), None, 2)
-    points[later] = points[later, :, ::-1].copy()
-    return points.reshape(len(points), -1)
 
 
 class Example(NamedTuple):
@@ -60,8 +30,8 @@ class Example(NamedTuple):
 
 
 @dataclass
-class Tally:
-    """Totals over some pairs of one pairing. Tallies add up the same in any order.
+class GameStats:
+    """Totals over some pairs of one pairing. They add up the same in any order.
 
     lengths: (seatings, cells + 1) how many games took each number of moves
     first_moves: (seatings, cells) how often X's first move of its own was each cell
@@ -75,15 +45,20 @@ class Tally:
     first_moves: Array
     game_hashes: list[Array]
     unit_hashes: set[int]
+    clocks: dict[str, Clock]
     examples: dict[str, Example] = field(default_factory=dict)
     blunders: dict[str, Array] = field(default_factory=dict)
-    clocks: dict[str, Clock] = field(default_factory=dict)
 
     @classmethod
     def of(
-        cls, pairing: Pairing, conditions: Conditions, start: int, seatings: Sequence[Games]
-    ) -> "Tally":
-        """The tally of the pairs from number `start` (from 0) on."""
+        cls,
+        pairing: Pairing,
+        conditions: Conditions,
+        start: int,
+        seatings: Sequence[Games],
+        clocks: dict[str, Clock],
+    ) -> "GameStats":
+        """The stats of the pairs from number `start` (from 0) on."""
         cells = pairing.board.cells
         opened = conditions.openings.lengths(start, len(seatings[0]))
         lengths = np.zeros((len(seatings), cells + 1), np.int64)
@@ -93,29 +68,28 @@ class Tally:
             _survey(
                 games.moves, games.lengths, opened, lengths[seat], first_moves[seat], hashes[seat]
             )
-        tally = cls(
-            lengths, first_moves, list(map(_distinct, hashes)), _unit_hashes(hashes, conditions)
-        )
+        distinct = list(map(_distinct, hashes))
+        stats = cls(lengths, first_moves, distinct, _unit_hashes(hashes, conditions), clocks)
         checked = max(0, PAIRS_CHECKED_FOR_BLUNDERS - start)
         for (x, o), games in zip(pairing.seatings, seatings, strict=True):
             for winner, result in ((x, X_WINS), (o, O_WINS)):
                 row = int(np.argmax(games.results == result))
                 if games.results[row] == result:
-                    tally._keep_earliest(
+                    stats._keep_earliest(
                         winner, Example(start + row + 1, x, o, games.cells_of(row))
                     )
             if checked and blunders_are_cheap(pairing.board):
-                tally._count_blunders(pairing, (x, o), games[:checked], opened[:checked])
-        return tally
+                stats._count_blunders(pairing, (x, o), games[:checked], opened[:checked])
+        return stats
 
-    def add(self, other: "Tally", conditions: Conditions) -> None:
+    def add(self, other: "GameStats", conditions: Conditions) -> None:
         self.lengths += other.lengths
         self.first_moves += other.first_moves
         self.game_hashes = [
             own if len(own) == DISTINCT_GAMES_CAP else _distinct(np.concatenate([own, others]))
             for own, others in zip(self.game_hashes, other.game_hashes, strict=True)
         ]
-        if len(self.unit_hashes) <= conditions.units_without_chance:
+        if len(self.unit_hashes) <= units_without_chance(conditions.openings, conditions.series):
             self.unit_hashes |= other.unit_hashes
         for winner, example in other.examples.items():
             self._keep_earliest(winner, example)
@@ -146,7 +120,7 @@ def _distinct(hashes: Array) -> Array:
 def _unit_hashes(hashes: Array, conditions: Conditions) -> set[int]:
     by_unit = hashes.T.reshape(-1, conditions.unit_pairs * len(hashes))
     place_weights = game_keys(0, np.arange(by_unit.shape[1]) + 1) | np.uint64(1)
-    enough = conditions.units_without_chance + 1
+    enough = units_without_chance(conditions.openings, conditions.series) + 1
     some = set((by_unit[: 8 * enough] @ place_weights).tolist())
     return (
         some if len(some) >= enough else set(_distinct(by_unit @ place_weights)[:enough].tolist())

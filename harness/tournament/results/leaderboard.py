@@ -15,9 +15,9 @@ from harness.stats.cycles import shortest_cycles
 from harness.stats.intervals import ALPHA, Estimate, holm, t_quantile
 from harness.stats.ratings import Ratings, fit_ratings
 from harness.tournament.config.plan import Pairing, Plan
+from harness.tournament.matches.outcomes import UNPLAYED, half_points
 from harness.tournament.matches.referee import Clock
-from harness.tournament.results.game_stats import UNPLAYED, half_points
-from harness.tournament.results.pairing_totals import Record
+from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.results.rounds import measure_spread
 
 
@@ -118,17 +118,19 @@ class Standing:
         return total([self.as_x, self.as_o])
 
 
-class BoardSummary:
+class Leaderboard:
     """`standings` are ranked, and `comparisons` in the config's order. Self-play is in neither."""
 
-    def __init__(self, plan: Plan, board: Board, records: Mapping[Pairing, Record]) -> None:
+    def __init__(
+        self, plan: Plan, board: Board, all_totals: Mapping[Pairing, PairingTotals]
+    ) -> None:
         self.plan, self.board = plan, board
-        self.records = {(a, b): records[Pairing.of(board, a, b)] for a, b in plan.meetings}
+        self.totals = {(a, b): all_totals[Pairing.of(board, a, b)] for a, b in plan.meetings}
         self.comparisons: list[Comparison] = []
         self.standings: list[Standing] = []
         self.ratings: Ratings | None = None
         played = {
-            pair: each for pair, each in self.records.items() if len(set(pair)) == 2 and each.played
+            pair: each for pair, each in self.totals.items() if len(set(pair)) == 2 and each.played
         }
         if played:
             # Sorted, so that the config's order can't reach even the last digit.
@@ -164,10 +166,18 @@ class BoardSummary:
     @cached_property
     def clocks(self) -> dict[str, Clock]:
         clocks = {name: Clock() for name in self.plan.names}
-        for record in self.records.values():
-            for name, clock in record.tally.clocks.items() if record.tally else ():
+        for totals in self.totals.values():
+            for name, clock in totals.stats.clocks.items() if totals.stats else ():
                 clocks[name].add(clock.moves, clock.seconds)
         return clocks
+
+    def blunder_rates(self) -> dict[str, float]:
+        """The share of each strategy's moves that gave up game value, where the board is solved."""
+        by_name: dict[str, Array] = {}
+        for totals in self.totals.values():
+            for name, counts in totals.stats.blunders.items() if totals.stats else ():
+                by_name[name] = by_name.get(name, 0) + counts
+        return {name: blunders / moves for name, (blunders, moves) in by_name.items() if moves}
 
     def _rank(self, names: list[str], ratings: Ratings, covariance: Array) -> None:
         for index, name in enumerate(names):
@@ -209,32 +219,32 @@ def _independent_units(comparisons: list[Comparison]) -> int:
 
 
 def _compare(
-    records: dict[tuple[str, str], Record], variances: dict[tuple[str, str], float]
+    all_totals: dict[tuple[str, str], PairingTotals], variances: dict[tuple[str, str], float]
 ) -> list[Comparison]:
     sides, estimates = [], []
-    for (a, b), record in records.items():
-        as_x = Counts(*record.results(x=a)[::-1].tolist())
-        as_o = Counts(*record.results(x=b).tolist())
+    for (a, b), totals in all_totals.items():
+        as_x = Counts(*totals.results(x=a)[::-1].tolist())
+        as_o = Counts(*totals.results(x=b).tolist())
         counts = total([as_x, as_o])
-        units = 1 if record.is_repetition else record.units
+        units = 1 if totals.is_repetition else totals.units
         variance = variances[a, b] / counts.games**2
-        estimates.append(Estimate(counts.score, variance, units, 2 * record.units))
-        sides.append((a, b, as_x, as_o, _series_results(record, a)))
+        estimates.append(Estimate(counts.score, variance, units, 2 * totals.units))
+        sides.append((a, b, as_x, as_o, _series_results(totals, a)))
     p_values = [estimate.p_value() for estimate in estimates]
     return [
-        Comparison(*who, *estimate.interval(), p, corrected, record.units, record.is_repetition)
-        for who, estimate, p, corrected, record in zip(
-            sides, estimates, p_values, holm(p_values), records.values(), strict=True
+        Comparison(*who, *estimate.interval(), p, corrected, totals.units, totals.is_repetition)
+        for who, estimate, p, corrected, totals in zip(
+            sides, estimates, p_values, holm(p_values), all_totals.values(), strict=True
         )
     ]
 
 
-def _series_results(record: Record, name: str) -> Counts:
+def _series_results(totals: PairingTotals, name: str) -> Counts:
     """A series is won by whoever takes more of its points."""
-    if record.conditions.series == 1:
+    if totals.conditions.series == 1:
         return Counts()
-    unit = record.conditions.unit_pairs
-    by_series = record.outcomes_for(name).reshape(-1, unit)
+    unit = totals.conditions.unit_pairs
+    by_series = totals.outcomes_for(name).reshape(-1, unit)
     lead = (
         half_points(by_series[by_series[:, 0] != UNPLAYED]).sum(axis=(1, 2), dtype=int) - 2 * unit
     )

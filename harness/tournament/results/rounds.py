@@ -11,8 +11,8 @@ import numpy as np
 
 from harness.game.batch import DRAW
 from harness.kernels.arrays import Array
-from harness.tournament.results.game_stats import UNPLAYED
-from harness.tournament.results.pairing_totals import Record
+from harness.tournament.matches.outcomes import UNPLAYED
+from harness.tournament.results.pairing_totals import PairingTotals
 
 _NUMBERS_AT_ONCE = 1 << 18
 
@@ -29,38 +29,38 @@ class Spread(NamedTuple):
     """Variances of totals of (wins − losses) / 2.
 
     covariance: (players + 2, players + 2) of each player's total, X's total, and the draws
-    pairings: (records,) the variance of each pairing's own total
+    pairings: (all_totals,) the variance of each pairing's own total
     """
 
     covariance: Array
     pairings: Array
 
 
-def measure_spread(records: Sequence[Record], names: Sequence[str]) -> Spread:
-    size, unit = len(names) + 2, records[0].conditions.unit_pairs
-    spread = Spread(np.zeros((size, size)), np.zeros(len(records)))
-    residuals = [_residuals(record) for record in records]
+def measure_spread(all_totals: Sequence[PairingTotals], names: Sequence[str]) -> Spread:
+    size, unit = len(names) + 2, all_totals[0].conditions.unit_pairs
+    spread = Spread(np.zeros((size, size)), np.zeros(len(all_totals)))
+    residuals = [_residuals(totals) for totals in all_totals]
     step = max(1, _NUMBERS_AT_ONCE // max(size, unit)) * unit
-    for start in range(0, len(records[0].outcomes), step):
-        rounds = np.zeros((size, len(records[0].outcomes[start : start + step]) // unit))
-        for index, record in enumerate(records):
-            by_unit = residuals[index].take(record.outcomes[start : start + step], axis=1)
+    for start in range(0, len(all_totals[0].outcomes), step):
+        rounds = np.zeros((size, len(all_totals[0].outcomes[start : start + step]) // unit))
+        for index, totals in enumerate(all_totals):
+            by_unit = residuals[index].take(totals.outcomes[start : start + step], axis=1)
             if unit > 1:
                 by_unit = by_unit.reshape(3, -1, unit).sum(axis=2)
-            rounds[names.index(record.pairing.first)] += by_unit[0]
-            rounds[names.index(record.pairing.second)] -= by_unit[0]
+            rounds[names.index(totals.pairing.first)] += by_unit[0]
+            rounds[names.index(totals.pairing.second)] -= by_unit[0]
             rounds[-2:] += by_unit[1:]
             spread.pairings[index] += np.square(by_unit[0]).sum()
         spread.covariance[:] += np.einsum("ir,jr->ij", rounds, rounds)
     return spread
 
 
-def _residuals(record: Record) -> Array:
+def _residuals(totals: PairingTotals) -> Array:
     """(3, outcomes + 1): each outcome's features less the pairing's mean; 0 for UNPLAYED."""
     residuals = np.zeros((3, UNPLAYED + 1))
-    if record.units > 1:
+    if totals.units > 1:
         features = _features()
-        mean = features @ record.by_outcome / record.played
-        unbiased = np.sqrt(record.units / (record.units - 1))
+        mean = features @ totals.by_outcome / totals.played
+        unbiased = np.sqrt(totals.units / (totals.units - 1))
         residuals[:, :UNPLAYED] = (features - mean[:, None]) * unbiased
     return residuals

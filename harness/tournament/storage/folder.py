@@ -1,7 +1,6 @@
 """A results folder: who may write to it, and what a run may replace there."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,22 +9,16 @@ from filelock import FileLock, Timeout
 
 from harness.errors import InputError, RunError
 from harness.files import UNFINISHED_SUFFIX, writing
-from harness.tournament.storage import manifest
+from harness.tournament.storage import exact_file, manifest
 from harness.tournament.storage.manifest import DamagedManifest, Manifest
 from harness.tournament.storage.shard_store import SHARD_NAME
 
 GAMES = "games.parquet"
 STUDY_GAMES = "outcomes"
-PLOTS = "plots"
 _LOCK = ".lock"
-_PLOT_NAME = re.compile(
-    r"((results|head_to_head|sides|speed|learning|randomness|series)_\d+x\d+x\d+|boards|tuning)\.png"
-)
-_OUTPUTS = {
-    "run": ("pairings.csv", "standings.csv", "comparisons.csv", "timing.csv", "learning.csv"),
-    "tune": ("trials.csv", "best.yaml"),
-    "randomness": ("randomness.csv", "series.csv"),
-}
+
+# A folder and a command -> the files there that the command's report writes.
+ReportFiles = Callable[[Path, str], list[Path]]
 
 
 @contextmanager
@@ -49,7 +42,9 @@ def locked(out: Path) -> Iterator[None]:
 
 
 @contextmanager
-def claimed(out: Path | None, new: Manifest, resume: bool, force: bool) -> Iterator[None]:
+def claimed(
+    out: Path | None, new: Manifest, resume: bool, force: bool, report_files: ReportFiles
+) -> Iterator[None]:
     """Make the folder this run's for the block, and mark the run complete if the block ends well.
 
     Raises InputError, with nothing changed, if the folder holds something else.
@@ -58,7 +53,7 @@ def claimed(out: Path | None, new: Manifest, resume: bool, force: bool) -> Itera
         yield
         return
     with locked(out):
-        _make_room(out, new, resume, force)
+        _make_room(out, new, resume, force, report_files)
         new.write(out)
         hint = f"The finished games are in {out}; add --resume to carry on."
         try:
@@ -73,9 +68,12 @@ def claimed(out: Path | None, new: Manifest, resume: bool, force: bool) -> Itera
         replace(new, complete=True).write(out)
 
 
-def _make_room(out: Path, new: Manifest, resume: bool, force: bool) -> None:
+def _make_room(
+    out: Path, new: Manifest, resume: bool, force: bool, report_files: ReportFiles
+) -> None:
+    exact = list(out.glob(exact_file.NAME))
     if not (out / manifest.NAME).exists():
-        in_the_way = [*_outputs(out, new.command), *filter(Path.exists, [out / GAMES])]
+        in_the_way = [*report_files(out, new.command), *exact, *out.glob(GAMES)]
         if in_the_way:
             raise InputError(
                 f"{in_the_way[0]} is in the way, and without a {manifest.NAME} nothing shows that "
@@ -91,15 +89,15 @@ def _make_room(out: Path, new: Manifest, resume: bool, force: bool) -> None:
         old = new
     stale = [path for path in out.rglob(f".*{UNFINISHED_SUFFIX}") if path.is_file()]
     if force or not (old.complete or _shards(out)):
-        stale += _outputs(out, old.command) + _shards(out)
+        stale += report_files(out, old.command) + exact + _shards(out)
     else:
         _check_continues(out, old, new, resume)
     for path in stale:
         with writing(path):
             path.unlink()
-    for name in (GAMES, STUDY_GAMES, PLOTS):
+    for emptied in {out / GAMES, out / STUDY_GAMES, *(path.parent for path in stale)}:
         with suppress(OSError):  # it may hold the user's own files
-            (out / name).rmdir()
+            emptied.rmdir()
 
 
 def _check_continues(out: Path, old: Manifest, new: Manifest, resume: bool) -> None:
@@ -118,12 +116,6 @@ def _check_continues(out: Path, old: Manifest, new: Manifest, resume: bool) -> N
             f"{new.plan.total_games:,} games). Add --resume to play only what is new, or --force "
             "to start again"
         )
-
-
-def _outputs(out: Path, command: str) -> list[Path]:
-    files = [out / name for name in (*_OUTPUTS.get(command, ()), "report.html")]
-    plots = [path for path in (out / PLOTS).glob("*.png") if _PLOT_NAME.fullmatch(path.name)]
-    return [path for path in files + plots if path.is_file()]
 
 
 def _shards(out: Path) -> list[Path]:

@@ -1,8 +1,9 @@
 """A shard's games as Parquet: a row for each game, the two games of a pair side by side."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,37 @@ import pyarrow.parquet as pq
 from harness.game.batch import RESULT_NAMES, Games
 from harness.kernels.arrays import Array
 from harness.kernels.jit import kernel
-from harness.tournament.config.plan import Conditions, Pairing
+from harness.tournament.config.plan import Conditions, Pairing, Plan
 from harness.tournament.matches.referee import Clock
+from harness.tournament.storage.folder import GAMES
+from harness.tournament.storage.shard_store import ShardStore, match_key
 
 _CLOCKS_KEY = "mnk-harness clocks"
 # Columns that can't hold nulls are quicker to write.
 _MOVES = pa.list_(pa.field("element", pa.int16(), nullable=False))
+
+
+class GameStore:
+    """A run's games. Without a folder they stay in memory."""
+
+    def __init__(self, out: Path | None, repair: bool = False) -> None:
+        self._shards = ShardStore(out and out / GAMES, ".parquet", repair)
+
+    def put(self, pairing: Pairing, pairs: range, data: bytes) -> None:
+        self._shards.put(match_key(*pairing), pairs, data)
+
+    def get(self, pairing: Pairing, within: range) -> Iterator[tuple[range, bytes]]:
+        return self._shards.get(match_key(*pairing), within)
+
+    def frame(self, plan: Plan) -> Any:
+        """Every game as one DataFrame, in the config's order."""
+        import pandas as pd
+
+        files = [data for each in plan.pairings for _, data in self.get(each, range(plan.pairs))]
+        if not files:
+            return pd.DataFrame(columns=["board", "x", "o", "game", "result", "moves"])
+        tables = [pq.ParquetFile(pa.BufferReader(data)).read() for data in files]
+        return pa.concat_tables(tables).to_pandas()
 
 
 def encode(
@@ -81,16 +107,6 @@ def decode(pairing: Pairing, data: bytes) -> tuple[list[Games], dict[str, Clock]
     timings = json.loads(file.metadata.metadata[_CLOCKS_KEY.encode()])
     seatings = [games[np.arange(seat, len(games), seats)] for seat in range(seats)]
     return seatings, {name: Clock(**clock) for name, clock in timings.items()}
-
-
-def to_frame(files: Sequence[bytes]) -> Any:
-    """The files' rows as one DataFrame."""
-    import pandas as pd
-
-    if not files:
-        return pd.DataFrame(columns=["board", "x", "o", "game", "result", "moves"])
-    tables = [pq.ParquetFile(pa.BufferReader(data)).read() for data in files]
-    return pa.concat_tables(tables).to_pandas()
 
 
 def _wrapped(numbers: Array) -> Any:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import InputError
-from harness.files import read_text, write_atomically
+from harness.files import write_atomically
+from harness.inputs.text import read_text
 from harness.inputs.values import shown
 from harness.inputs.yaml_text import one_line
 from harness.tournament.config.plan import Plan
 from harness.tournament.config.reading import Config
-from harness.version import VERSION
+from harness.version import __version__
 
 NAME = "manifest.json"
 FORMAT = "mnk-harness results"
@@ -35,7 +36,7 @@ class Manifest:
     config_name: str | None
     config_folder: str
     complete: bool = False
-    package_version: str = VERSION
+    package_version: str = __version__
 
     @classmethod
     def of(cls, command: str, config: Config, out: Path | None) -> "Manifest":

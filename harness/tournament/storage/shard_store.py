@@ -12,10 +12,10 @@ from pathlib import Path
 
 from harness.errors import warn
 from harness.files import write_atomically, writing
-from harness.game.board import Board
+from harness.game.board import BOARD_TEXT, Board
 from harness.game.streams import stream
 
-SHARD_NAME = re.compile(r"(\d+x\d+x\d+-[0-9a-f]{16})-(\d{10})-(\d{10})-([0-9a-f]{8})\.\w+")
+SHARD_NAME = re.compile(f"({BOARD_TEXT}" + r"-[0-9a-f]{16})-(\d{10})-(\d{10})-([0-9a-f]{8})\.\w+")
 
 
 def match_key(board: Board, *identity: object) -> str:
@@ -23,7 +23,7 @@ def match_key(board: Board, *identity: object) -> str:
     return f"{board}-{stream(*identity):016x}"
 
 
-class Store:
+class ShardStore:
     """With `repair`, damaged shards are deleted as they are found, to be played again."""
 
     def __init__(self, folder: Path | None, suffix: str, repair: bool = False) -> None:

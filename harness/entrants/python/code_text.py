@@ -1,7 +1,6 @@
-"""A hash of a strategy that was given as a Python object, to notice when it has changed."""
+"""A strategy that was given as a Python object, as text to hash."""
 
 import functools
-import hashlib
 import inspect
 import re
 from collections.abc import Iterator
@@ -14,10 +13,9 @@ _SETTINGS = (int, float, str, tuple)
 _CACHES = (list, dict, set)  # these may change as it plays
 
 
-def code_hash(strategy: Any) -> str:
+def describe_code(strategy: Any) -> str:
     """Changes with its code, its settings and the user's code that it calls, as far as is seen."""
-    text = re.sub(r" at 0x[0-9a-fA-F]+", "", _describe(strategy, [], is_strategy=True))
-    return hashlib.sha256(text.encode()).hexdigest()
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", _describe(strategy, [], is_strategy=True))
 
 
 def _describe(thing: Any, seen: list[Any], is_strategy: bool = False) -> str:

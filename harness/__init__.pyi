@@ -1,0 +1,20 @@
+from .api.comparing import compare as compare
+from .api.learning import knowledge as knowledge, train as train
+from .api.projects import check as check, init as init, list_strategies as list_strategies
+from .api.scoring import evaluate_heuristic as evaluate_heuristic, score as score
+from .api.solving import audit as audit, exact as exact, solve as solve
+from .api.studies import randomness as randomness, tune as tune
+from .api.tournaments import load as load, replay as replay, report as report, run as run
+from .entrants.definitions import (
+    LineHeuristic as LineHeuristic,
+    line_heuristic as line_heuristic,
+    preset as preset,
+)
+from .entrants.heuristics import heuristic as heuristic
+from .entrants.python.turn import Turn as Turn
+from .errors import HarnessWarning as HarnessWarning, InputError as InputError, RunError as RunError
+from .game.board import Board as Board
+from .game.position import Move as Move, Position as Position
+from .inputs.values import Range as Range
+from .tournament.results.results import Results as Results
+from .version import __version__ as __version__

@@ -1,0 +1,42 @@
+"""The rules of the game: which moves are legal, and what wins.
+
+Cells are bits of an integer here. `rule_kernels` says the same for batches and kernels.
+"""
+
+import operator
+from functools import lru_cache, reduce
+
+from harness.game.board import Board
+
+
+def legal_cells(board: Board, taken: int) -> int:
+    """Where a mark may go while the game is on."""
+    return (1 << board.cells) - 1 & ~taken
+
+
+@lru_cache(maxsize=64)
+def line_masks(board: Board) -> tuple[int, ...]:
+    """Each line as an integer in which bit n stands for cell n + 1."""
+    return tuple(sum(1 << cell - 1 for cell in line) for line in board.lines)
+
+
+def winning_lines(board: Board, marks: int) -> list[int]:
+    """The lines with which one side's marks have won."""
+    return [line for line in line_masks(board) if marks & line == line]
+
+
+def why_unreachable(board: Board, crosses: int, noughts: int) -> str | None:
+    """Why no game can lead to these marks."""
+    xs, os = crosses.bit_count(), noughts.bit_count()
+    if xs - os not in (0, 1):
+        return f"it has {xs} X and {os} O, but X moves first and the sides take turns"
+    x_lines, o_lines = winning_lines(board, crosses), winning_lines(board, noughts)
+    if x_lines and o_lines:
+        return "both sides have won"
+    if x_lines and xs == os:
+        return "O moved after X had won"
+    if o_lines and xs > os:
+        return "X moved after O had won"
+    if not reduce(operator.and_, x_lines + o_lines, -1):
+        return "no single move completes all its winning lines, so the game ended earlier"
+    return None

@@ -1,0 +1,31 @@
+"""The scores of a batch's moves, and when two of them tie."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from harness.game.batch import Batch
+from harness.kernels.arrays import Array
+from harness.kernels.jit import inlined
+
+# Scores this close, relative to the size of their terms, differ only by rounding.
+TIE_TOLERANCE = 1e-12
+
+
+class Scores(NamedTuple):
+    """values: (games, cells) float64, higher being better; only candidates' entries are read.
+    tolerance: (games,) float64, how far below the best a score may lie and still tie with it.
+    """
+
+    values: Array
+    tolerance: Array
+
+    @classmethod
+    def zeros(cls, batch: Batch) -> "Scores":
+        return cls(np.zeros((len(batch), batch.board.cells)), np.zeros(len(batch)))
+
+
+@inlined
+def below_ties(score: float, tolerance: float) -> float:
+    """Strictly below all that ties with the score, so that pruning can't make or hide a tie."""
+    return score - 2 * tolerance - abs(score) * 1e-15 - 1e-300
