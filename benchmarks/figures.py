@@ -11,8 +11,7 @@ import numpy as np
 
 from harness import Board
 from harness.entrants.spec import Spec
-from harness.game.batch import Games
-from harness.game.openings import Openings
+from harness.game import Games, Openings
 from harness.tournament.matches.referee import Referee
 
 REPEATS = 5

@@ -11,9 +11,8 @@ from benchmarks import rivals
 from benchmarks.figures import REPEATS, Figure, on_cores, play, seconds
 from harness import Board, Move, Position
 from harness.entrants.spec import Spec
-from harness.game import streams
-from harness.game.batch import Batch
-from harness.kernels.arrays import Array
+from harness.game import Batch, streams
+from harness.kernels import Array
 from harness.players.player import Player
 
 _Job = tuple[Callable[[], object], float]  # some work, and how many games or moves it is

@@ -12,7 +12,7 @@ import pyspiel
 from open_spiel.python.algorithms import minimax
 
 from harness import Board, Move
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 
 _PGX_BATCH = 4096  # the quickest of the powers of four
 _BELOW_ONE = 2.0**-20  # OpenSpiel values a win at 1, and a power of two keeps ties exact

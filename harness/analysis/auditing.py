@@ -7,11 +7,9 @@ import numpy as np
 
 from harness.analysis.best_response import BestResponse
 from harness.analysis.walk import Lookup, Moves, Walk, any_move, policy_of
-from harness.game.board import Board
+from harness.game import MARKS, Board, Openings, Position
 from harness.game.json_data import JsonData
-from harness.game.openings import Openings
-from harness.game.position import MARKS, Position
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.players.assessment import Assessment, assess
 from harness.players.player import Player
 from harness.solver.solving import solve_position

@@ -4,8 +4,8 @@ import numpy as np
 
 from harness.analysis.budget import MAX_POSITIONS
 from harness.analysis.walk import Lookup, Moves, Walk, any_move, policy_of
-from harness.game.openings import Openings
-from harness.kernels.arrays import Array
+from harness.game import Openings
+from harness.kernels import Array
 from harness.players.player import Player
 
 

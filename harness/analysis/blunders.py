@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from harness.errors import InputError
-from harness.game.batch import Games
-from harness.game.board import Board
-from harness.kernels.arrays import Array
-from harness.kernels.jit import kernel
+from harness.game import Board, Games
+from harness.kernels import Array, kernel
 from harness.solver import tablebase
 from harness.solver.tablebase import Numbering, entry_of, marks_before, with_mark
 
@@ -21,11 +18,6 @@ def find_blunders(board: Board, games: Games) -> Array:
 
     The moves of an opening are judged like any others.
     """
-    if not blunders_are_cheap(board):
-        raise InputError(
-            f"blunders are counted on boards of up to {tablebase.MAX_TABLEBASE_CELLS} cells, "
-            f"and {board} has {board.cells}"
-        )
     known = tablebase.tablebase_of(board)
     moves, lengths = (np.ascontiguousarray(each, np.int16) for each in (games.moves, games.lengths))
     blunders = np.zeros((len(games), board.cells), np.bool_)

@@ -8,12 +8,8 @@ import numpy as np
 import psutil
 
 from harness.errors import InputError
-from harness.game import streams
-from harness.game.batch import Batch, Games
-from harness.game.board import Board
-from harness.game.position import Position
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.game import Batch, Board, Games, Position, streams
+from harness.kernels import Array, cellsets
 from harness.players import choice
 
 MAX_POSITIONS = 10_000_000

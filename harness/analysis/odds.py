@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from harness.analysis.budget import MAX_POSITIONS
 from harness.analysis.walk import Walk, policy_of
-from harness.game.board import Board
+from harness.game import Board, Openings
 from harness.game.json_data import JsonData
-from harness.game.openings import Openings
 from harness.players.player import Player
 
 

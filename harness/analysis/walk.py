@@ -11,15 +11,10 @@ import numpy as np
 
 from harness.analysis.budget import Budget
 from harness.errors import InputError
-from harness.game.batch import Batch
-from harness.game.board import Board
+from harness.game import Batch, Board, Openings, Position
 from harness.game.geometry import Geometry
-from harness.game.openings import Openings
-from harness.game.position import Position
 from harness.game.rule_kernels import wins_at
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.jit import kernel
+from harness.kernels import Array, cellsets, kernel
 from harness.kernels.key_index import KeyIndex, grown
 from harness.players import choice
 from harness.players.player import Player

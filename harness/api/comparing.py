@@ -5,8 +5,8 @@ from typing import Any
 from harness.entrants.identity import Entrant
 from harness.entrants.spec import Spec
 from harness.errors import Faults, warn
-from harness.game.board import Board, unwinnable_note
-from harness.game.openings import Openings
+from harness.game import Board, Openings
+from harness.game.board import unwinnable_note
 from harness.inputs.values import Range, Real, Whole, read_real, read_whole
 from harness.stats.sprt import Sprt
 from harness.studies.compare import Duel, play_duel

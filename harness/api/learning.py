@@ -8,9 +8,8 @@ from harness.entrants.memory_keeper import MemoryKeeper
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, warn
 from harness.files import PathLike
-from harness.game.board import Board, unwinnable_note
-from harness.game.openings import Openings
-from harness.game.position import Position
+from harness.game import Board, Openings, Position
+from harness.game.board import unwinnable_note
 from harness.inputs.values import Range, Whole, read_whole
 from harness.players.memory.file import MemoryFile
 from harness.players.memory.knowledge import Knowledge, KnowsPatterns

@@ -6,7 +6,7 @@ from typing import Any
 from harness.entrants.spec import Spec
 from harness.errors import InputError, warn
 from harness.files import PathLike
-from harness.game.position import Position
+from harness.game import Position
 from harness.game.streams import stream
 from harness.inputs.values import Whole, read_whole
 from harness.players.assessment import Assessment, assess

@@ -7,9 +7,8 @@ from harness.analysis.budget import MAX_POSITIONS
 from harness.analysis.odds import Odds, exact_odds
 from harness.entrants.spec import Spec
 from harness.errors import about, warn
-from harness.game.board import Board, unwinnable_note
-from harness.game.openings import Openings
-from harness.game.position import Position
+from harness.game import Board, Openings, Position
+from harness.game.board import unwinnable_note
 from harness.inputs.values import Range, Whole, read_whole
 from harness.solver.solving import Solution, solve_position
 
@@ -69,7 +68,8 @@ def audit(
     positions.
     """
     budget = _read_budget(max_positions) or MAX_POSITIONS
-    count = _read_count("--examples", examples, _EXAMPLES)
+    with about("--examples"):
+        count = read_whole(examples, _EXAMPLES)
     with Spec.parse(strategy).player(_read_board(board)) as player:
         return audit_player(player, count, budget, progress)
 
@@ -82,9 +82,5 @@ def _read_board(value: object) -> Board:
 
 
 def _read_budget(value: Whole | None) -> int | None:
-    return None if value is None else _read_count("--max-positions", value, _BUDGETS)
-
-
-def _read_count(name: str, value: Whole, allowed: Range) -> int:
-    with about(name):
-        return read_whole(value, allowed)
+    with about("--max-positions"):
+        return None if value is None else read_whole(value, _BUDGETS)

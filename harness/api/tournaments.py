@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from harness.api.preparing import Job
 from harness.errors import InputError, about
 from harness.files import PathLike
-from harness.game.board import Board
+from harness.game import Board
 from harness.inputs.values import Range, Whole, read_name, read_whole
 from harness.tournament.config.reading import ConfigSource
 from harness.tournament.matches.runner import MatchRunner

@@ -5,6 +5,7 @@ Numbers are taken as text, so that a flag reads `10,000` or `5%` just as a confi
 """
 
 import json
+import pkgutil
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -46,12 +47,12 @@ Override = Annotated[str | None, typer.Option(metavar="N", help="Overrides the c
 
 
 def answer(
-    compute: Callable[[], T],
-    render: Callable[[T], Any],
-    as_json: bool,
-    to_json: Callable[[Any], Any] = lambda result: result.to_dict(),
+    compute: Callable[[], T], render: str, as_json: bool, to_json: Callable[[T], Any] | None = None
 ) -> None:
-    """Do a command's work, then print the result for a person or as JSON."""
+    """Do a command's work, then print the result as JSON or for a person.
+
+    `render` is a "module:function" of `reporting.terminal`, which is slow to import.
+    """
     try:
         with redirect_stdout(sys.stderr):  # a user's strategy may print
             result = compute()
@@ -59,15 +60,13 @@ def answer(
         print("Interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
         raise
     if as_json:
-        print(json.dumps(to_json(result), indent=2, allow_nan=False))
+        from harness.game.json_data import as_json_data
+
+        print(json.dumps(as_json_data(to_json(result) if to_json else result), indent=2))
     else:
         from harness.reporting.terminal.drawing import show
 
-        show(render(result))
-
-
-def each_to_dict(results: list[Any]) -> list[Any]:
-    return [result.to_dict() for result in results]
+        show(pkgutil.resolve_name(f"harness.reporting.terminal.{render}")(result))
 
 
 def results_folder(out: Path | None, config: Path) -> Path:
@@ -81,7 +80,7 @@ def warn_of(result: T) -> T:
     return result
 
 
-def config_command(name: str, render: Callable[[Any], Any], summary: str) -> Callable[..., None]:
+def config_command(name: str, render: str, summary: str) -> Callable[..., None]:
     """The command for the API function of that name, which plays a config into a folder."""
 
     def command(

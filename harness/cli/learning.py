@@ -27,8 +27,6 @@ def train(
     as_json: common.AsJson = False,
 ) -> None:
     """Let a learner play one long series, and save its memory."""
-    from harness.reporting.terminal.learners import render_training
-
     common.answer(
         lambda: harness.train(
             *(spec, against, games, memory),
@@ -37,14 +35,13 @@ def train(
             seed=seed,
             progress=True,
         ),
-        render_training,
+        "learners:render_training",
         as_json,
     )
 
 
 @commands.command(
-    context_settings=common.TAKES_POSITION,
-    epilog="Example: mnk knowledge pupil.json XX./.O./...",
+    context_settings=common.TAKES_POSITION, epilog="Example: mnk knowledge pupil.json XX./.O./..."
 )
 def knowledge(
     file: Annotated[Path, typer.Argument(help="A memory from `mnk train`, `play` or `serve`.")],
@@ -54,6 +51,4 @@ def knowledge(
     as_json: common.AsJson = False,
 ) -> None:
     """Show what a pattern learner knows, and what it would play."""
-    from harness.reporting.terminal.learners import render_knowledge
-
-    common.answer(lambda: harness.knowledge(file, position), render_knowledge, as_json)
+    common.answer(lambda: harness.knowledge(file, position), "learners:render_knowledge", as_json)

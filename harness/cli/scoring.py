@@ -29,11 +29,8 @@ def score(
     as_json: common.AsJson = False,
 ) -> None:
     """Show the score that a strategy gives each legal move."""
-    from harness.reporting.terminal.drawing import render_scores
-
     common.answer(
         lambda: harness.score(position, strategies, board=board, seed=seed, plot=plot),
-        render_scores,
+        "drawing:render_scores",
         as_json,
-        common.each_to_dict,
     )

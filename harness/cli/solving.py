@@ -37,11 +37,9 @@ def solve(
     as_json: common.AsJson = False,
 ) -> None:
     """Find the result under perfect play, and every move that keeps it."""
-    from harness.reporting.terminal.exact_answers import render_solution
-
     common.answer(
         lambda: harness.solve(position, board=board, max_positions=max_positions, progress=True),
-        render_solution,
+        "exact_answers:render_solution",
         as_json,
     )
 
@@ -56,13 +54,11 @@ def exact(
     as_json: common.AsJson = False,
 ) -> None:
     """Compute the true odds of a game between two strategies, with no sampling."""
-    from harness.reporting.terminal.exact_answers import render_odds
-
     common.answer(
         lambda: harness.exact(
             x, o, board=board, random_plies=random_plies, max_positions=max_positions, progress=True
         ),
-        render_odds,
+        "exact_answers:render_odds",
         as_json,
     )
 
@@ -78,12 +74,10 @@ def audit(
     as_json: common.AsJson = False,
 ) -> None:
     """Show where a strategy errs, and how to beat it."""
-    from harness.reporting.terminal.exact_answers import render_audit
-
     common.answer(
         lambda: harness.audit(
             strategy, board=board, examples=examples, max_positions=max_positions, progress=True
         ),
-        render_audit,
+        "exact_answers:render_audit",
         as_json,
     )

@@ -31,37 +31,23 @@ def compare(
     as_json: common.AsJson = False,
 ) -> None:
     """Play until it is known whether A is stronger than B."""
-    from harness.reporting.terminal.studies import render_duel
-
     games: dict[str, Any] = {"board": board, "random_plies": random_plies, "seed": seed}
     games |= {"jobs": jobs, "scheduler": scheduler}
     test: dict[str, Any] = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
     common.answer(
         lambda: harness.compare(a, b, **games, **test, max_games=max_games, progress=True),
-        render_duel,
+        "studies:render_duel",
         as_json,
     )
 
 
-def _render_tuning(tuning: Any) -> Any:
-    from harness.reporting.terminal.studies import render_tuning
-
-    return render_tuning(tuning)
-
-
-def _render_randomness(study: Any) -> Any:
-    from harness.reporting.terminal.studies import render_randomness
-
-    return render_randomness(study)
-
-
 commands.command("tune", epilog="Example: mnk tune configs/tune_factor.yaml")(
     common.config_command(
-        "tune", _render_tuning, "Find the best options, and confirm them on fresh games."
+        "tune", "studies:render_tuning", "Find the best options, and confirm them on fresh games."
     )
 )
 commands.command("randomness", epilog="Example: mnk randomness configs/randomness.yaml")(
     common.config_command(
-        "randomness", _render_randomness, "Find out whether chance helps each strategy."
+        "randomness", "studies:render_randomness", "Find out whether chance helps each strategy."
     )
 )

@@ -1,7 +1,7 @@
 """mnk run, report and replay"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -13,15 +13,11 @@ commands = typer.Typer()
 ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a run.")]
 
 
-def _render_results(results: Any) -> Any:
-    from harness.reporting.terminal.tournament import render_results
-
-    return render_results(results)
-
-
 commands.command("run", epilog="Example: mnk run configs/classic.yaml --games 10000")(
     common.config_command(
-        "run", _render_results, "Play a config's tournament, and write tables, plots and a page."
+        "run",
+        "tournament:render_results",
+        "Play a config's tournament, and write tables, plots and a page.",
     )
 )
 
@@ -29,7 +25,7 @@ commands.command("run", epilog="Example: mnk run configs/classic.yaml --games 10
 @commands.command(epilog="Example: mnk report results/classic")
 def report(out: ResultsFolder, as_json: common.AsJson = False) -> None:
     """Write a run's tables, plots and page again from its games."""
-    common.answer(lambda: common.warn_of(harness.report(out)), _render_results, as_json)
+    common.answer(lambda: common.warn_of(harness.report(out)), "tournament:render_results", as_json)
 
 
 @commands.command(epilog="Example: mnk replay results/classic --x random --o two_ply --game 3")
@@ -44,8 +40,8 @@ def replay(
     as_json: common.AsJson = False,
 ) -> None:
     """Show a stored game move by move, with the mover's scores."""
-    from harness.reporting.terminal.replay import render_replay
-
     common.answer(
-        lambda: harness.replay(out, x=x, o=o, game=game, board=board), render_replay, as_json
+        lambda: harness.replay(out, x=x, o=o, game=game, board=board),
+        "replay:render_replay",
+        as_json,
     )

@@ -8,10 +8,7 @@ from itertools import product
 import numpy as np
 
 from harness.entrants.spec import Spec
-from harness.game.batch import Batch
-from harness.game.board import Board
-from harness.game.openings import Openings
-from harness.game.position import Position
+from harness.game import Batch, Board, Openings, Position
 
 _PROBING_GAMES = 3
 

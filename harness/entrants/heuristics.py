@@ -8,11 +8,8 @@ import numpy as np
 from harness.entrants.python.turn import Turn
 from harness.entrants.spec import Spec
 from harness.errors import InputError
-from harness.game import streams
-from harness.game.batch import Batch
-from harness.game.position import Position
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.game import Batch, Position, streams
+from harness.kernels import Array, cellsets
 
 
 class Heuristic:

@@ -11,7 +11,7 @@ from harness.entrants.python.learners import LearnerScorer
 from harness.entrants.python.line_heuristics import LineScorer
 from harness.entrants.python.scorers import BatchScorer, FunctionScorer
 from harness.errors import InputError
-from harness.game.board import Board
+from harness.game import Board
 from harness.inputs.values import shown
 from harness.players.scorer import Scorer
 

@@ -11,7 +11,7 @@ import numpy as np
 from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError
 from harness.files import writing
-from harness.game.board import Board
+from harness.game import Board
 from harness.players.memory.file import MemoryFile
 from harness.players.player import Player
 

@@ -22,7 +22,7 @@ from harness.entrants.options import (
     own_options,
 )
 from harness.errors import Faults, InputError
-from harness.game.board import Board
+from harness.game import Board
 from harness.inputs.values import canonical, describe_value, read_keys, read_name, read_real, shown
 from harness.inputs.yaml_text import Document
 from harness.players.memory.file import MemoryFile
@@ -257,11 +257,7 @@ def _bind_lines(value: Any) -> Any:
     not_its_own = {*SHARED, *FOR_LEARNERS, "depth"}
     bound = {}
     for part, weight in value.items():
-        own = {
-            name: _bind_lines(each)
-            for name, each in part.options.items()
-            if name not in not_its_own
-        }
+        own = {key: _bind_lines(it) for key, it in part.options.items() if key not in not_its_own}
         bound[LineHeuristic(partial(part.strategy.function, **own))] = weight
     return bound
 
@@ -280,11 +276,8 @@ def _is_data(value: Any) -> bool:
 def plain_value(value: Any, moved: Callable[[str], str]) -> Any:
     if isinstance(value, Spec):
         plain = value.plain(moved)
-        return (
-            {name: plain[name] for name in ("use", *value.changed)}
-            if value.changed
-            else plain["use"]
-        )
+        changes = {name: plain[name] for name in ("use", *value.changed)}
+        return changes if value.changed else plain["use"]
     if isinstance(value, MemoryFile):
         return moved(value.name)
     if isinstance(value, Mapping):

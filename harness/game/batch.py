@@ -18,10 +18,7 @@ from harness.game.geometry import (
 )
 from harness.game.position import Position
 from harness.game.rule_kernels import legal_sets
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import lowest_bit
-from harness.kernels.jit import kernel
+from harness.kernels import Array, cellsets, kernel, lowest_bit
 
 # A result is the number of half points that X took.
 O_WINS, DRAW, X_WINS = range(3)

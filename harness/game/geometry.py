@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.game.board import MAX_SIDE, Board
-from harness.kernels.arrays import Array
-from harness.kernels.jit import inlined
+from harness.kernels import Array, inlined
 
 CODES_PER_WORD = 4
 

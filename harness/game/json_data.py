@@ -1,6 +1,7 @@
 """Results as the JSON data that the commands print."""
 
 import json
+from dataclasses import is_dataclass
 from os import PathLike
 from typing import Any, ClassVar
 
@@ -30,5 +31,7 @@ def _simpler(value: Any) -> Any:
         return value.to_dict("records")
     if hasattr(value, "plain"):
         return value.plain()
+    if not is_dataclass(value):
+        return value.to_dict()
     names = (*value.__dataclass_fields__, *getattr(value, "json_extras", ()))
     return {name: getattr(value, name) for name in names if name != "json_extras"}

@@ -10,7 +10,7 @@ from harness.errors import Faults, InputError
 from harness.game.board import Board
 from harness.game.position import Position
 from harness.inputs.values import Range, Section, read_list, read_whole
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 
 NO_MOVE = -1
 

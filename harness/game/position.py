@@ -13,7 +13,7 @@ from harness.errors import InputError
 from harness.game import rules
 from harness.game.board import Board
 from harness.inputs.values import shown
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 
 MARKS = ("x", "o")
 _EMPTY_SIGNS = "._-·"

@@ -1,11 +1,19 @@
-"""`rules` for batches and kernels. empty: (games, words) cell sets; codes: (games, lines)."""
+"""`rules` for batches and kernels."""
+
+from typing import NamedTuple
 
 from harness.game.board import Board
-from harness.game.geometry import Geometry, mark_of
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import as_int
-from harness.kernels.jit import inlined
+from harness.game.geometry import Geometry, add_to_lines, mark_of
+from harness.kernels import Array, as_int, cellsets, inlined
+
+
+class Node(NamedTuple):
+    """One `row` of a Batch's arrays, on which a kernel makes moves and takes them back."""
+
+    lines: Geometry
+    codes: Array
+    empty: Array
+    row: int
 
 
 def legal_sets(board: Board, empty: Array) -> Array:
@@ -13,8 +21,15 @@ def legal_sets(board: Board, empty: Array) -> Array:
 
 
 @inlined
-def is_legal(lines: Geometry, empty: Array, row: int, cell: int) -> bool:
-    return cellsets.has(empty, row, cell)
+def is_legal(node: Node, cell: int) -> bool:
+    return cellsets.has(node.empty, node.row, cell)
+
+
+@inlined
+def mark(node: Node, side: int, cell: int, sign: int) -> None:
+    """Make a move (1), or take it back (−1)."""
+    cellsets.toggle(node.empty, node.row, cell)
+    add_to_lines(node.lines, node.codes, node.row, cell, sign * mark_of(side))
 
 
 @inlined
@@ -25,7 +40,7 @@ def lacking(lines: Geometry, side: int, marks: int) -> int:
 
 @inlined
 def wins_at(lines: Geometry, codes: Array, row: int, side: int, cell: int) -> bool:
-    """Whether the side's mark in this empty cell wins."""
+    """Whether the side's mark in this empty cell wins. codes: (games, lines)"""
     wins, one_short = False, lacking(lines, side, as_int(1))
     for index in range(lines.first[cell], lines.first[cell + 1]):
         wins |= codes[row, lines.through[index]] == one_short

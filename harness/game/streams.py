@@ -9,10 +9,8 @@ import json
 
 import numpy as np
 
-from harness.kernels.arrays import Array
+from harness.kernels import Array, as_int, inlined, kernel
 from harness.kernels.hashing import GOLDEN, mix
-from harness.kernels.intrinsics import as_int
-from harness.kernels.jit import inlined, kernel
 
 # The purposes that a ply's random numbers serve.
 FOR_CHOICE, FOR_EPSILON, FOR_SLIP, FOR_SCORER, FOR_SERIES = range(5)

@@ -8,8 +8,7 @@ from typing import Any, get_args
 from urllib.parse import urlencode
 
 from harness.errors import Faults, InputError
-from harness.game.board import Board
-from harness.game.position import MARKS
+from harness.game import MARKS, Board
 from harness.inputs.values import Range, read_name, read_whole, shown
 from harness.interactive.game import FIRST_MOVERS, Game
 from harness.interactive.opponent import Motive

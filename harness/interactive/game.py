@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 from harness.errors import InputError
-from harness.game.board import Board
-from harness.game.position import MARKS, Position
+from harness.game import MARKS, Board, Position
 from harness.game.streams import stream
 from harness.players.memory.knowledge import Knowledge
 

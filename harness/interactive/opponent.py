@@ -8,9 +8,8 @@ import numpy as np
 
 from harness.entrants.memory_keeper import MemoryKeeper
 from harness.entrants.spec import Spec
-from harness.game.batch import RESULT_NAMES, Batch, Games
-from harness.game.board import Board
-from harness.game.position import MARKS
+from harness.game import MARKS, Batch, Board, Games
+from harness.game.batch import RESULT_NAMES
 from harness.game.streams import stream
 from harness.interactive.game import Game
 from harness.players import tactics

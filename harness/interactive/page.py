@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from harness.game.board import Board, unwinnable_note
+from harness.game import Board
+from harness.game.board import unwinnable_note
 from harness.interactive import wording
 from harness.interactive.address import Address
 from harness.interactive.game import Game

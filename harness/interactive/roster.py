@@ -11,7 +11,7 @@ from pathlib import Path
 from harness.entrants.catalog import installed
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError
-from harness.game.board import Board
+from harness.game import Board
 from harness.game.streams import stream
 from harness.inputs.values import ANY, Range, describe_value, read_name, read_real, read_whole
 from harness.interactive.opponent import Opponent

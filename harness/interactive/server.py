@@ -10,7 +10,7 @@ from contextlib import suppress
 import waitress
 
 from harness.errors import InputError
-from harness.game.board import Board
+from harness.game import Board
 from harness.interactive.game import Game
 from harness.interactive.opponent import Opponent
 from harness.interactive.roster import Roster

@@ -1,6 +1,7 @@
 """The sentences that the terminal and the page both say."""
 
-from harness.game.board import Board, unwinnable_note
+from harness.game import Board
+from harness.game.board import unwinnable_note
 from harness.interactive.game import Game
 from harness.interactive.opponent import Motive, Opponent
 from harness.reporting.terminal.learners import describe_reason

@@ -44,23 +44,15 @@ else:
 
         return numba.void(), generate
 
-    @intrinsic
-    def count_bits(typing_context, word):
-        """Inside a kernel: how many bits of a uint64 are set."""
-
+    def _of_a_word(instruction):
         def generate(context, builder, signature, arguments):
-            return builder.ctpop(arguments[0])
+            return instruction(builder, arguments[0])
 
-        return numba.int64(numba.uint64), generate
+        return intrinsic(lambda typing_context, word: (numba.int64(numba.uint64), generate))
 
-    @intrinsic
-    def lowest_bit(typing_context, word):
-        """Inside a kernel: the index of the lowest set bit of a uint64, or 64."""
-
-        def generate(context, builder, signature, arguments):
-            return builder.cttz(arguments[0], cgutils.false_bit)
-
-        return numba.int64(numba.uint64), generate
+    # Inside a kernel: how many bits of a uint64 are set, and the index of the lowest, or 64.
+    count_bits = _of_a_word(lambda builder, word: builder.ctpop(word))
+    lowest_bit = _of_a_word(lambda builder, word: builder.cttz(word, cgutils.false_bit))
 
     @intrinsic
     def deposit_bits(typing_context, bits, places):

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.errors import InputError
-from harness.game.batch import Batch
-from harness.game.board import Board
+from harness.game import Batch, Board, Position
 from harness.game.json_data import JsonData
-from harness.game.position import Position
 from harness.kernels import cellsets
 from harness.players import tactics
 from harness.players.player import Player

@@ -6,10 +6,7 @@ Sets are (games, words) uint64, scores and weights (games, cells) float64, keys 
 import numpy as np
 
 from harness.game import streams
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import lowest_bit
-from harness.kernels.jit import kernel
+from harness.kernels import Array, cellsets, kernel, lowest_bit
 from harness.search.scores import Scores
 
 

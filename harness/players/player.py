@@ -1,16 +1,14 @@
 """A strategy at work on one board, and the one step from its scores to its moves."""
 
 import weakref
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
 from harness.errors import InputError, RunError, warn
-from harness.game import streams
-from harness.game.batch import Batch, Games
-from harness.game.board import Board
-from harness.kernels.arrays import Array
+from harness.game import Batch, Board, Games, streams
+from harness.kernels import Array
 from harness.players import choice, tactics
 from harness.players.memory.file import MemoryFile
 from harness.players.memory.learned_ties import LearnedTies
@@ -31,7 +29,7 @@ class SharedOptions:
     learn: bool
 
 
-class Player:
+class Player(AbstractContextManager["Player"]):
     """Chooses moves for whole batches: epsilon, then rules, scores, temperature and ties.
 
     A learner plays from its starting memory, unchanged, until `begin_series` is called.
@@ -50,9 +48,6 @@ class Player:
         self._cache = PositionCache(board)
         self._is_learning = False
         self._load_memories(np.zeros(1, np.uint64))
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -4,10 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from harness.game.batch import Batch
-from harness.game.board import Board
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.game import Batch, Board
+from harness.kernels import Array, cellsets
 from harness.kernels.key_index import KeyIndex, grown
 
 _MAX_BYTES = 8_000_000

@@ -3,9 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from harness.game.batch import Batch, Games
-from harness.game.board import Board
-from harness.kernels.arrays import Array
+from harness.game import Batch, Board, Games
+from harness.kernels import Array
 from harness.search.scores import Scores
 
 

@@ -6,14 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.batch import Batch
-from harness.game.board import Board
-from harness.game.geometry import Geometry, add_to_lines, mark_of
-from harness.game.rule_kernels import lacking
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import allow_interrupt, as_int
-from harness.kernels.jit import inlined, kernel, subroutine
+from harness.game import Batch, Board
+from harness.game.rule_kernels import Node, is_legal, lacking, mark
+from harness.kernels import Array, allow_interrupt, as_int, cellsets, inlined, kernel, subroutine
 
 _NO_CELL = -1
 _MINE, _THEIRS = 0, 1
@@ -52,7 +47,7 @@ def block_fork(batch: Batch) -> Array:
     named, scratch = np.zeros_like(batch.empty), np.zeros((2, batch.empty.shape[1]), np.uint64)
     their_wins = block(batch)
     threats = _Threats(win(batch), their_wins, _fork_cells(batch, 1 - batch.side, their_wins))
-    _find_fork_blocks(batch.lines, batch.codes, batch.empty, batch.side, threats, scratch, named)
+    _find_fork_blocks(_games(batch), batch.side, threats, scratch, named)
     return named
 
 
@@ -121,14 +116,18 @@ def _named_by(rule: str, batch: Batch) -> Array:
 def winning_cells(batch: Batch, side: int) -> Array:
     """(games, words): where that side would complete a line."""
     named = np.zeros_like(batch.empty)
-    _find_wins(batch.lines, batch.codes, batch.empty, side, named)
+    _find_wins(_games(batch), side, named)
     return named
 
 
 def _fork_cells(batch: Batch, side: int, wins: Array) -> Array:
     named = np.zeros_like(batch.empty)
-    _find_forks(batch.lines, batch.codes, batch.empty, side, wins, named)
+    _find_forks(_games(batch), side, wins, named)
     return named
+
+
+def _games(batch: Batch) -> Node:
+    return Node(batch.lines, batch.codes, batch.empty, 0)
 
 
 def _as_set(board: Board, cells: Iterable[int]) -> Array:
@@ -147,119 +146,101 @@ def _middle(board: Board) -> Array:
 
 
 @inlined
-def _empty_cell(lines: Geometry, empty: Array, row: int, line: int, besides: int) -> int:
+def _empty_cell(node: Node, line: int, besides: int) -> int:
     """An empty cell of the line other than `besides`."""
-    for place in range(lines.k):
-        cell = int(lines.line_cells[line, place])
-        if cell != besides and cellsets.has(empty, row, cell):
+    for place in range(node.lines.k):
+        cell = int(node.lines.line_cells[line, place])
+        if cell != besides and cellsets.has(node.empty, node.row, cell):
             return cell
     return _NO_CELL
 
 
 @kernel
-def _find_wins(lines: Geometry, codes: Array, empty: Array, side: int, named: Array) -> None:
-    """codes: (games, lines); empty, named: (games, words)."""
+def _find_wins(games: Node, side: int, named: Array) -> None:
+    """named: (games, words)."""
+    lines, codes, empty, _ = games
     one_short = lacking(lines, side, as_int(1))
     for row in range(len(codes)):
         for line in range(len(lines.line_cells)):
             if codes[row, line] == one_short:
-                cellsets.add(named, row, _empty_cell(lines, empty, row, line, _NO_CELL))
+                cellsets.add(
+                    named, row, _empty_cell(Node(lines, codes, empty, row), line, _NO_CELL)
+                )
 
 
 @subroutine
-def _is_fork(
-    lines: Geometry,
-    codes: Array,
-    empty: Array,
-    row: int,
-    side: int,
-    cell: int,
-    wins: Array,
-    wins_row: int,
-) -> bool:
+def _is_fork(node: Node, side: int, cell: int, wins: Array, wins_row: int) -> bool:
     """Whether the cell forks for a side whose winning cells so far are the set wins[wins_row]."""
     if cellsets.has(wins, wins_row, cell):
         return False
-    threats, first_new = cellsets.size(wins, wins_row), _NO_CELL
+    lines, threats, first_new = node.lines, cellsets.size(wins, wins_row), _NO_CELL
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
-        if codes[row, line] == lacking(lines, side, as_int(2)):
-            threat = _empty_cell(lines, empty, row, line, cell)
+        if node.codes[node.row, line] == lacking(lines, side, as_int(2)):
+            threat = _empty_cell(node, line, cell)
             if threat != first_new and not cellsets.has(wins, wins_row, threat):
                 threats, first_new = threats + 1, threat
     return threats >= 2
 
 
 @kernel
-def _find_forks(
-    lines: Geometry, codes: Array, empty: Array, side: int, wins: Array, named: Array
-) -> None:
-    """codes: (games, lines); empty, wins (the side's winning cells), named: (games, words)."""
+def _find_forks(games: Node, side: int, wins: Array, named: Array) -> None:
+    """wins (the side's winning cells), named: (games, words)."""
+    lines, codes, empty, _ = games
     two_short = lacking(lines, side, as_int(2))
     for row in range(len(codes)):
         if cellsets.size(wins, row) >= 2:  # any move that doesn't win leaves them both
             for word in range(empty.shape[1]):
                 named[row, word] = empty[row, word] & ~wins[row, word]
             continue
+        node = Node(lines, codes, empty, row)
         for line in range(len(lines.line_cells)):
             for place in range(lines.k if codes[row, line] == two_short else 0):
                 cell = int(lines.line_cells[line, place])
-                if cellsets.has(empty, row, cell) and _is_fork(
-                    lines, codes, empty, row, side, cell, wins, row
-                ):
+                if cellsets.has(empty, row, cell) and _is_fork(node, side, cell, wins, row):
                     cellsets.add(named, row, cell)
 
 
 @kernel
-def _find_fork_blocks(
-    lines: Geometry,
-    codes: Array,
-    empty: Array,
-    side: int,
-    threats: _Threats,
-    wins: Array,
-    named: Array,
-) -> None:
-    """codes: (games, lines); empty, named: (games, words); wins: (2, words) scratch."""
-    mark = mark_of(side)
+def _find_fork_blocks(games: Node, side: int, threats: _Threats, wins: Array, named: Array) -> None:
+    """named: (games, words); wins: (2, words) scratch."""
+    lines, codes, empty, _ = games
     for row in range(len(codes)):
         if cellsets.size(threats.their_forks, row) == 0:
             continue
         allow_interrupt()
+        node = Node(lines, codes, empty, row)
         for cell in range(len(lines.first) - 1):
-            if not cellsets.has(empty, row, cell):
+            if not is_legal(node, cell):
                 continue
             if cellsets.has(threats.my_wins, row, cell):
                 cellsets.add(named, row, cell)
                 continue
-            add_to_lines(lines, codes, row, cell, mark)
-            cellsets.remove(empty, row, cell)
+            mark(node, side, cell, as_int(1))
             for word in range(wins.shape[1]):
                 wins[_MINE, word] = threats.my_wins[row, word]
                 wins[_THEIRS, word] = threats.their_wins[row, word] & empty[row, word]
             for index in range(lines.first[cell], lines.first[cell + 1]):
                 line = lines.through[index]
                 if codes[row, line] == lacking(lines, side, as_int(1)):
-                    cellsets.add(wins, _MINE, _empty_cell(lines, empty, row, line, _NO_CELL))
-            if not _a_reply_forks(lines, codes, empty, row, 1 - side, threats.their_forks, wins):
+                    cellsets.add(wins, _MINE, _empty_cell(node, line, _NO_CELL))
+            if not _a_reply_forks(node, 1 - side, threats.their_forks, wins):
                 cellsets.add(named, row, cell)
-            cellsets.add(empty, row, cell)
-            add_to_lines(lines, codes, row, cell, -mark)
+            mark(node, side, cell, as_int(-1))
 
 
 @subroutine
-def _a_reply_forks(
-    lines: Geometry, codes: Array, empty: Array, row: int, side: int, forks: Array, wins: Array
-) -> bool:
+def _a_reply_forks(node: Node, side: int, forks: Array, wins: Array) -> bool:
     """Whether the opponent, `side`, has a fork among its replies: the blocks, if it faces a threat.
 
     My move made it no new fork, so only its earlier `forks` (games, words) need a look.
     wins: (2, words) my winning cells and theirs, after that move
     """
     must_block = cellsets.size(wins, _MINE) > 0
-    for rank in range(cellsets.size(forks, row)):
-        reply = cellsets.nth(forks, row, rank)
-        counts = cellsets.has(wins, _MINE, reply) if must_block else cellsets.has(empty, row, reply)
-        if counts and _is_fork(lines, codes, empty, row, side, reply, wins, _THEIRS):
+    for rank in range(cellsets.size(forks, node.row)):
+        reply = cellsets.nth(forks, node.row, rank)
+        is_open = is_legal(node, reply)
+        counts = cellsets.has(wins, _MINE, reply) if must_block else is_open
+        if counts and _is_fork(node, side, reply, wins, _THEIRS):
             return True
     return False

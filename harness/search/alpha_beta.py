@@ -4,14 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.batch import Batch, Turns
-from harness.game.geometry import add_to_lines, mark_of
-from harness.game.rule_kernels import is_legal
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import allow_interrupt, as_int, lowest_bit
-from harness.kernels.jit import inlined, kernel
-from harness.search.evaluation import Evaluation, Node
+from harness.game import Batch, Turns
+from harness.game.rule_kernels import Node, is_legal, mark
+from harness.kernels import Array, allow_interrupt, as_int, cellsets, inlined, kernel, lowest_bit
+from harness.search.evaluation import Evaluation
 from harness.search.scores import Scores, below_ties
 
 _NO_CELL = -1
@@ -142,8 +138,7 @@ def _minimax(
 
 @inlined
 def _mark(evaluation: Evaluation, node: Node, mover: int, cell: int, sign: int) -> None:
-    cellsets.toggle(node.empty, node.row, cell)
-    add_to_lines(node.lines, node.codes, node.row, cell, sign * mark_of(mover))
+    mark(node, mover, cell, sign)
     evaluation.follow(mover, cell, sign)
 
 
@@ -168,12 +163,12 @@ def _next_move(node: Node, stack: _Stack, level: int, empty_count: int) -> int:
     if place < 0:
         place = stack.cursor[level] = 0
         killer = stack.tried_first[level] = stack.killer[level]
-        if is_legal(node.lines, node.empty, node.row, killer):
+        if is_legal(node, killer):
             return killer  # type: ignore[no-any-return]
     while place < empty_count:
         cell = stack.order[place]
         place += 1
-        if is_legal(node.lines, node.empty, node.row, cell) and cell != stack.tried_first[level]:
+        if is_legal(node, cell) and cell != stack.tried_first[level]:
             stack.cursor[level] = place
             return cell  # type: ignore[no-any-return]
     return _NO_CELL

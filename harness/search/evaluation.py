@@ -1,19 +1,9 @@
 """What the search asks of an evaluation."""
 
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from harness.game.geometry import Geometry
-from harness.kernels.arrays import Array
+from harness.game.rule_kernels import Node
 from harness.kernels.jit import compiled_methods
-
-
-class Node(NamedTuple):
-    """The position under search: one `row` of a batch's arrays, which change as it goes."""
-
-    lines: Geometry
-    codes: Array
-    empty: Array
-    row: int
 
 
 @compiled_methods

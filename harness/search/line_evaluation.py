@@ -2,13 +2,10 @@
 
 from typing import NamedTuple
 
-from harness.game.batch import Batch, Turns
+from harness.game import Batch, Turns
 from harness.game.geometry import Geometry
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import as_int, lowest_bit
-from harness.kernels.jit import inlined, kernel
-from harness.search.evaluation import Node
+from harness.game.rule_kernels import Node
+from harness.kernels import Array, as_int, cellsets, inlined, kernel, lowest_bit
 from harness.search.scores import TIE_TOLERANCE, Scores
 
 

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.batch import Batch
-from harness.kernels.arrays import Array
-from harness.kernels.jit import inlined
+from harness.game import Batch
+from harness.kernels import Array, inlined
 
 # Scores this close, relative to the size of their terms, differ only by rounding.
 TIE_TOLERANCE = 1e-12

@@ -10,12 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.board import Board
+from harness.game import Board
 from harness.game.geometry import Geometry, geometry, mark_of
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import as_int, lowest_bit
-from harness.kernels.jit import inlined, subroutine
+from harness.kernels import Array, as_int, cellsets, inlined, lowest_bit, subroutine
 
 # What `list_moves` returns in place of a count, once the game is decided.
 WINS_NOW, LOSES_IN_2, WINS_IN_3, LOSES_IN_4 = -1, -2, -3, -4

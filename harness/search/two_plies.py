@@ -9,12 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.batch import Batch, Turns
+from harness.game import Batch, Turns
 from harness.game.geometry import mark_of
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import lowest_bit
-from harness.kernels.jit import inlined, kernel
+from harness.kernels import Array, cellsets, inlined, kernel, lowest_bit
 from harness.search.line_evaluation import LineEvaluation, board_value
 from harness.search.scores import Scores, below_ties
 

@@ -9,12 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.board import Board
+from harness.game import Board
 from harness.game.geometry import geometry
-from harness.kernels.arrays import Array
+from harness.kernels import Array, count_bits, inlined, lowest_bit, subroutine
 from harness.kernels.cellsets import ONE, has
-from harness.kernels.intrinsics import count_bits, lowest_bit
-from harness.kernels.jit import inlined, subroutine
 from harness.search.threats import Tracker
 
 _MOST_LINES = 64

@@ -8,12 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.batch import Batch
-from harness.game.board import Board
+from harness.game import Batch, Board
 from harness.game.geometry import geometry
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.jit import inlined, kernel
+from harness.kernels import Array, cellsets, inlined, kernel
 from harness.search import threats
 from harness.search.threats import Tracker
 from harness.solver import transpositions

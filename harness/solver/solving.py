@@ -6,12 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.errors import InputError
-from harness.game.batch import Batch
-from harness.game.board import Board
+from harness.game import MARKS, Batch, Board, Position
 from harness.game.json_data import JsonData
-from harness.game.position import MARKS, Position
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.kernels import Array, cellsets
 from harness.progress import progress_bar
 from harness.solver import proof
 from harness.solver.tablebase import DRAWN, LOSS, WIN

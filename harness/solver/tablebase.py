@@ -12,12 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.batch import Batch
-from harness.game.board import Board
+from harness.game import Batch, Board
 from harness.game.rules import line_masks
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import count_bits
-from harness.kernels.jit import inlined, kernel
+from harness.kernels import Array, count_bits, inlined, kernel
 
 MAX_TABLEBASE_CELLS = 16
 LOSS, DRAWN, WIN = -1, 0, 1

@@ -4,12 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.board import Board
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.game import Board
+from harness.kernels import Array, as_int, cellsets, inlined, subroutine
 from harness.kernels.hashing import mix
-from harness.kernels.intrinsics import as_int
-from harness.kernels.jit import inlined, subroutine
 
 FAILS, SUCCEEDS, UNKNOWN = range(3)
 

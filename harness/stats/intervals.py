@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 
 ALPHA = 0.05
 

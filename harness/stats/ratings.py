@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 
 _ELO_PER_NAT = 400 / math.log(10)
 # What O's win, a draw and X's win each add to the sums that d and log ν are fitted to.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.stats.intervals import expected_score
 
 _PAIR_SCORES = np.linspace(0, 1, 5)

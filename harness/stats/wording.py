@@ -33,18 +33,12 @@ def signed(number: float, digits: int = 0) -> str:
     return f"{rounded:+.{digits}f}".replace("-", "−") if rounded else f"{0:.{digits}f}"
 
 
-def _elo_or_bound(score: float, low: float, high: float) -> float:
-    """The head-to-head Elo difference. At 0% and 100% it is the interval's finite end, or NaN."""
-    value = elo(low if score == 1 else high if score == 0 else score)
-    return value if math.isfinite(value) else math.nan
-
-
 def elo_phrase(score: float, low: float, high: float) -> str:
     """Such as "+43 Elo", or "at least +566 Elo" for a perfect score."""
     bound = "at least " if score == 1 else "at most " if score == 0 else ""
-    value = _elo_or_bound(score, low, high)
+    value = elo(low if score == 1 else high if score == 0 else score)
     digits = 1 if 0 < abs(value) < 1 else 0
-    return "no Elo figure yet" if math.isnan(value) else f"{bound}{signed(value, digits)} Elo"
+    return f"{bound}{signed(value, digits)} Elo" if math.isfinite(value) else "no Elo figure yet"
 
 
 def _digits(low: float, high: float) -> int:

@@ -68,21 +68,10 @@ def play_duel(
     decision = "undecided" if repeats else test.decision
     verdict = _REPEATS if repeats else _verdict(a.name, b.name, test, counts.games)
     return Duel(
-        a=a.name,
-        b=b.name,
-        board=str(match.board),
-        decision=decision,
-        verdict=verdict,
-        games=counts.games,
-        wins=counts.wins,
-        draws=counts.draws,
-        losses=counts.losses,
+        *(a.name, b.name, str(match.board), decision, verdict, counts.games, *counts),
         score=counts.score,
         pentanomial=list(test.pentanomial),
-        llr=test.llr,
-        bounds=test.bounds,
-        elo0=test.elo0,
-        elo1=test.elo1,
+        **{name: getattr(test, name) for name in ("llr", "bounds", "elo0", "elo1")},
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.progress import progress_bar
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
@@ -38,9 +38,7 @@ class StudyGames:
         self.count += total
         self._bar.total = max(self._bar.total or 0, self.count)
         self._bar.update(total - 2 * sum(len(pairs) for _, pairs in missing))
-        for shard, played in self._runner.play(
-            missing,
-        ):
+        for shard, played in self._runner.play(missing):
             self._store.put(keys[shard.match], shard.pairs, played.outcomes.tobytes())
             self._bar.update(2 * len(shard.pairs))
         return [self._read(keys[match], pairs) for match, pairs in wanted]

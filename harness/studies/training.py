@@ -8,7 +8,7 @@ import numpy as np
 from harness.entrants.memory_keeper import MemoryKeeper
 from harness.game import streams
 from harness.game.json_data import JsonData
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.players.player import Player
 from harness.progress import progress_bar
 from harness.tournament.matches.referee import Referee

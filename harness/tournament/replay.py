@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from harness.errors import InputError, warn
-from harness.game.batch import RESULT_NAMES, Games
-from harness.game.board import Board
+from harness.game import Board, Games, Position
+from harness.game.batch import RESULT_NAMES
 from harness.game.json_data import JsonData
-from harness.game.position import Position
 from harness.players.assessment import Assessment, assess
 from harness.players.player import Player
 from harness.tournament.config.plan import Pairing

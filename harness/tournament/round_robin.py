@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from harness.entrants.identity import Entrant
 from harness.entrants.spec import Spec
-from harness.game.batch import Games
+from harness.game import Games
 from harness.progress import progress_bar
 from harness.tournament.config.plan import Pairing, Plan
 from harness.tournament.matches.outcomes import outcomes_of

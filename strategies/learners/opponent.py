@@ -4,11 +4,8 @@ import numpy as np
 
 from harness.entrants.spec import Spec
 from harness.errors import InputError
-from harness.game import streams
-from harness.game.batch import Batch
-from harness.game.board import Board
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.game import Batch, Board, streams
+from harness.kernels import Array, cellsets
 from harness.players import choice
 from harness.players.position_cache import PositionCache
 from harness.players.scorer import Scorer

@@ -5,13 +5,11 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError
-from harness.game.batch import DRAW, Games
-from harness.game.board import Board
+from harness.game import Board, Games
+from harness.game.batch import DRAW
 from harness.game.geometry import Geometry, geometry
 from harness.inputs.values import shown
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.jit import kernel
+from harness.kernels import Array, cellsets, kernel
 from harness.players.memory.file import is_count
 from harness.players.scorer import Memory
 

@@ -4,13 +4,9 @@ from typing import get_args
 
 import numpy as np
 
-from harness.game.batch import Batch
-from harness.game.board import Board
+from harness.game import MARKS, Batch, Board, Position
 from harness.game.geometry import Geometry
-from harness.game.position import MARKS, Position
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.jit import inlined, kernel
+from harness.kernels import Array, cellsets, inlined, kernel
 from harness.players.memory.knowledge import Choice, Column, Knowledge, LivePattern, Pattern, Reason
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores

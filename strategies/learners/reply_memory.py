@@ -5,15 +5,19 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError
-from harness.game.batch import Batch, Games
-from harness.game.board import Board
+from harness.game import Batch, Board, Games, Position
 from harness.game.geometry import geometry
-from harness.game.position import Position
 from harness.inputs.values import shown
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.kernels.key_index import ABSENT, KeyIndex, grown
 from harness.players.memory.file import is_count
-from harness.players.memory.position_keys import LOADED, key_positions, key_width, loaded_keys
+from harness.players.memory.position_keys import (
+    LOADED,
+    key_positions,
+    key_width,
+    keys_in_games,
+    loaded_keys,
+)
 from harness.players.scorer import Memory
 
 from . import reply_tree
@@ -57,8 +61,7 @@ class ReplyMemory(Memory):
         moves, lengths = np.ascontiguousarray(games.moves), np.ascontiguousarray(games.lengths)
         outcomes = (games.results.astype(np.int64) - 1) * (-1 if side else 1)
         own_moves = (lengths.astype(np.int64) + 1 - side) // 2
-        keys = np.zeros((own_moves.sum(), key_width(self._board)), np.uint64)
-        reply_tree.positions_met(moves, lengths, side, keys)
+        keys = keys_in_games(self._board, games, side, after=False)
 
         found, kept = self._find(keys), np.empty_like(own_moves)
         most_new = _NEW_POSITIONS_WITHOUT_A_WIN

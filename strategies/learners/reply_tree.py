@@ -10,9 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.game.geometry import Geometry
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.jit import inlined, kernel, subroutine
+from harness.kernels import Array, cellsets, inlined, kernel, subroutine
 from harness.kernels.key_index import ABSENT
 
 END = 0  # of a list; exchange 0 is never used
@@ -56,24 +54,6 @@ class MoveNotes(NamedTuple):
     def blank(cls, cells: int) -> "MoveNotes":
         sets = np.zeros((3, cellsets.words_for(cells)), np.uint64)
         return cls(np.zeros(cells), np.zeros(cells), np.zeros(cells, np.int64), sets[:2], sets[2:])
-
-
-@kernel
-def positions_met(moves: Array, lengths: Array, side: int, keys: Array) -> None:
-    """Write the key of the position before each move of the side, game after game.
-
-    moves: (series, cells); lengths: (series,); keys: (the side's moves, key width) zeros
-    """
-    words, row = keys.shape[1] // 2, 0
-    for series in range(len(moves)):
-        for ply in range(side, lengths[series], 2):
-            keys[row, 0] = series
-            if ply >= 2:
-                for word in range(1, keys.shape[1]):
-                    keys[row, word] = keys[row - 1, word]
-            for before in range(max(ply - 2, 0), ply):
-                cellsets.add(keys, row, 64 * (1 + before % 2 * words) + moves[series, before])
-            row += 1
 
 
 @kernel

@@ -8,12 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.batch import Turns
-from harness.game.board import Board
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import allow_interrupt
-from harness.kernels.jit import inlined, kernel
+from harness.game import Board, Turns
+from harness.kernels import Array, allow_interrupt, cellsets, inlined, kernel
 from harness.search import threats
 from harness.search.threats import Tracker
 

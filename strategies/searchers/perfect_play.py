@@ -6,12 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from harness.errors import InputError, RunError
-from harness.game.batch import Batch
-from harness.game.board import Board
-from harness.game.position import Position
+from harness.game import Batch, Board, Position
 from harness.inputs.values import Range
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.kernels import Array, cellsets
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
 from harness.solver.solving import SHORT_SEARCH, OverBudget, Solver

@@ -9,14 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game import streams
-from harness.game.batch import Turns
-from harness.game.board import Board
+from harness.game import Board, Turns, streams
 from harness.game.geometry import geometry
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.kernels import Array, cellsets, inlined, subroutine
 from harness.kernels.hashing import GOLDEN, mix
-from harness.kernels.jit import inlined, subroutine
 
 
 class Playground(NamedTuple):

@@ -4,15 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
-from harness.game import streams
-from harness.game.batch import Batch, Turns
-from harness.game.board import Board
+from harness.game import Batch, Board, Turns, streams
 from harness.inputs.values import Range
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.kernels import Array, allow_interrupt, cellsets, kernel
 from harness.kernels.hashing import mix
-from harness.kernels.intrinsics import allow_interrupt
-from harness.kernels.jit import kernel
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
 

@@ -4,10 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from harness.game.batch import Batch, Turns
-from harness.game.board import Board
+from harness.game import Batch, Board, Turns
 from harness.inputs.values import Range
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
 from harness.solver.tablebase import JUST_LOST, MAX_TABLEBASE_CELLS, random_games, tablebase_of

@@ -5,14 +5,9 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from harness.game import streams
-from harness.game.batch import Batch, Turns
-from harness.game.board import Board
+from harness.game import Batch, Board, Turns, streams
 from harness.inputs.values import Range
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import allow_interrupt, as_int
-from harness.kernels.jit import inlined, kernel
+from harness.kernels import Array, allow_interrupt, as_int, cellsets, inlined, kernel
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
 

@@ -9,11 +9,9 @@ from typing import Any
 from harness.entrants.python import global_chance, user_code
 from harness.entrants.python.scorers import FunctionScorer
 from harness.errors import InputError, RunError
-from harness.game.batch import Games
-from harness.game.board import Board
-from harness.game.position import MARKS
+from harness.game import MARKS, Board, Games
 from harness.game.streams import stream
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.players.scorer import Memory
 
 

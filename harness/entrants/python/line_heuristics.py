@@ -7,9 +7,8 @@ import numpy as np
 
 from harness.entrants.python import global_chance, user_code
 from harness.errors import InputError
-from harness.game.batch import Batch
-from harness.game.board import Board
-from harness.kernels.arrays import Array
+from harness.game import Batch, Board
+from harness.kernels import Array
 from harness.players.scorer import Scorer
 from harness.search.alpha_beta import Horizon, score_by_search
 from harness.search.line_evaluation import LineEvaluation, score_one_ply

@@ -10,13 +10,10 @@ import numpy as np
 from harness.entrants.python import global_chance, user_code
 from harness.entrants.python.turn import Turn
 from harness.errors import RunError
-from harness.game import streams
-from harness.game.batch import Batch
-from harness.game.board import Board
-from harness.game.position import MARKS, all_moves
+from harness.game import MARKS, Batch, Board, streams
+from harness.game.position import all_moves
 from harness.inputs.values import shown
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.kernels import Array, cellsets
 from harness.players.scorer import Scorer
 from harness.search.scores import TIE_TOLERANCE, Scores
 

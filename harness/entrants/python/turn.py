@@ -4,12 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from harness.game import streams
-from harness.game.batch import Batch
-from harness.game.board import Board
-from harness.game.position import MARKS, Position
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
+from harness.game import MARKS, Batch, Board, Position, streams
+from harness.kernels import Array, cellsets
 
 
 class Turn:

@@ -8,7 +8,7 @@ from typing import Any
 
 from harness.errors import InputError, RunError
 from harness.files import write_atomically
-from harness.game.board import Board
+from harness.game import Board
 from harness.inputs.text import read_text
 from harness.inputs.values import shown
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
-from harness.game.board import Board
+from harness.game import Board, Position
 from harness.game.json_data import JsonData
-from harness.game.position import Position
 
 Reason = Literal["finish", "block", "build", "random"]
 

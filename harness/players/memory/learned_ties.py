@@ -5,17 +5,18 @@ from typing import Any
 import numpy as np
 
 from harness.errors import InputError
-from harness.game.batch import Batch, Games
-from harness.game.board import Board
-from harness.game.position import Position
+from harness.game import Batch, Board, Games, Position
 from harness.inputs.values import shown
-from harness.kernels import cellsets
-from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import lowest_bit
-from harness.kernels.jit import kernel
+from harness.kernels import Array, cellsets, kernel, lowest_bit
 from harness.kernels.key_index import ABSENT, KeyIndex, bucket_of, grown
 from harness.players.memory.file import is_count
-from harness.players.memory.position_keys import LOADED, key_positions, key_width, loaded_keys
+from harness.players.memory.position_keys import (
+    LOADED,
+    key_positions,
+    key_width,
+    keys_in_games,
+    loaded_keys,
+)
 from harness.players.scorer import Memory
 from harness.search.scores import TIE_TOLERANCE, Scores
 
@@ -30,10 +31,7 @@ class LearnedTies(Memory):
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._words = cellsets.words_for(board.cells)
-        self._index = KeyIndex(key_width(self._board))
-        self._counts = np.zeros((0, 3), np.int64)
-        self._has_loaded = False
+        self.begin(np.zeros(1, np.uint64), None)
 
     def begin(self, keys: Array, saved: Any) -> None:
         self._index, self._counts = KeyIndex(key_width(self._board)), np.zeros((0, 3), np.int64)
@@ -45,11 +43,8 @@ class LearnedTies(Memory):
 
     def learn(self, games: Games, side: int) -> None:
         own_moves = (games.lengths + 1 - side) // 2
-        keys = np.zeros((own_moves.sum(), key_width(self._board)), np.uint64)
-        marks = np.zeros((2, self._words), np.uint64)
-        _positions_moved_into(np.ascontiguousarray(games.moves), games.lengths, side, marks, keys)
         results = 2 - games.results if side else games.results
-        entries = self._entries(keys)
+        entries = self._entries(keys_in_games(self._board, games, side, after=True))
         self._counts[entries, np.repeat(results, own_moves)] += 1
 
     def dump(self) -> Any:
@@ -87,28 +82,6 @@ class LearnedTies(Memory):
                 raise InputError(f"{shown(text)} has {shown(counts)}, not [wins, draws, losses]")
         positions = [Position.parse(text, self._board) for text in entries]
         return positions, np.array(list(entries.values()), np.int64).reshape(-1, 3)[:, ::-1]
-
-
-@kernel
-def _positions_moved_into(
-    moves: Array, lengths: Array, side: int, marks: Array, keys: Array
-) -> None:
-    """Write one key for each move of the side, game after game.
-
-    moves: (games, cells); lengths: (games,); marks: (2, words) scratch; keys: (moves, key width)
-    """
-    words, written = marks.shape[1], 0
-    for game in range(len(moves)):
-        for word in range(words):
-            marks[0, word] = marks[1, word] = 0
-        for ply in range(lengths[game]):
-            cellsets.add(marks, ply % 2, moves[game, ply])
-            if ply % 2 == side:
-                keys[written, 0] = game
-                for word in range(words):
-                    keys[written, 1 + word] = marks[0, word]
-                    keys[written, 1 + words + word] = marks[1, word]
-                written += 1
 
 
 @kernel

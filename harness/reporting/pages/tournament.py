@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from harness.game.position import Position
-from harness.kernels.arrays import Array
+from harness.game import Position
+from harness.kernels import Array
 from harness.reporting.pages.rendering import render_page
 from harness.tournament.results.findings import findings
 from harness.tournament.results.game_stats import PAIRS_CHECKED_FOR_BLUNDERS

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.reporting.plots import style
 from harness.stats.intervals import Estimate
 from harness.tournament.results.leaderboard import Leaderboard

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from harness.inputs.values import describe_value
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.reporting.plots import style
 from harness.studies.tuning.verdict import Tuning, column_of, is_number
 from harness.tournament.config.study_settings import Span, TuneSettings

@@ -9,7 +9,7 @@ from rich.measure import Measurement
 from rich.table import Table
 from rich.text import Text
 
-from harness.game.position import Position
+from harness.game import Position
 from harness.inputs.values import either, printable
 from harness.players.assessment import Assessment
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import Group
 from rich.text import Text
 
-from harness.game.board import Board
+from harness.game import Board
 from harness.inputs.values import printable
 from harness.players.memory.knowledge import Column, Knowledge, Pattern, Reason
 from harness.reporting.terminal.drawing import draw_board, plain_table, side_by_side

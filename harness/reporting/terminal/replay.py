@@ -3,7 +3,7 @@
 from rich.console import Group
 from rich.text import Text
 
-from harness.game.position import Position
+from harness.game import Position
 from harness.reporting.terminal.drawing import draw_board, draw_scores, side_by_side
 from harness.tournament.replay import Replay
 

@@ -11,8 +11,8 @@ from harness.analysis.odds import exact_odds
 from harness.entrants.identity import Entrant
 from harness.entrants.spec import Spec
 from harness.errors import InputError
-from harness.game.openings import Openings
-from harness.kernels.arrays import Array
+from harness.game import Openings
+from harness.kernels import Array
 from harness.players.player import Player
 from harness.stats.intervals import Estimate
 from harness.studies.games import StudyGames

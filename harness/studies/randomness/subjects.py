@@ -8,8 +8,7 @@ import numpy as np
 from harness.entrants.chance import scores_use_chance
 from harness.entrants.spec import Spec
 from harness.errors import InputError
-from harness.game import streams
-from harness.game.board import Board
+from harness.game import Board, streams
 from harness.tournament.config.reading import Config
 from harness.tournament.config.study_settings import RandomnessSettings
 

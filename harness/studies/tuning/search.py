@@ -41,12 +41,8 @@ def find_trials(runner: TrialRunner, later_games: int) -> list[Trial]:
 
     if settings.grid_size:
         choices = (each for each in settings.parameters.values() if isinstance(each, list))
-        add(
-            [
-                dict(zip(settings.parameters, point, strict=True))
-                for point in itertools.product(*choices)
-            ]
-        )
+        points = itertools.product(*choices)
+        add([dict(zip(settings.parameters, point, strict=True)) for point in points])
     else:
         study = _new_study(runner)
         while len(trials) < settings.trials:

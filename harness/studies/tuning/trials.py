@@ -9,7 +9,7 @@ import numpy as np
 from harness.entrants.chance import meet_without_chance
 from harness.entrants.identity import Entrant
 from harness.entrants.option_paths import option_value
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.stats.intervals import Estimate
 from harness.studies.games import StudyGames
 from harness.tournament.config.reading import Config

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from harness.entrants.spec import Spec
-from harness.game.board import Board, unwinnable_note
+from harness.game import Board
+from harness.game.board import unwinnable_note
 from harness.game.json_data import JsonData
 from harness.tournament.config.reading import Config
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
-from harness.game.board import Board
-from harness.game.openings import Openings
+from harness.game import Board, Openings
 
 
 class Pairing(NamedTuple):

@@ -12,8 +12,7 @@ from harness.entrants.identity import code_hashes
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, about
 from harness.files import PathLike
-from harness.game.board import Board
-from harness.game.openings import Openings
+from harness.game import Board, Openings
 from harness.inputs.text import read_text
 from harness.inputs.values import (
     Range,

@@ -10,7 +10,7 @@ from typing import Any
 from harness.entrants.option_paths import option_name, option_value
 from harness.entrants.spec import Spec
 from harness.errors import InputError
-from harness.game.board import Board
+from harness.game import Board
 from harness.inputs.values import (
     Range,
     Section,

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from harness.game.batch import DRAW, Games
-from harness.kernels.arrays import Array
+from harness.game import Games
+from harness.game.batch import DRAW
+from harness.kernels import Array
 
 UNPLAYED = 9
 

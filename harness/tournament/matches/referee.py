@@ -4,11 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from harness.game import streams
-from harness.game.batch import Batch, Games
-from harness.game.board import Board
-from harness.game.openings import NO_MOVE, Openings
-from harness.kernels.arrays import Array
+from harness.game import Batch, Board, Games, Openings, streams
+from harness.game.openings import NO_MOVE
+from harness.kernels import Array
 from harness.kernels.jit import working_seconds
 from harness.players import choice
 from harness.players.player import Player

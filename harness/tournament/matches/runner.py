@@ -156,10 +156,7 @@ class LocalPool:
 
         self._jobs = jobs
         self._executor: Any = loky.ProcessPoolExecutor(
-            jobs,
-            initializer=_prepare_worker,
-            initargs=(os.getpid(),),
-            env=_WORKER_ENVIRONMENT,
+            jobs, initializer=_prepare_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
         )
 
     def size(self) -> int:

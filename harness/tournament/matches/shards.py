@@ -10,9 +10,8 @@ import numpy as np
 
 from harness.entrants.identity import Entrant
 from harness.errors import RunError
-from harness.game.batch import Games
-from harness.game.board import Board
-from harness.kernels.arrays import Array
+from harness.game import Board, Games
+from harness.kernels import Array
 from harness.kernels.jit import working_seconds
 from harness.players.player import Player
 from harness.tournament.config.plan import Conditions, Pairing

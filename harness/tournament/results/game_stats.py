@@ -8,11 +8,11 @@ import numpy as np
 
 from harness.analysis.blunders import blunders_are_cheap, find_blunders
 from harness.entrants.chance import units_without_chance
-from harness.game.batch import O_WINS, X_WINS, Games
+from harness.game import Games
+from harness.game.batch import O_WINS, X_WINS
 from harness.game.streams import game_keys
-from harness.kernels.arrays import Array
+from harness.kernels import Array, kernel
 from harness.kernels.hashing import GOLDEN, mix
-from harness.kernels.jit import kernel
 from harness.tournament.config.plan import Conditions, Pairing
 from harness.tournament.matches.referee import Clock
 
@@ -119,12 +119,10 @@ def _distinct(hashes: Array) -> Array:
 
 def _unit_hashes(hashes: Array, conditions: Conditions) -> set[int]:
     by_unit = hashes.T.reshape(-1, conditions.unit_pairs * len(hashes))
-    place_weights = game_keys(0, np.arange(by_unit.shape[1]) + 1) | np.uint64(1)
+    weights = game_keys(0, np.arange(by_unit.shape[1]) + 1) | np.uint64(1)
     enough = units_without_chance(conditions.openings, conditions.series) + 1
-    some = set((by_unit[: 8 * enough] @ place_weights).tolist())
-    return (
-        some if len(some) >= enough else set(_distinct(by_unit @ place_weights)[:enough].tolist())
-    )
+    some = set((by_unit[: 8 * enough] @ weights).tolist())
+    return some if len(some) >= enough else set(_distinct(by_unit @ weights)[:enough].tolist())
 
 
 @kernel

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.game.board import Board
-from harness.kernels.arrays import Array
+from harness.game import Board
+from harness.kernels import Array
 from harness.stats import wording
 from harness.stats.cycles import shortest_cycles
 from harness.stats.intervals import ALPHA, Estimate, holm, t_quantile
@@ -45,30 +45,35 @@ def total(counts: list[Counts]) -> Counts:
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """Strategy `a` against `b`. A `repetition` is the same few games over and over."""
+class Performance:
+    """One strategy's games and series, and the interval of its score."""
 
-    a: str
-    b: str
     as_x: Counts
     as_o: Counts
     series: Counts
     low: float
     high: float
+
+    @property
+    def counts(self) -> Counts:
+        return total([self.as_x, self.as_o])
+
+
+@dataclass(frozen=True)
+class Comparison(Performance):
+    """Strategy `a` against `b`. A `repetition` is the same few games over and over."""
+
+    a: str
+    b: str
     p_value: float
     p_holm: float
     units: int
     repetition: bool
 
     @property
-    def counts(self) -> Counts:
-        return total([self.as_x, self.as_o])
-
-    @property
     def turned(self) -> "Comparison":
-        sides = (self.b, self.a, self.as_o.turned, self.as_x.turned, self.series.turned)
-        rest = (self.p_value, self.p_holm, self.units, self.repetition)
-        return Comparison(*sides, 1 - self.high, 1 - self.low, *rest)
+        sides = replace(self, a=self.b, b=self.a, as_x=self.as_o.turned, as_o=self.as_x.turned)
+        return replace(sides, series=self.series.turned, low=1 - self.high, high=1 - self.low)
 
     @property
     def is_tested(self) -> bool:
@@ -102,20 +107,11 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Standing(Performance):
     name: str
-    as_x: Counts
-    as_o: Counts
-    series: Counts
-    low: float
-    high: float
     elo: float
     elo_low: float
     elo_high: float
-
-    @property
-    def counts(self) -> Counts:
-        return total([self.as_x, self.as_o])
 
 
 class Leaderboard:
@@ -191,7 +187,7 @@ class Leaderboard:
             elo, reach = ratings.elo[index], quantile * ratings.errors[index]
             elos = (round(float(value), 4) + 0.0 for value in (elo, elo - reach, elo + reach))
             series = total([each.series for each in met])
-            self.standings.append(Standing(name, as_x, as_o, series, low, high, *elos))
+            self.standings.append(Standing(as_x, as_o, series, low, high, name, *elos))
         self.standings.sort(
             key=lambda each: (
                 -(each.elo if self.plan.gauntlet else each.counts.score),
@@ -229,12 +225,12 @@ def _compare(
         units = 1 if totals.is_repetition else totals.units
         variance = variances[a, b] / counts.games**2
         estimates.append(Estimate(counts.score, variance, units, 2 * totals.units))
-        sides.append((a, b, as_x, as_o, _series_results(totals, a)))
+        sides.append((as_x, as_o, _series_results(totals, a), *estimates[-1].interval(), a, b))
     p_values = [estimate.p_value() for estimate in estimates]
     return [
-        Comparison(*who, *estimate.interval(), p, corrected, totals.units, totals.is_repetition)
-        for who, estimate, p, corrected, totals in zip(
-            sides, estimates, p_values, holm(p_values), all_totals.values(), strict=True
+        Comparison(*who, p, corrected, totals.units, totals.is_repetition)
+        for who, p, corrected, totals in zip(
+            sides, p_values, holm(p_values), all_totals.values(), strict=True
         )
     ]
 

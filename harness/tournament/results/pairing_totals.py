@@ -3,7 +3,7 @@
 import numpy as np
 
 from harness.entrants.chance import met_without_chance
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.tournament.config.plan import Conditions, Pairing
 from harness.tournament.matches.outcomes import UNPLAYED, swapped
 from harness.tournament.results.game_stats import GameStats

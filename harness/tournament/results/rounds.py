@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.game.batch import DRAW
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.tournament.matches.outcomes import UNPLAYED
 from harness.tournament.results.pairing_totals import PairingTotals
 

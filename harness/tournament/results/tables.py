@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from harness.game.batch import DRAW, O_WINS, X_WINS
-from harness.kernels.arrays import Array
+from harness.kernels import Array
 from harness.tournament.matches.outcomes import UNPLAYED, in_order_played
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.pairing_totals import PairingTotals

@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from harness.game.batch import RESULT_NAMES, Games
-from harness.kernels.arrays import Array
-from harness.kernels.jit import kernel
+from harness.game import Games
+from harness.game.batch import RESULT_NAMES
+from harness.kernels import Array, kernel
 from harness.tournament.config.plan import Conditions, Pairing, Plan
 from harness.tournament.matches.referee import Clock
 from harness.tournament.storage.folder import GAMES

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from harness.errors import warn
 from harness.files import write_atomically, writing
-from harness.game.board import BOARD_TEXT, Board
+from harness.game import Board
+from harness.game.board import BOARD_TEXT
 from harness.game.streams import stream
 
 SHARD_NAME = re.compile(f"({BOARD_TEXT}" + r"-[0-9a-f]{16})-(\d{10})-(\d{10})-([0-9a-f]{8})\.\w+")
