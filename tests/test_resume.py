@@ -214,10 +214,10 @@ def test_someone_elses_files_are_never_overwritten(mnk):
 @pytest.mark.parametrize("command", [["report", "results/a"], ["run", "a.yaml", "--force"]])
 def test_a_newer_format_is_refused(mnk, finished, command):
     manifest = finished / "manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 99}))
     before, reply = contents(finished), mnk(*command)
     assert (reply.status, contents(finished)) == (2, before)
-    assert "format version 2" in reply.err
+    assert "format version 99" in reply.err
 
 
 def test_report_leaves_the_tables_of_a_run_whose_games_were_deleted(mnk, no_plots):

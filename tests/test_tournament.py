@@ -64,7 +64,7 @@ def test_the_files_tell_one_story(mnk, tmp_path):
     moves = sum(int(row["moves"]) for row in read_csv(out / "timing.csv"))
     assert moves == games.moves.map(len).sum()
     manifest = json.loads((out / "manifest.json").read_text())
-    assert (manifest["format_version"], manifest["complete"]) == (1, True)
+    assert (manifest["format_version"], manifest["complete"]) == (2, True)
     assert manifest["config"]["strategies"]["two_ply"]["factor"] == 5
     assert harness.load(out).standings.to_dict("records") == reply["standings"]
 

@@ -9,7 +9,9 @@ import numpy as np
 from harness.errors import InputError, RunError, warn
 from harness.game import Batch, Board, Games, streams
 from harness.kernels import Array
+from harness.kernels.jit import working_seconds
 from harness.players import choice, tactics
+from harness.players.activity import Activity
 from harness.players.memory.file import MemoryFile
 from harness.players.memory.learned_ties import LearnedTies
 from harness.players.position_cache import PositionCache
@@ -41,6 +43,7 @@ class Player(AbstractContextManager["Player"]):
         self.name, self.scorer, self.options = name, scorer, options
         self.board = board = scorer.board
         self.warning: str | None = None
+        self.activity = Activity()
         self._tie_order = _tie_order(options.ties, board)
         self._tie_results = LearnedTies(board) if options.ties == "learned" else None
         self._memories: list[Memory] = [m for m in (scorer.memory, self._tie_results) if m]
@@ -64,6 +67,8 @@ class Player(AbstractContextManager["Player"]):
             chance = streams.fractions(streams.draws(batch.keys, batch.ply, streams.FOR_EPSILON))
             slips = choice.draw_evenly(batch.legal, batch.keys, batch.ply, streams.FOR_SLIP)
             cells = np.where(chance < self.options.epsilon, slips, cells)
+        blurred = bool(self.options.epsilon or self.options.temperature)
+        self.activity.used_chance |= blurred or self.scorer.uses_chance
         return cells
 
     def probabilities(self, batch: Batch) -> Array:
@@ -106,13 +111,19 @@ class Player(AbstractContextManager["Player"]):
         return MemoryFile(name, self.board, {each.kind: each.dump() for each in self._memories})
 
     def _cached_shortlist(self, batch: Batch) -> Array:
-        if isinstance(self.scorer, Indifferent) and not self.options.rules:
-            return self._shortlist(batch)
-        if not (self.scorer.uses_chance or (self._is_learning and self.scorer.learns)):
-            shortlist = self._cache.look_up(batch, self._shortlist)
+        is_trivial = isinstance(self.scorer, Indifferent) and not self.options.rules
+        if not (
+            is_trivial or self.scorer.uses_chance or (self._is_learning and self.scorer.learns)
+        ):
+            shortlist = self._cache.look_up(batch, self._work_out)
             if not self.scorer.uses_chance:  # it may just have been caught using chance
                 return shortlist
-        return self._shortlist(batch)
+        return self._work_out(batch)
+
+    def _work_out(self, batch: Batch) -> Array:
+        began, shortlist = working_seconds(), self._shortlist(batch)
+        self.activity.add(Activity(0, 0.0, len(batch), working_seconds() - began))
+        return shortlist
 
     def _shortlist(self, batch: Batch) -> Array:
         """What is left to draw from: cell sets, or above temperature 0 (games, cells) weights."""

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from harness.entrants.identity import Entrant
 from harness.entrants.spec import Spec
 from harness.game import Games
+from harness.players.activity import Activity
 from harness.progress import progress_bar
 from harness.tournament.config.plan import Pairing, Plan
 from harness.tournament.matches.outcomes import outcomes_of
-from harness.tournament.matches.referee import Clock
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match, Shard
 from harness.tournament.results.game_stats import GameStats
@@ -31,9 +31,9 @@ class RoundRobin:
         for pairing, totals in self.totals.items():
             stored = []
             for pairs, data in self.store.get(pairing, wanted):
-                seatings, clocks = game_files.decode(pairing, data)
+                seatings, activity = game_files.decode(pairing, data)
                 seatings = [games[: wanted.stop - pairs.start] for games in seatings]
-                stats = GameStats.of(pairing, self.plan.conditions, pairs.start, seatings, clocks)
+                stats = GameStats.of(pairing, self.plan.conditions, pairs.start, seatings, activity)
                 totals.add(pairs.start, outcomes_of(seatings), stats)
                 stored.append(pairs)
             missing += [(pairing, gap) for gap in gaps(stored, wanted)]
@@ -58,7 +58,7 @@ class RoundRobin:
 
 
 def _file_and_stats(
-    shard: Shard, seatings: list[Games], clocks: dict[str, Clock]
+    shard: Shard, seatings: list[Games], activity: dict[str, Activity]
 ) -> tuple[bytes, GameStats]:
-    games = (shard.match.pairing, shard.match.conditions, shard.pairs.start, seatings, clocks)
+    games = (shard.match.pairing, shard.match.conditions, shard.pairs.start, seatings, activity)
     return game_files.encode(*games), GameStats.of(*games)

@@ -157,8 +157,8 @@ def _speed(leaderboard: Leaderboard) -> Figure:
     title = f"Strength against thinking time on {leaderboard.board}"
     figure = style.new_figure(6 + style.label_inches(names), height, title)
     axes = figure.add_subplot()
-    clocks = [leaderboard.clocks[each.name] for each in standings]
-    seconds = np.array([max(each.seconds / max(each.moves, 1), 1e-9) for each in clocks])
+    activity = [leaderboard.activity[each.name] for each in standings]
+    seconds = np.array([max(each.seconds / max(each.moves, 1), 1e-9) for each in activity])
     elos = np.array([each.elo for each in standings])
     # Powers of ten on a plain axis: a log axis costs more to draw than the rest of the plot.
     powers = np.log10(seconds)

@@ -9,22 +9,11 @@ from harness.game.openings import NO_MOVE
 from harness.kernels import Array
 from harness.kernels.jit import working_seconds
 from harness.players import choice
+from harness.players.activity import Activity
 from harness.players.player import Player
 
 _BATCH_BYTES = 1 << 22  # small enough for the processor's cache
 _BATCH_SIZES = (256, 32_768)
-
-
-@dataclass
-class Clock:
-    """How many moves a player has chosen, and how long that took."""
-
-    moves: int = 0
-    seconds: float = 0.0
-
-    def add(self, moves: int, seconds: float) -> None:
-        self.moves += moves
-        self.seconds += max(0.0, seconds)
 
 
 @dataclass
@@ -34,7 +23,7 @@ class Referee:
     board: Board
     seed: int = 0
     openings: Openings = field(default_factory=Openings)
-    clocks: dict[str, Clock] = field(default_factory=dict)
+    activity: dict[str, Activity] = field(default_factory=dict)
 
     def keys(self, x: str, o: str, numbers: Array) -> Array:
         """(games,) uint64: the random keys of the games with these numbers (from 0)."""
@@ -107,7 +96,8 @@ class Referee:
                 batch.advance(self._timed_choice(player, batch), record)
 
     def _timed_choice(self, player: Player, batch: Batch) -> Array:
-        began = working_seconds()
+        began, player.activity = working_seconds(), Activity()
         cells = player.choose(batch)
-        self.clocks.setdefault(player.name, Clock()).add(len(batch), working_seconds() - began)
+        player.activity.add(Activity(len(batch), working_seconds() - began))
+        self.activity.setdefault(player.name, Activity()).add(player.activity)
         return cells

@@ -13,10 +13,11 @@ from harness.errors import RunError
 from harness.game import Board, Games
 from harness.kernels import Array
 from harness.kernels.jit import working_seconds
+from harness.players.activity import Activity
 from harness.players.player import Player
 from harness.tournament.config.plan import Conditions, Pairing
 from harness.tournament.matches.outcomes import outcomes_of
-from harness.tournament.matches.referee import Clock, Referee
+from harness.tournament.matches.referee import Referee
 from harness.version import __version__
 
 _PLAYERS_KEPT = 12
@@ -49,7 +50,7 @@ class Shard:
     version: str = field(default_factory=lambda: __version__)
 
 
-Keep = Callable[[Shard, list[Games], dict[str, Clock]], Any]
+Keep = Callable[[Shard, list[Games], dict[str, Activity]], Any]
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def play_shard(shard: Shard) -> ShardResult:
     with _player(shard, match.first, 0) as first, _player(shard, match.second, seat) as second:
         began = working_seconds()
         seatings = _play(referee, first, second, shard.pairs, conditions)
-    kept = shard.keep and shard.keep(shard, seatings, referee.clocks)
+    kept = shard.keep and shard.keep(shard, seatings, referee.activity)
     warnings = [player.warning for player in (first, second) if player.warning]
     return ShardResult(outcomes_of(seatings), working_seconds() - began, warnings, kept)
 

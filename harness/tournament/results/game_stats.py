@@ -13,8 +13,8 @@ from harness.game.batch import O_WINS, X_WINS
 from harness.game.streams import game_keys
 from harness.kernels import Array, kernel
 from harness.kernels.hashing import GOLDEN, mix
+from harness.players.activity import Activity
 from harness.tournament.config.plan import Conditions, Pairing
-from harness.tournament.matches.referee import Clock
 
 DISTINCT_GAMES_CAP = 1_000_000
 PAIRS_CHECKED_FOR_BLUNDERS = 10_000
@@ -45,7 +45,7 @@ class GameStats:
     first_moves: Array
     game_hashes: list[Array]
     unit_hashes: set[int]
-    clocks: dict[str, Clock]
+    activity: dict[str, Activity]
     examples: dict[str, Example] = field(default_factory=dict)
     blunders: dict[str, Array] = field(default_factory=dict)
 
@@ -56,7 +56,7 @@ class GameStats:
         conditions: Conditions,
         start: int,
         seatings: Sequence[Games],
-        clocks: dict[str, Clock],
+        activity: dict[str, Activity],
     ) -> "GameStats":
         """The stats of the pairs from number `start` (from 0) on."""
         cells = pairing.board.cells
@@ -69,7 +69,7 @@ class GameStats:
                 games.moves, games.lengths, opened, lengths[seat], first_moves[seat], hashes[seat]
             )
         distinct = list(map(_distinct, hashes))
-        stats = cls(lengths, first_moves, distinct, _unit_hashes(hashes, conditions), clocks)
+        stats = cls(lengths, first_moves, distinct, _unit_hashes(hashes, conditions), activity)
         checked = max(0, PAIRS_CHECKED_FOR_BLUNDERS - start)
         for (x, o), games in zip(pairing.seatings, seatings, strict=True):
             for winner, result in ((x, X_WINS), (o, O_WINS)):
@@ -95,8 +95,8 @@ class GameStats:
             self._keep_earliest(winner, example)
         for name, counts in other.blunders.items():
             self.blunders[name] = self.blunders.get(name, 0) + counts
-        for name, clock in other.clocks.items():
-            self.clocks.setdefault(name, Clock()).add(clock.moves, clock.seconds)
+        for name, done in other.activity.items():
+            self.activity.setdefault(name, Activity()).add(done)
 
     def _keep_earliest(self, winner: str, example: Example) -> None:
         self.examples[winner] = min(example, self.examples.get(winner, example))

@@ -10,13 +10,13 @@ import numpy as np
 
 from harness.game import Board
 from harness.kernels import Array
+from harness.players.activity import Activity
 from harness.stats import wording
 from harness.stats.cycles import shortest_cycles
 from harness.stats.intervals import ALPHA, Estimate, holm, t_quantile
 from harness.stats.ratings import Ratings, fit_ratings
 from harness.tournament.config.plan import Pairing, Plan
 from harness.tournament.matches.outcomes import UNPLAYED, half_points
-from harness.tournament.matches.referee import Clock
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.results.rounds import measure_spread
 
@@ -160,12 +160,12 @@ class Leaderboard:
         )
 
     @cached_property
-    def clocks(self) -> dict[str, Clock]:
-        clocks = {name: Clock() for name in self.plan.names}
+    def activity(self) -> dict[str, Activity]:
+        activity = {name: Activity() for name in self.plan.names}
         for totals in self.totals.values():
-            for name, clock in totals.stats.clocks.items() if totals.stats else ():
-                clocks[name].add(clock.moves, clock.seconds)
-        return clocks
+            for name, done in totals.stats.activity.items() if totals.stats else ():
+                activity[name].add(done)
+        return activity
 
     def blunder_rates(self) -> dict[str, float]:
         """The share of each strategy's moves that gave up game value, where the board is solved."""

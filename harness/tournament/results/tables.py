@@ -24,7 +24,7 @@ def build_tables(boards: Sequence[Leaderboard]) -> dict[str, pd.DataFrame]:
         "pairings": (_pairings, "x o games x_wins draws o_wins distinct_games"),
         "standings": (_standings, f"strategy {_RESULTS} elo elo_low elo_high {series}"),
         "comparisons": (_comparisons, f"a b {_RESULTS} p_value p_holm verdict {series}"),
-        "timing": (_timing, "strategy moves seconds"),
+        "timing": (_timing, "strategy moves seconds positions seconds_per_position"),
         "learning": (_learning, "a b game wins draws losses"),
     }
     tables = {}
@@ -63,8 +63,8 @@ def _comparisons(leaderboard: Leaderboard) -> Iterator[Row]:
 
 
 def _timing(leaderboard: Leaderboard) -> Iterator[Row]:
-    for name, clock in leaderboard.clocks.items():
-        yield name, clock.moves, clock.seconds
+    for name, done in leaderboard.activity.items():
+        yield name, done.moves, done.seconds, done.positions, done.seconds_per_position
 
 
 def _learning(leaderboard: Leaderboard) -> Iterator[Row]:

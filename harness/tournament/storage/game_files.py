@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 from harness.game import Games
 from harness.game.batch import RESULT_NAMES
 from harness.kernels import Array, kernel
+from harness.players.activity import Activity
 from harness.tournament.config.plan import Conditions, Pairing, Plan
-from harness.tournament.matches.referee import Clock
 from harness.tournament.storage.folder import GAMES
 from harness.tournament.storage.shard_store import ShardStore, match_key
 
@@ -51,7 +51,7 @@ def encode(
     conditions: Conditions,
     start: int,
     seatings: Sequence[Games],
-    clocks: dict[str, Clock],
+    activity: dict[str, Activity],
 ) -> bytes:
     """The file for the pairs from number `start` (from 0) on."""
     pairs, seats = len(seatings[0]), len(seatings)
@@ -86,12 +86,12 @@ def encode(
         column_encoding=dict.fromkeys(["game", "series"], "DELTA_BINARY_PACKED"),
     ) as writer:
         writer.write_table(table)
-        timings = {name: asdict(clock) for name, clock in clocks.items()}
+        timings = {name: asdict(done) for name, done in activity.items()}
         writer.add_key_value_metadata({_CLOCKS_KEY: json.dumps(timings)})
     return bytes(file.getvalue())
 
 
-def decode(pairing: Pairing, data: bytes) -> tuple[list[Games], dict[str, Clock]]:
+def decode(pairing: Pairing, data: bytes) -> tuple[list[Games], dict[str, Activity]]:
     """Each seating's games, and the time that they took."""
     file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=["result"])
     table = file.read(["result", "moves"], use_threads=False)
@@ -106,7 +106,7 @@ def decode(pairing: Pairing, data: bytes) -> tuple[list[Games], dict[str, Clock]
     seats = len(pairing.seatings)
     timings = json.loads(file.metadata.metadata[_CLOCKS_KEY.encode()])
     seatings = [games[np.arange(seat, len(games), seats)] for seat in range(seats)]
-    return seatings, {name: Clock(**clock) for name, clock in timings.items()}
+    return seatings, {name: Activity(**done) for name, done in timings.items()}
 
 
 def _wrapped(numbers: Array) -> Any:

@@ -17,7 +17,7 @@ from harness.version import __version__
 
 NAME = "manifest.json"
 FORMAT = "mnk-harness results"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MAX_BYTES = 50_000_000
 _STUDIES = ("tune", "randomness")
 
@@ -37,6 +37,7 @@ class Manifest:
     config_folder: str
     complete: bool = False
     package_version: str = __version__
+    format_version: int = FORMAT_VERSION
 
     @classmethod
     def of(cls, command: str, config: Config, out: Path | None) -> "Manifest":
@@ -60,9 +61,9 @@ class Manifest:
             raise DamagedManifest(f"{path} is damaged: it isn't JSON") from None
         if not isinstance(data, dict) or data.pop("format", None) != FORMAT:
             raise InputError(f"{path} wasn't written by mnk-harness; choose another folder")
-        if (version := data.pop("format_version", None)) != FORMAT_VERSION:
+        if (version := data.get("format_version")) not in range(1, FORMAT_VERSION + 1):
             raise InputError(
-                f"{path} has format version {shown(version)}, and this release reads version "
+                f"{path} has format version {shown(version)}, and this release reads up to "
                 f"{FORMAT_VERSION}. If a newer mnk-harness wrote it, upgrade"
             )
         try:
@@ -73,7 +74,7 @@ class Manifest:
         return manifest
 
     def write(self, folder: Path) -> None:
-        data = {"format": FORMAT, "format_version": FORMAT_VERSION} | asdict(self)
+        data = {"format": FORMAT, "format_version": self.format_version} | asdict(self)
         write_atomically(folder / NAME, json.dumps(data, indent=2) + "\n")
 
     @property
