@@ -1,4 +1,7 @@
-"""What the option `rules` lists. Each tactic names cell sets, of which the legal cells count."""
+"""What the option `rules` lists. Each tactic names cell sets, of which the legal cells count.
+
+Rules: forks count on every empty cell being legal, so that a move opens no cell to the other side.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache

@@ -3,6 +3,7 @@
 If each of its live lines holds a pair of empty cells, and no two pairs share a cell, then the
 other side stops them all by answering every move with its partner. The pairs are picked
 greedily, so a failure shows nothing.
+Rules: every empty cell is legal, so a partner can always be taken.
 """
 
 from typing import NamedTuple

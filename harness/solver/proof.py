@@ -2,6 +2,7 @@
 
 It is alpha-beta with a window of one: the side to move SUCCEEDS if it is the attacker and wins,
 or the defender and doesn't lose. The stack is explicit, so that a search can pause and resume.
+Rules: those of `threats` and `cell_pairs`, which the bound of Erdős and Selfridge needs too.
 """
 
 from typing import NamedTuple

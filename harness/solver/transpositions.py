@@ -1,4 +1,7 @@
-"""The solver's memory of positions that it has decided, mirror images and rotations included."""
+"""The solver's memory of positions that it has decided, mirror images and rotations included.
+
+Rules: they are the same in every mirror image and rotation of the board.
+"""
 
 from typing import NamedTuple
 

@@ -2,6 +2,7 @@
 
 Depth is counted in half plies: a free choice costs two, the answer to a fork one, and a block
 nothing. No search carries anything over to the next, so a position always gets the same scores.
+Rules: those of `threats`.
 """
 
 from typing import NamedTuple
