@@ -48,6 +48,6 @@ commands.command("tune", epilog="Example: mnk tune configs/tune_factor.yaml")(
 )
 commands.command("randomness", epilog="Example: mnk randomness configs/randomness.yaml")(
     common.config_command(
-        "randomness", "studies:render_randomness", "Find out whether chance helps each strategy."
+        "randomness", "randomness:render_randomness", "Find out whether chance helps each strategy."
     )
 )

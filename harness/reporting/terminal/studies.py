@@ -1,9 +1,9 @@
-"""The terminal output of compare, tune and randomness."""
+"""The terminal output of compare and tune."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.console import Group, RenderableType
+from rich.console import Group
 from rich.text import Text
 
 from harness.inputs.values import describe_value, printable
@@ -12,11 +12,9 @@ from harness.stats import wording
 
 if TYPE_CHECKING:
     from harness.studies.compare import Duel
-    from harness.studies.randomness.verdicts import RandomnessStudy
     from harness.studies.tuning.verdict import Tuning
 
 _TRIALS_SHOWN = 12
-_VERDICT_STYLES = {"helps": "bold blue", "hurts": "bold dark_orange", "undecided": "dim"}
 
 
 def render_duel(duel: "Duel") -> Group:
@@ -54,34 +52,12 @@ def render_tuning(tuning: "Tuning") -> Group:
     )
     heading = f"\n{some} trials. The top ones flatter themselves."
     verdict, *others = map(printable, tuning.findings)
-    closing = _closing(tuning.games, tuning.out, "The trials and best.yaml")
+    closing = closing_line(tuning.games, tuning.out, "The trials and best.yaml")
     return Group(
         Text(heading, "dim"), table, Text(), Text(verdict, "bold"), *map(Text, others), closing
     )
 
 
-def render_randomness(study: "RandomnessStudy") -> Group:
-    parts: list[RenderableType] = []
-    for (board, name), rows in study.findings.groupby(["board", "strategy"], sort=False):
-        table = plain_table("Opponent", "Fixed ties [spread]", *rows.variant.unique())
-        for opponent, effects in rows.groupby("opponent", sort=False):
-            cells = [
-                Text(
-                    f"{wording.signed(100 * row.difference, 1)} {row.verdict}",
-                    _VERDICT_STYLES.get(row.verdict, ""),
-                )
-                for row in effects.itertuples()
-            ]
-            fixed = 100 * effects[["baseline", "baseline_min", "baseline_max"]].iloc[0]
-            table.add_row(Text(opponent), Text("{:.1f}% [{:.0f}, {:.0f}]".format(*fixed)), *cells)
-        parts += [Text(f"\n{name} on {board}: points of score gained by chance", "bold"), table]
-    headline, *others = study.answer
-    closing = _closing(study.games, study.out, "Intervals and plots")
-    return Group(
-        *parts, Text(f"\nDoes randomness help? {headline}", "bold"), *map(Text, others), closing
-    )
-
-
-def _closing(games: int, out: Path | None, what: str) -> Text:
+def closing_line(games: int, out: Path | None, what: str) -> Text:
     where = f" {what} are in {out}; open {out / 'report.html'}" if out else ""
     return Text(f"\n{games:,} games.{where}")
