@@ -1,7 +1,7 @@
 # Does randomness help? Run it with `mnk randomness`.
 seed: 42
-games: 20000
-series: 1000                  # how long the opponent that learns gets to study a subject
+games: 40000
+series: 500                   # how long the opponent that learns gets to study a subject
 boards: [3x3, 5x5x4]
 strategies:
   two_ply: two_ply
@@ -11,4 +11,4 @@ randomness:
   subjects: [two_ply, rule_book]
   epsilon: [0.01, 0.05, 0.2]
   margin: 0.01
-  series_count: 120
+  series_count: 600

@@ -538,15 +538,28 @@ def test_an_unfinished_tuning_plays_only_what_it_lacks(stored):
     assert 0 < games_begun() <= EXPECTED["games of the unbroken tuning"] - stored_games
 
 
-def test_a_finished_randomness_study_shows_its_findings_again(stored):
-    out = stored / "randomness_finished"
-    before = stamps(out / "outcomes")
+def test_a_finished_randomness_study_shows_its_findings_again(stored, mnk, no_plots):
+    config, out = stored / "randomness.yaml", stored / "randomness_finished"
+
+    def files():
+        return {path: path.read_bytes() for path in out.rglob("[!.]*") if path.is_file()}
+
+    before = files()
     findings, series = (pd.read_csv(out / name) for name in ("randomness.csv", "series.csv"))
-    study = harness.randomness(stored / "randomness.yaml", out=out, jobs=1)
-    for now, released in [(study.findings, findings), (study.series, series)]:
-        columns = list(released.columns.drop("verdict"))
-        pd.testing.assert_frame_equal(now[columns], released[columns], check_dtype=False, atol=1e-6)
-    assert stamps(out / "outcomes") == before
+    study = harness.randomness(config, out=out, jobs=1)
+    pd.testing.assert_frame_equal(study.findings, findings, check_dtype=False)
+    pd.testing.assert_frame_equal(study.series, series, check_dtype=False)
+    assert study.games == 2 * sum(path.stat().st_size for path in (out / "outcomes").iterdir())
+    assert "A fresh run (--force) corrects them" in study.warnings[0]
+    assert mnk("randomness", config, "--out", out, "--json").json == study.to_dict()
+    assert "A fresh run (--force) corrects" in mnk("randomness", config, "--out", out).out
+    assert "a different run" in mnk("randomness", config, "--out", out, "--seed", 1).err
+    assert files() == before
+
+    (out / "series.csv").write_text("board\n")
+    assert "series.csv is missing or damaged" in mnk("randomness", config, "--out", out).err
+    corrected = harness.randomness(config, out=out, jobs=1, force=True)
+    assert corrected.findings.equals(harness.randomness(config, jobs=1).findings)
 
 
 def test_an_unfinished_randomness_study_can_be_finished(stored):
@@ -555,6 +568,7 @@ def test_an_unfinished_randomness_study_can_be_finished(stored):
     study = harness.randomness(stored / "randomness.yaml", out=out, jobs=1, resume=True)
     assert before.items() < stamps(out / "outcomes").items()
     assert json.loads((out / "manifest.json").read_text())["complete"]
+    assert study.findings.equals(harness.randomness(stored / "randomness.yaml", jobs=1).findings)
     subjects = ["board", "strategy", "variant", "opponent"]
     released = pd.read_csv(stored / "randomness_finished" / "randomness.csv")
     assert set(map(tuple, released[subjects].values)) <= set(

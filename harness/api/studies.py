@@ -8,6 +8,7 @@ from harness.studies.games import study_games
 from harness.studies.randomness.effects import measure_effects
 from harness.studies.randomness.subjects import subjects_of
 from harness.studies.randomness.verdicts import RandomnessStudy, conclude
+from harness.studies.randomness.version_1 import stored_study
 from harness.studies.tuning.trials import TrialRunner
 from harness.studies.tuning.verdict import Tuning, run_tuning
 from harness.tournament.config.reading import ConfigSource
@@ -67,6 +68,8 @@ def randomness(
     job = Job.read("randomness", config, out, seed, games)
     loaded, path, manifest = job.config, job.out, job.manifest
     settings = loaded.randomness or RandomnessSettings()
+    if path is not None and not force and (stored := stored_study(path, manifest, settings)):
+        return stored
     subjects = subjects_of(loaded, settings)
     with MatchRunner(jobs, scheduler) as runner, job.claimed(resume, force):
         with study_games(runner, path, progress) as played:

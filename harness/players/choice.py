@@ -24,6 +24,13 @@ def most_preferred(sets: Array, order: Array) -> Array:
     return preferred
 
 
+def first_in_own_order(sets: Array, order_keys: Array) -> Array:
+    """(games,) uint16: each set's first cell, in the order that its (games,) key stands for."""
+    cells = np.empty(len(sets), np.uint16)
+    _first_by_rank(sets, order_keys, cells)
+    return cells
+
+
 def softmax(sets: Array, scores: Scores, temperature: float) -> Array:
     """(games, cells): each set's cells weighted by exp(score / temperature), summing to 1."""
     cells = scores.values.shape[1]
@@ -81,6 +88,21 @@ def _keep_first(sets: Array, order: Array, preferred: Array) -> None:
             if cellsets.has(sets, row, cell):
                 cellsets.add(preferred, row, cell)
                 break
+
+
+@kernel
+def _first_by_rank(sets: Array, order_keys: Array, cells: Array) -> None:
+    for row in range(len(sets)):
+        lowest = ~np.uint64(0)
+        for word in range(sets.shape[1]):
+            bits = sets[row, word]
+            while bits:
+                cell = 64 * word + lowest_bit(bits)
+                # A cell's rank doesn't depend on the ply, so the order holds for the whole game.
+                rank = streams.draw(order_keys[row], cell, streams.FOR_CHOICE)
+                if rank <= lowest:
+                    lowest, cells[row] = rank, cell
+                bits &= bits - cellsets.ONE
 
 
 @kernel

@@ -18,6 +18,10 @@ from harness.players.position_cache import PositionCache
 from harness.players.scorer import Indifferent, Memory, Scorer
 from harness.search.scores import Scores
 
+# As `ties`: a fixed order, drawn afresh for each pair or series. Only a referee can deal the
+# orders, so this is for the study of randomness, and no config can ask for it.
+DEALT_ORDER = "dealt order"
+
 
 @dataclass(frozen=True)
 class SharedOptions:
@@ -45,6 +49,7 @@ class Player(AbstractContextManager["Player"]):
         self.warning: str | None = None
         self.activity = Activity()
         self._tie_order = _tie_order(options.ties, board)
+        self.order_keys = np.zeros(0, np.uint64)  # with DEALT_ORDER, one for each of `batch.ids`
         self._tie_results = LearnedTies(board) if options.ties == "learned" else None
         self._memories: list[Memory] = [m for m in (scorer.memory, self._tie_results) if m]
         self.learns = options.learn and bool(self._memories)
@@ -57,10 +62,12 @@ class Player(AbstractContextManager["Player"]):
 
     def choose(self, batch: Batch) -> Array:
         """(games,) uint16: a cell for each game, drawn with the game's own random numbers."""
-        batch = self._in_series(batch)
+        ids, batch = batch.ids, self._in_series(batch)
         shortlist = self._cached_shortlist(batch)
         if self.options.temperature:
             cells = choice.draw_weighted(shortlist, batch.keys, batch.ply)
+        elif self.options.ties == DEALT_ORDER:
+            cells = choice.first_in_own_order(shortlist, self.order_keys[ids])
         else:
             cells = choice.draw_evenly(self._by_memory(batch, shortlist), batch.keys, batch.ply)
         if self.options.epsilon:

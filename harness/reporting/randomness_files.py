@@ -11,6 +11,7 @@ from harness.files import write_atomically
 from harness.reporting.csv_files import write_csv
 from harness.reporting.pages.rendering import render_page
 from harness.reporting.plots import style
+from harness.studies.randomness.answer import change_in_points
 from harness.studies.randomness.verdicts import RandomnessStudy
 from harness.tournament.storage.manifest import Manifest
 
@@ -25,7 +26,14 @@ def write_randomness_files(study: RandomnessStudy, manifest: Manifest, out: Path
         board: rows.to_dict("records")
         for board, rows in study.findings.groupby("board", sort=False)
     }
-    page = render_page("randomness.html", manifest, results=study, boards=boards, plots=plots)
+    page = render_page(
+        "randomness.html",
+        manifest,
+        results=study,
+        boards=boards,
+        plots=plots,
+        change=change_in_points,
+    )
     write_atomically(out / "report.html", page)
 
 

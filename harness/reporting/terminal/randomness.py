@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from harness.inputs.values import printable
 from harness.reporting.terminal.drawing import plain_table
 from harness.reporting.terminal.studies import closing_line
 from harness.stats import wording
@@ -18,7 +19,7 @@ _VERDICT_STYLES = {"helps": "bold blue", "hurts": "bold dark_orange", "undecided
 def render_randomness(study: "RandomnessStudy") -> Group:
     parts: list[RenderableType] = []
     for (board, name), rows in study.findings.groupby(["board", "strategy"], sort=False):
-        table = plain_table("Opponent", "Fixed ties [spread]", *rows.variant.unique())
+        table = plain_table("Opponent", "Fixed ties (range)", *rows.variant.unique())
         for opponent, effects in rows.groupby("opponent", sort=False):
             cells = [
                 Text(
@@ -28,10 +29,13 @@ def render_randomness(study: "RandomnessStudy") -> Group:
                 for row in effects.itertuples()
             ]
             fixed = 100 * effects[["baseline", "baseline_min", "baseline_max"]].iloc[0]
-            table.add_row(Text(opponent), Text("{:.1f}% [{:.0f}, {:.0f}]".format(*fixed)), *cells)
-        parts += [Text(f"\n{name} on {board}: points of score gained by chance", "bold"), table]
-    headline, *others = study.answer
+            spread = Text("{:.1f}% ({:.0f}–{:.0f})".format(*fixed))
+            table.add_row(Text(printable(str(opponent))), spread, *cells)
+        heading = printable(f"{name} on {board}: points of score gained over fixed ties")
+        parts += [Text(f"\n{heading}", "bold"), table]
+    sentences = [
+        Text(printable(sentence), "bold" if number < 2 else "")
+        for number, sentence in enumerate(study.answer)
+    ]
     closing = closing_line(study.games, study.out, "Intervals and plots")
-    return Group(
-        *parts, Text(f"\nDoes randomness help? {headline}", "bold"), *map(Text, others), closing
-    )
+    return Group(*parts, Text("\nDoes randomness help?", "bold"), *sentences, closing)

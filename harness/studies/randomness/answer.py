@@ -6,54 +6,87 @@ import pandas as pd
 
 from harness.inputs.values import listing
 from harness.stats import wording
-from harness.stats.intervals import t_quantile
-from harness.studies.randomness.subjects import (
-    BEST_RESPONSE,
-    LEARNER,
-    RANDOM,
-    RANDOM_TIES,
-    TIE_ORDERS,
-)
+from harness.studies.randomness.subjects import BEST_RESPONSE, LEARNER, RANDOM, RANDOM_TIES
 
+# The columns that set an epsilon against random ties, by those that set it against fixed ties.
+OVER_TIES = {
+    "difference": "over_ties",
+    "low": "over_ties_low",
+    "high": "over_ties_high",
+    "verdict": "over_ties_verdict",
+}
 _PAST_TENSE = {
     "helps": "helped",
     "hurts": "hurt",
     "no difference": "made no difference",
     "undecided": "were undecided",
 }
+_KINDS = {
+    LEARNER: "an opponent that learns",
+    BEST_RESPONSE: "an opponent that knows the rule",
+    RANDOM: "a random opponent",
+}
+_OTHER_KIND = "other fixed strategies"
 _REVERSALS_NAMED = 3
-_ALPHA_FOR_LUCK = 0.01  # strict, as eight orders often fall into two clumps
-_CASE = ["board", "strategy", "opponent"]
 
 
-def answer(findings: pd.DataFrame, series: pd.DataFrame, margin: float) -> list[str]:
-    """A headline, a sentence for each kind of opponent, and where the series' length matters."""
-    is_fixed = ~findings.opponent.isin([RANDOM, BEST_RESPONSE, LEARNER])
-    kinds = {
-        "a random opponent": findings.opponent == RANDOM,
-        "the other fixed strategies": is_fixed,
-        "the best response, which knows the subject's rule": findings.opponent == BEST_RESPONSE,
-        f"an opponent that learns over {series.games.max():,} games": findings.opponent == LEARNER,
-    }
-    sentences = [_headline(findings)]
-    for kind, is_of_kind in kinds.items():
-        rows = findings[is_of_kind]
-        if len(rows):
-            ties = rows[rows.variant == RANDOM_TIES]
-            more = filter(None, [_largest_gain(ties), _epsilon_on_top(rows, margin)])
-            sentences.append(" ".join([f"Against {kind}, random ties {_tally(ties)}.", *more]))
+def answer(findings: pd.DataFrame, series: pd.DataFrame) -> list[str]:
+    """A sentence on random tie-breaks and one on random moves, then the details."""
+    ties, moves = (
+        findings[(findings.variant == RANDOM_TIES) == wanted] for wanted in (True, False)
+    )
+    how = "on top of that"
+    if "over_ties" in findings:
+        moves = moves.assign(**{name: moves[column] for name, column in OVER_TIES.items()})
+    else:  # a version-1 study
+        how = "with random tie-breaks, compared with fixed ones"
+    sentences = [
+        "Random tie-breaks (letting chance pick among equally good moves, in place of a fixed "
+        f"order) {_against_whom(ties)}.",
+        f"Random moves (now and then playing any free cell, {how}) {_against_whom(moves)}."
+        if len(moves)
+        else "Random moves weren't tried, since `epsilon` is empty.",
+    ]
+    for kind, own in _by_kind(ties):
+        whom = kind + (f" over {series.games.max():,} games" if kind == _KINDS[LEARNER] else "")
+        details = [f"Against {whom}, random tie-breaks {_tally(own)}.", *_largest_gain(own)]
+        details += [
+            f"Random moves {_tally(rows)}." for each, rows in _by_kind(moves) if each == kind
+        ]
+        sentences.append(" ".join(details))
     return sentences + list(_reversals(series))[:_REVERSALS_NAMED]
 
 
-def _headline(findings: pd.DataFrame) -> str:
-    seen = set(findings.verdict)
-    if "helps" in seen:
-        opening = "It depends" if "hurts" in seen else "Yes"
-    elif "undecided" in seen:
-        opening = "Not as far as these games show" if "hurts" in seen else "Too few games to say"
-    else:
-        opening = "No"
-    return f"{opening}. Over {len(findings)} comparisons, versions with chance {_tally(findings)}."
+def _by_kind(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    kinds = rows.opponent.map(lambda name: _KINDS.get(name, _OTHER_KIND))
+    groups = [(kind, rows[kinds == kind]) for kind in (*_KINDS.values(), _OTHER_KIND)]
+    return [(kind, own) for kind, own in groups if len(own)]
+
+
+def _against_whom(rows: pd.DataFrame) -> str:
+    """Such as "gain up to 3.0 points against a random opponent, and are nowhere shown to hurt"."""
+    gains, costs = (
+        listing(
+            [
+                f"{_size(own)} against {kind}"
+                for kind, own in _by_kind(rows[rows.verdict == verdict])
+            ]
+        )
+        if (rows.verdict == verdict).any()
+        else ""
+        for verdict in ("helps", "hurts")
+    )
+    is_open = (rows.verdict == "undecided").any()
+    if gains:
+        return f"gain {gains}" + (f", but cost {costs}" if costs else "")
+    if costs:
+        return f"{'are nowhere shown to help' if is_open else 'never help'}, and cost {costs}"
+    return "show no effect in so few games" if is_open else "make no difference against anyone"
+
+
+def _size(rows: pd.DataFrame) -> str:
+    sizes = 100 * rows.difference.abs()
+    return f"{'up to ' * (len(sizes) > 1)}{sizes.max():.1f} points"
 
 
 def _tally(rows: pd.DataFrame) -> str:
@@ -71,32 +104,17 @@ def _tally(rows: pd.DataFrame) -> str:
     return listing([first, *(f"{words} in {count}" for words, count in rest)])
 
 
-def _largest_gain(ties: pd.DataFrame) -> str | None:
-    helped = ties[(ties.verdict == "helps") & ~_may_be_luck(ties)]
-    if helped.empty:
-        return None
-    row = helped.loc[helped.difference.idxmax()]
-    change = f"{wording.percent(row.baseline)} to {wording.percent(row.score)}"
-    return f"They took {row.strategy} on {row.board} from {change}."
+def _largest_gain(ties: pd.DataFrame) -> Iterator[str]:
+    for row in ties[ties.verdict == "helps"].nlargest(1, "difference").to_dict("records"):
+        change = f"{wording.percent(row['baseline'])} to {wording.percent(row['score'])}"
+        gain = change_in_points(row["difference"], row["low"], row["high"])
+        yield f"They took {row['strategy']} on {row['board']} from {change}: {gain}."
 
 
-def _epsilon_on_top(rows: pd.DataFrame, margin: float) -> str | None:
-    """Epsilon comes on top of random ties, so what it adds is measured from those."""
-    is_ties = rows.variant == RANDOM_TIES
-    both = rows[~is_ties].merge(rows[is_ties], on=_CASE, suffixes=("", "_ties"))
-    if both.empty:
-        return None
-    added = both.score - both.score_ties
-    return (
-        f"Random moves (epsilon) on top scored less than random ties alone in "
-        f"{(added < -margin).sum()} of {len(both)}, and more in {(added > margin).sum() or 'none'}."
-    )
-
-
-def _may_be_luck(rows: pd.DataFrame) -> "pd.Series[bool]":
-    """Where the mean of other tie orders could well lie on the other side of the score."""
-    error = rows.baseline_sd / TIE_ORDERS**0.5
-    return rows.difference.abs() < t_quantile(TIE_ORDERS, _ALPHA_FOR_LUCK) * error
+def change_in_points(difference: float, low: float, high: float) -> str:
+    if low == high:
+        return f"{wording.signed(100 * difference, 1)} points, exact"
+    return wording.points_with_interval(difference, low, high)
 
 
 def _reversals(series: pd.DataFrame) -> Iterator[str]:
@@ -112,11 +130,12 @@ def _reversals(series: pd.DataFrame) -> Iterator[str]:
             ]
             early, late = (
                 f"{side} over {row.games:,} games "
-                f"({wording.signed(100 * row.difference, 1)} points)"
+                f"({change_in_points(row.difference, row.low, row.high)})"
                 for row, side in sorted(turns, key=lambda turn: turn[0].games)
             )
             yield (
-                f"The series' length matters. Against the learner on {board}, {strategy} with "
+                f"The series' length matters. Against the opponent that learns, on {board}, "
+                f"{strategy} with "
                 f"{variant} is {early} and {late}, compared with fixed ties."
             )
 
@@ -124,16 +143,8 @@ def _reversals(series: pd.DataFrame) -> Iterator[str]:
 def caveats(findings: pd.DataFrame) -> Iterator[str]:
     if undecided := int((findings.verdict == "undecided").sum()):
         yield (
-            f"Undecided: {undecided} of {len(findings)} comparisons. More `games`, or a larger "
-            "`series_count` for the learner, would settle them."
-        )
-    close = findings[findings.verdict.isin(["helps", "hurts"]) & _may_be_luck(findings)]
-    if len(close):
-        cases = [f"{row.strategy} v {row.opponent} on {row.board}" for row in close.itertuples()]
-        yield (
-            f"For {listing(list(dict.fromkeys(cases)))}, a difference is small "
-            "beside the spread of the eight fixed tie orders. Another seed draws other orders, "
-            "and may change the verdict."
+            f"Undecided: {undecided} of {len(findings)} comparisons with fixed ties. More `games`, "
+            "or a larger `series_count` against the opponent that learns, would narrow them."
         )
     for board, rows in findings.groupby("board", sort=False):
         wanted = list(dict.fromkeys(zip(rows.strategy, rows.variant, strict=True)))

@@ -16,7 +16,8 @@ from harness.kernels import Array
 from harness.players.player import Player
 from harness.stats.intervals import Estimate
 from harness.studies.games import StudyGames
-from harness.studies.randomness.subjects import LEARNER, TIE_ORDERS, Subject
+from harness.studies.randomness.subjects import LEARNER, RANDOM_TIES, Subject, drawn_ranks
+from harness.studies.randomness.tie_orders import score_orders
 from harness.tournament.config.plan import Conditions, Plan
 from harness.tournament.config.study_settings import RandomnessSettings
 from harness.tournament.matches.outcomes import in_order_played
@@ -26,22 +27,28 @@ _MOST_CELLS_FOR_EXACT = 16
 _EXACT_POSITIONS = (10_000, 400_000)  # by how fast the strategies are guessed to be
 _EXACT_SECONDS = 2.0
 _DEFAULT_SERIES = 100
+_SINGLE_ORDERS = 12  # played only to show how far orders range
+_UNITS_FOR_EACH_SINGLE = 6  # each gets one in so many of the pairs or series
+
+Change = float | Estimate  # a float is exact
 
 
 @dataclass(frozen=True)
 class Effect:
-    """A variant's score against an opponent, beside those of the eight fixed tie orders.
+    """A variant's score against an opponent, and `baseline`, the mean over all fixed tie orders.
 
-    `difference` is None where the scores are exact. Against the learner, `by_length` has the
-    difference over the first so many games of a series.
+    `singles` are the scores of some single orders. `over_ties` is what an epsilon adds to random
+    ties. Against the learner, `by_length` has the difference over a series' first so many games.
     """
 
     subject: Subject
     variant: str
     opponent: str
     score: float
-    baselines: list[float]
-    difference: Estimate | None = None
+    baseline: float
+    singles: Array
+    difference: Change
+    over_ties: Change | None
     by_length: dict[int, Estimate] = field(default_factory=dict)
 
 
@@ -50,7 +57,7 @@ def measure_effects(
 ) -> list[Effect]:
     """An effect for each subject, opponent and variant; the best response only where exact."""
     cases = [(subject, opponent) for subject in subjects for opponent in subject.opponents]
-    exact = [list(_exact_effects(*case, plan.conditions.openings)) for case in cases]
+    exact = [list(_computed_effects(*case, plan)) for case in cases]
     # The variants come in order of growing chance, so those left over are the later ones.
     left = [list(case[0].variants)[len(known) :] for case, known in zip(cases, exact, strict=True)]
     matches = [
@@ -66,26 +73,52 @@ def measure_effects(
     return effects
 
 
-def _exact_effects(subject: Subject, opponent: str, openings: Openings) -> Iterator[Effect]:
-    if subject.board.cells > _MOST_CELLS_FOR_EXACT or opponent == LEARNER:
+def units_against(
+    opponent: str, plan: Plan, settings: RandomnessSettings
+) -> tuple[Conditions, int]:
+    """The conditions of a match against the opponent, and how many pairs or series it has."""
+    if opponent != LEARNER:
+        return replace(plan.conditions, series=1), plan.pairs
+    series = plan.conditions.series if plan.conditions.series > 1 else _DEFAULT_SERIES
+    count = settings.series_count or max(2, plan.games // series)
+    return replace(plan.conditions, series=series), count
+
+
+def _computed_effects(subject: Subject, opponent: str, plan: Plan) -> Iterator[Effect]:
+    """Without playing: every score is exact, though the orders may be a sample."""
+    board, openings = subject.board, plan.conditions.openings
+    if board.cells > _MOST_CELLS_FOR_EXACT or opponent == LEARNER:
         return
     spec = subject.opponents[opponent]
     # It stops when it is over budget, or if the opponent samples.
-    with spec.player(subject.board) if spec else nullcontext() as other, suppress(InputError):
-
-        def score(version: Spec) -> float:
-            with version.player(subject.board) as player:
-                return _exact_score(player, other, openings)
-
-        baselines = list(map(score, subject.baselines))
+    with spec.player(board) if spec else nullcontext() as other, suppress(InputError):
+        with subject.variants[RANDOM_TIES].player(board) as player:
+            budget, seed = _budget(player, other), plan.conditions.seed
+            orders = score_orders(player, other, openings, budget, seed, plan.pairs)
+        baseline, scores = float(orders.scores.mean()), {}
         for variant, version in subject.variants.items():
-            yield Effect(subject, variant, opponent, score(version), baselines)
+            with version.player(board) as player:
+                scores[variant] = score = _exact_score(player, other, openings)
+            lead = _less(score, orders.mean) if orders.mean else score - baseline
+            over_ties = None if variant == RANDOM_TIES else score - scores[RANDOM_TIES]
+            yield Effect(
+                subject, variant, opponent, score, baseline, orders.scores, lead, over_ties
+            )
+
+
+def _less(score: float, baseline: Estimate) -> Estimate:
+    least, most = baseline.bounds
+    return replace(baseline, mean=score - baseline.mean, bounds=(score - most, score - least))
+
+
+def _budget(player: Player, opponent: Player | None) -> int:
+    slowest = max(each.scorer.seconds_per_move() for each in (player, opponent or player))
+    return int(np.clip(_EXACT_SECONDS / slowest, *_EXACT_POSITIONS))
 
 
 def _exact_score(player: Player, opponent: Player | None, openings: Openings) -> float:
     """The mean of both sides' expected scores; with no opponent, against the best response."""
-    slowest = max(each.scorer.seconds_per_move() for each in (player, opponent or player))
-    budget = int(np.clip(_EXACT_SECONDS / slowest, *_EXACT_POSITIONS))
+    budget = _budget(player, opponent)
     if opponent is None:
         return sum(worst_case_score(player, side, openings, budget) for side in (0, 1)) / 2
     as_x = exact_odds(player, opponent, openings, budget)
@@ -96,21 +129,30 @@ def _exact_score(player: Player, opponent: Player | None, openings: Openings) ->
 def _matches(
     subject: Subject, opponent: str, variants: list[str], plan: Plan, settings: RandomnessSettings
 ) -> list[tuple[Match, range]]:
-    """The baselines' matches, then the variants'. All share openings and random numbers."""
+    """The matches of single orders, the baseline, random ties and each epsilon, in that order.
+
+    All share openings and random numbers.
+    """
     spec: Spec | None = subject.opponents[opponent]
     if spec is None or not variants:
         return []
-    conditions, pairs = replace(plan.conditions, series=1), plan.pairs
-    if opponent == LEARNER:
-        series = plan.conditions.series if plan.conditions.series > 1 else _DEFAULT_SERIES
-        count = settings.series_count or max(2, plan.games // series)
-        conditions, pairs = replace(conditions, series=series), count * series // 2
-    versions = subject.baselines + [subject.variants[variant] for variant in variants]
+    conditions, units = units_against(opponent, plan, settings)
+    ranks = drawn_ranks(subject.board, conditions.seed, range(_SINGLE_ORDERS))
+    few = max(2, units // _UNITS_FOR_EACH_SINGLE)
+    versions = [(subject.in_order(each), few) for each in ranks] + [(subject.baseline, units)]
+    versions += [(subject.variants[variant], units) for variant in _with_random_ties(variants)]
     other = Entrant(f"against {opponent}", spec)
     return [
-        (Match(subject.board, Entrant("subject", version), other, conditions), range(pairs))
-        for version in versions
+        (
+            Match(subject.board, Entrant("subject", version), other, conditions),
+            range(count * conditions.unit_pairs),
+        )
+        for version, count in versions
     ]
+
+
+def _with_random_ties(variants: list[str]) -> list[str]:
+    return list(dict.fromkeys([RANDOM_TIES, *variants]))
 
 
 def _points_by_unit(outcomes: Array, conditions: Conditions) -> Array:
@@ -118,28 +160,37 @@ def _points_by_unit(outcomes: Array, conditions: Conditions) -> Array:
     return in_order_played(outcomes, conditions.unit_pairs)
 
 
-def _lead(own: Array, baseline: Array) -> Estimate:
-    """From each unit's scores, (units,). A rare turn changes the variant's, or one tie order's."""
-    lead = Estimate.of(own - baseline, 2 * len(own), bounds=(-1.0, 1.0))
-    score, fixed = float(own.mean()), float(baseline.mean())
-    return replace(lead, rooms=(score + (1 - fixed) / TIE_ORDERS, 1 - score + fixed / TIE_ORDERS))
+def _lead(own: Array, other: Array) -> Estimate:
+    """From two versions' half points, (units, games).
+
+    A rare order may turn all of a unit's games, for one version, so a unit counts as one game.
+    """
+    scores, others = own.mean(axis=1) / 2, other.mean(axis=1) / 2
+    lead = Estimate.of(scores - others, len(scores), bounds=(-1.0, 1.0))
+    score, rival = float(scores.mean()), float(others.mean())
+    return replace(lead, rooms=(max(score, 1 - rival), max(1 - score, rival)))
 
 
 def _simulated_effects(
     subject: Subject, opponent: str, variants: list[str], points: list[Array]
 ) -> Iterator[Effect]:
-    fixed, varied = points[: len(subject.baselines)], points[len(subject.baselines) :]
-    baselines, baseline = [float(each.mean()) / 2 for each in fixed], np.mean(fixed, axis=0)
-    length = baseline.shape[1]
-    lengths = [
-        n for power in range(6) for n in (10**power, 2 * 10**power, 5 * 10**power) if n % 2 == 0
-    ]
-    for variant, own in zip(variants, varied, strict=True):
-        by_length = {
-            games: _lead(own[:, :games].mean(axis=1) / 2, baseline[:, :games].mean(axis=1) / 2)
-            for games in [*(n for n in lengths if n < length), length]
-        }
-        curve = by_length if opponent == LEARNER else {}
+    singles = np.array([each.mean() / 2 for each in points[:_SINGLE_ORDERS]])
+    fixed, *rest = points[_SINGLE_ORDERS:]
+    varied = dict(zip(_with_random_ties(variants), rest, strict=True))
+    length = fixed.shape[1]
+    steps = [n * 10**power for power in range(6) for n in (1, 2, 5)]
+    lengths = [*(n for n in steps if n % 2 == 0 and n < length), length]
+    for variant in variants:
+        own = varied[variant]
+        by_length = {games: _lead(own[:, :games], fixed[:, :games]) for games in lengths}
         yield Effect(
-            subject, variant, opponent, float(own.mean()) / 2, baselines, by_length[length], curve
+            subject,
+            variant,
+            opponent,
+            score=float(own.mean()) / 2,
+            baseline=float(fixed.mean()) / 2,
+            singles=singles,
+            difference=by_length[length],
+            over_ties=None if variant == RANDOM_TIES else _lead(own, varied[RANDOM_TIES]),
+            by_length=by_length if opponent == LEARNER else {},
         )

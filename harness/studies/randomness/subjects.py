@@ -1,7 +1,7 @@
 """Who takes part in the study of randomness: each subject's versions, and its opponents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,26 +9,42 @@ from harness.entrants.chance import scores_use_chance
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.game import Board, streams
+from harness.kernels import Array
+from harness.players.player import DEALT_ORDER
 from harness.tournament.config.reading import Config
 from harness.tournament.config.study_settings import RandomnessSettings
 
 RANDOM, BEST_RESPONSE, LEARNER = "random", "best response", "opponent_model"
 RANDOM_TIES = "random ties"
-TIE_ORDERS = 8  # first, last and seeded ones
 
 
 @dataclass(frozen=True)
 class Subject:
-    """A strategy on one board: without chance in eight tie orders, and with each kind of chance.
+    """A strategy on one board, with each kind of chance. The first variant has random ties.
 
     `opponents` are by name. The best response has no spec.
     """
 
     board: Board
     name: str
-    baselines: list[Spec]
     variants: dict[str, Spec]
     opponents: dict[str, Spec | None]
+
+    @property
+    def baseline(self) -> Spec:
+        """It keeps to one tie order for a pair or a series, and gets another for the next."""
+        plain = self.variants[RANDOM_TIES]
+        return replace(plain, options=plain.options | {"ties": DEALT_ORDER})
+
+    def in_order(self, ranks: Array) -> Spec:
+        """With ties going to the cell of lowest rank, (cells,)."""
+        return self.variants[RANDOM_TIES].with_options({"ties": (ranks.argsort() + 1).tolist()})
+
+
+def drawn_ranks(board: Board, seed: int, orders: range) -> Array:
+    """(orders, cells) uint64: each cell's rank in those of the seed's tie orders."""
+    numbers = np.arange(orders.start * board.cells, orders.stop * board.cells)
+    return streams.game_keys(streams.stream("ties", seed, board), numbers).reshape(-1, board.cells)
 
 
 def subjects_of(config: Config, settings: RandomnessSettings) -> list[Subject]:
@@ -50,10 +66,6 @@ def subjects_of(config: Config, settings: RandomnessSettings) -> list[Subject]:
 
 def _subject(config: Config, settings: RandomnessSettings, board: Board, name: str) -> Subject:
     plain = config.strategies[name].with_options({"epsilon": 0, "temperature": 0, "ties": "random"})
-    orders = ["first", "last"] + [
-        _seeded_order(board, streams.stream("ties", config.plan.conditions.seed, board, number))
-        for number in range(TIE_ORDERS - 2)
-    ]
     variants = {
         f"epsilon {each:g}": plain.with_options({"epsilon": each}) for each in settings.epsilon
     }
@@ -66,14 +78,9 @@ def _subject(config: Config, settings: RandomnessSettings, board: Board, name: s
     return Subject(
         board,
         name,
-        [plain.with_options({"ties": order}) for order in orders],
         {RANDOM_TIES: plain} | variants,
         {RANDOM: random, **others, BEST_RESPONSE: None, LEARNER: Spec.parse(LEARNER)},
     )
-
-
-def _seeded_order(board: Board, stream: int) -> list[int]:
-    return [int(cell) + 1 for cell in np.argsort(streams.game_keys(stream, np.arange(board.cells)))]
 
 
 def _why_not(spec: Spec, boards: Sequence[Board]) -> str | None:

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from harness.game.json_data import JsonData
-from harness.stats.intervals import ALPHA
-from harness.studies.randomness.answer import answer, caveats
-from harness.studies.randomness.effects import Effect
+from harness.stats.intervals import ALPHA, Estimate
+from harness.studies.randomness.answer import OVER_TIES, answer, caveats
+from harness.studies.randomness.effects import Change, Effect
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,8 @@ def conclude(
     effects: Sequence[Effect], margin: float, games: int, out: Path | None
 ) -> RandomnessStudy:
     # Bonferroni's correction, within the table and within the curves.
-    alpha = ALPHA / max(1, sum(each.difference is not None for each in effects))
+    changes = [change for each in effects for change in (each.difference, each.over_ties)]
+    alpha = ALPHA / max(1, sum(isinstance(change, Estimate) for change in changes))
     curve_alpha = ALPHA / max(1, sum(len(each.by_length) for each in effects))
     rows, curves = [], []
     for each in effects:
@@ -40,27 +40,31 @@ def conclude(
             "strategy": each.subject.name,
             "variant": each.variant,
         }
-        baseline = float(np.mean(each.baselines))
-        difference = round(each.score - baseline, 12) + 0.0
-        interval = each.difference.interval(alpha) if each.difference else (difference, difference)
+        added = {} if each.over_ties is None else _judged(each.over_ties, alpha, margin)
+        spread = float(each.singles.std(ddof=1)) if len(each.singles) > 1 else 0.0
         rows.append(
             who
-            | {"opponent": each.opponent, "score": each.score, "baseline": baseline}
-            | _judged(difference, *interval, margin)
-            | {"method": "simulated" if each.difference else "exact"}
-            | {"baseline_min": min(each.baselines), "baseline_max": max(each.baselines)}
-            | {"baseline_sd": round(float(np.std(each.baselines, ddof=1)), 12)}
+            | {"opponent": each.opponent, "score": each.score, "baseline": each.baseline}
+            | _judged(each.difference, alpha, margin)
+            | {"method": "simulated" if isinstance(each.difference, Estimate) else "exact"}
+            | {"baseline_min": each.singles.min(), "baseline_max": each.singles.max()}
+            | {"baseline_sd": round(spread, 12), "orders": len(each.singles)}
+            | {column: added.get(name) for name, column in OVER_TIES.items()}
         )
         curves += [
-            who | {"games": length} | _judged(lead.mean, *lead.interval(curve_alpha), margin)
+            who | {"games": length} | _judged(lead, curve_alpha, margin)
             for length, lead in each.by_length.items()
         ]
     findings, series = pd.DataFrame(rows), pd.DataFrame(curves)
-    sentences, warnings = answer(findings, series, margin), list(caveats(findings))
+    sentences, warnings = answer(findings, series), list(caveats(findings))
     return RandomnessStudy(sentences, margin, games, warnings, out, findings, series)
 
 
-def _judged(difference: float, low: float, high: float, margin: float) -> dict[str, Any]:
+def _judged(change: Change, alpha: float, margin: float) -> dict[str, Any]:
+    figures = (
+        (change.mean, *change.interval(alpha)) if isinstance(change, Estimate) else (change,) * 3
+    )
+    difference, low, high = (round(each, 12) + 0.0 for each in figures)
     verdict = "undecided"
     if -margin <= low and high <= margin:
         verdict = "no difference"

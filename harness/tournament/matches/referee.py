@@ -10,7 +10,7 @@ from harness.kernels import Array
 from harness.kernels.jit import working_seconds
 from harness.players import choice
 from harness.players.activity import Activity
-from harness.players.player import Player
+from harness.players.player import DEALT_ORDER, Player
 
 _BATCH_BYTES = 1 << 22  # small enough for the processor's cache
 _BATCH_SIZES = (256, 32_768)
@@ -40,6 +40,7 @@ class Referee:
         size = int(np.clip(_BATCH_BYTES // bytes_per_game, *_BATCH_SIZES))
         for start in range(0, len(numbers), size):
             rows = slice(start, start + size)
+            self._deal_tie_orders((x, o), numbers[rows])
             self._play_batch(x, o, numbers[rows], games[rows])
         return games
 
@@ -54,6 +55,7 @@ class Referee:
         seatings = [(first, second), (second, first)][: 1 + swap]
         for x, o in ((first, second), (second, first)):
             x.begin_series(self.series_keys(x.name, o.name, starts))
+        self._deal_tie_orders((first, second), starts)
         played = tuple(Games.blank(self.board, len(starts) * pairs) for _ in seatings)
         for pair in range(pairs):
             for (x, o), record in zip(seatings, played, strict=True):
@@ -75,6 +77,13 @@ class Referee:
         x.learn(games, side=0)
         o.learn(games, side=1)
         return games
+
+    def _deal_tie_orders(self, players: tuple[Player, Player], numbers: Array) -> None:
+        """An order for each pair, or each series, that begins at these game numbers."""
+        for player in players:
+            if player.options.ties == DEALT_ORDER:
+                orders = streams.stream("dealt order", self.seed, self.board, player.name)
+                player.order_keys = streams.game_keys(orders, numbers)
 
     def _play_batch(self, x: Player, o: Player, numbers: Array, record: Games) -> None:
         batch = Batch.start(self.board, self.keys(x.name, o.name, numbers))
