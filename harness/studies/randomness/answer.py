@@ -81,7 +81,9 @@ def _against_whom(rows: pd.DataFrame) -> str:
         return f"gain {gains}" + (f", but cost {costs}" if costs else "")
     if costs:
         return f"{'are nowhere shown to help' if is_open else 'never help'}, and cost {costs}"
-    return "show no effect in so few games" if is_open else "make no difference against anyone"
+    if is_open:
+        return "are nowhere shown to help or hurt, but there were too few games to be sure"
+    return "make no difference against any of these opponents"
 
 
 def _size(rows: pd.DataFrame) -> str:
