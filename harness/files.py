@@ -20,14 +20,21 @@ def writing(path: Path) -> Iterator[None]:
         raise RunError(f"can't write {path}: {error.strerror or error}") from None
 
 
-def write_atomically(path: Path, content: bytes | str) -> None:
-    """Write a file so that a kill or a full disk leaves either the old one or the new one."""
+def write_atomically(path: Path, content: bytes | str, durable: bool = False) -> None:
+    """Write a file so that a kill or a full disk leaves either the old one or the new one.
+
+    So does a power cut if it is `durable`, which takes some milliseconds.
+    """
     # Readers of a Parquet folder skip names that begin with a dot.
     unfinished = path.with_name(f".{path.name}.{os.getpid()}{UNFINISHED_SUFFIX}")
     with writing(path):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished.write_bytes(content.encode() if isinstance(content, str) else content)
+            with unfinished.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
             unfinished.replace(path)
         finally:
             with suppress(OSError):

@@ -7,7 +7,7 @@ __all__ = ["random", "constant", "rule_book", "expert"]  # noqa: RUF022
 random = harness.preset(doc="Plays any free cell.")
 
 constant = harness.preset(
-    ties="last", doc="Plays the last free cell: the worst heuristic, as a baseline."
+    ties="last", doc="Plays the last free cell without a look at the marks, as a baseline."
 )
 
 rule_book = harness.preset(

@@ -39,8 +39,8 @@ class Cluster:
         self.folder, self.gate = folder, folder / "gate"
         self.address = json.loads((folder / "scheduler.json").read_text())["address"]
 
-    def worker(self, **environment):
-        flags = [self.address, "--no-nanny", "--nthreads", "1"]
+    def worker(self, threads=1, **environment):
+        flags = [self.address, "--no-nanny", "--nthreads", str(threads)]
         return dask(self.folder, "worker", *flags, GATE=str(self.gate), **environment)
 
     def wait_for_workers(self, count):
@@ -103,6 +103,17 @@ def test_studies(mnk, cluster, command):
     assert mnk(command, "a.yaml", "--out", "local", "--jobs", 1).status == 0
     assert mnk(command, "a.yaml", "--out", "remote", "--scheduler", cluster.address).status == 0
     assert tables_of("remote") == tables_of("local")
+
+
+def test_a_worker_with_several_threads_plays_the_same_games(cluster):
+    strategies = {"a": "perfect", "b": "perfect", "c": "random", "d": "{use: subgame, depth: 3}"}
+    config = {"games": 12, "boards": "5x5x4", "strategies": strategies}
+    cluster.wait_for_workers(2)
+    with cluster.worker(threads=6):
+        cluster.wait_for_workers(3)
+        remote = harness.run(config, scheduler=cluster.address)
+    cluster.wait_for_workers(2)
+    assert games_of(remote) == games_of(harness.run(config, jobs=1))
 
 
 def test_compare(mnk, cluster):

@@ -60,6 +60,12 @@ def test_jobs_change_nothing(mnk):
     assert mnk(*arguments, 2).json == mnk(*arguments, 1).json
 
 
+def test_all_losses_show_that_it_is_weaker():
+    duel = harness.compare("random", "two_ply", board="9x9")
+    assert (duel.decision, duel.score) == ("H0", 0)
+    assert duel.verdict.endswith("The games show that it is weaker.")
+
+
 def test_all_wins_end_too():
     duel = harness.compare("two_ply", "random", board="9x9")
     assert (duel.decision, duel.score) == ("H1", 1)

@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support import ROOT, write
 
 import harness
@@ -145,7 +144,18 @@ def test_limits(mnk, text, words):
 
 @pytest.mark.parametrize("config", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda p: p.stem)
 def test_the_shipped_configs_are_sound(config):
-    assert harness.check(config).warnings == []
+    # learners.yaml means two of its opponents to have no chance, and those two also meet.
+    assert [it for it in harness.check(config).warnings if "stubborn v rule_book" not in it] == []
+
+
+def test_check_says_when_more_games_add_nothing():
+    strategies = {"a": "{use: two_ply, ties: first}", "b": "constant", "c": "random"}
+    config = {"openings": {"moves": [[1], [2], [5]]}, "strategies": strategies}
+    assert harness.check(config | {"games": 6}).warnings == []
+    (warning,) = harness.check(config | {"games": 8}).warnings
+    assert "a v b can play only 6 different games" in warning
+    strategies["b"] = "{use: constant, epsilon: 0.001}"
+    assert harness.check(config | {"games": 8}).warnings == []
 
 
 WORDS = [

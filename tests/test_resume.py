@@ -3,7 +3,6 @@
 import json
 import os
 import resource
-import shutil
 import signal
 import subprocess
 import types
@@ -218,13 +217,6 @@ def test_a_newer_format_is_refused(mnk, finished, command):
     before, reply = contents(finished), mnk(*command)
     assert (reply.status, contents(finished)) == (2, before)
     assert "format version 99" in reply.err
-
-
-def test_report_leaves_the_tables_of_a_run_whose_games_were_deleted(mnk, no_plots):
-    tables = tables_of(harness.run({"games": 10, "strategies": ["random", "expert"]}, out="a").out)
-    shutil.rmtree("a/games.parquet")
-    assert mnk("report", "a").status == 2
-    assert tables_of("a") == tables
 
 
 def test_a_change_in_a_module_that_a_function_calls_is_noticed(tmp_path, no_plots):

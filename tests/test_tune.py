@@ -57,7 +57,21 @@ def test_a_flat_curve_keeps_the_starting_values(mnk):
     assert found["best"] == {"factor": 5}
     assert (found["gain"], found["gain_low"], found["gain_high"]) == (0, 0, 0)
     assert "flat" in found["verdict"]
-    assert "factor from 3 to 16" in mnk("tune", "a.yaml").out
+    assert sorted(each["factor"] for each in found["level"]) == [3, 4, 8, 16]
+    assert found["plateau"] == {"factor": [3, 16]}
+    assert "can't tell these from factor 5: factor " in mnk("tune", "a.yaml").out
+
+
+def test_the_plateau_takes_in_nothing_that_was_shown_to_be_worse():
+    def pick(position, move, a=2, b=2):
+        """It plays well only if a and b are both odd, so the good values surround the start."""
+        return good(position, move) * (a % 2 and b % 2)
+
+    good = harness.heuristic("two_ply")
+    tuning = harness.tune(tuning_of(pick, {"a": [1, 2, 3], "b": [1, 2, 3]}, games=100), jobs=1)
+    assert len(tuning.level) == 3
+    assert all(values["a"] % 2 and values["b"] % 2 for values in [tuning.best, *tuning.level])
+    assert tuning.plateau == {name: [value, value] for name, value in tuning.best.items()}
 
 
 def test_a_board_that_prefers_other_values_than_the_mean_does_is_named():

@@ -11,8 +11,7 @@ from harness.inputs.values import Range, Real, Whole, read_real, read_whole
 from harness.stats.sprt import Sprt
 from harness.studies.compare import Duel, play_duel
 from harness.tournament.config.forecast import slowness_note
-from harness.tournament.config.plan import Conditions
-from harness.tournament.config.reading import MAX_GAMES
+from harness.tournament.config.plan import MAX_GAMES, Conditions
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
 

@@ -1,15 +1,17 @@
 """The steps that all commands share which play a config into a folder."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.entrants.catalog import user_path
 from harness.errors import warn
 from harness.files import PathLike
 from harness.reporting.file_names import report_files
 from harness.tournament.config.forecast import cautions
 from harness.tournament.config.reading import Config, ConfigSource
 from harness.tournament.storage import folder
+from harness.tournament.storage.folder import Claim
 from harness.tournament.storage.manifest import Manifest
 
 
@@ -31,4 +33,8 @@ class Job:
         return cls(loaded, path, Manifest.of(command, loaded, path))
 
     def claimed(self, resume: bool, force: bool) -> AbstractContextManager[None]:
-        return folder.claimed(self.out, self.manifest, resume, force, report_files)
+        if self.out is None:
+            return nullcontext()
+        files = [user_path(name, self.config.folder) for name in self.manifest.user_files]
+        inputs = [*filter(None, [self.config.path]), *files]
+        return folder.claimed(Claim(self.out, self.manifest, resume, force, report_files, inputs))

@@ -8,7 +8,7 @@ from harness.entrants.options import FOR_LEARNERS, SHARED
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.files import PathLike, write_atomically
-from harness.tournament.config.forecast import Check, cautions
+from harness.tournament.config.forecast import Check, cautions, repetition_notes
 from harness.tournament.config.reading import Config, ConfigSource
 
 _STARTER_FILES = ("tournament.yaml", "mine.py")
@@ -51,6 +51,5 @@ def check(config: ConfigSource) -> Check:
         loaded.require_meetings()
     plan = loaded.plan
     boards, pairings = list(map(str, plan.boards)), len(plan.boards) * len(plan.meetings)
-    return Check(
-        boards, list(plan.names), pairings, plan.total_games, cautions(loaded), loaded.plain()
-    )
+    warnings = [*cautions(loaded), *repetition_notes(loaded)]
+    return Check(boards, list(plan.names), pairings, plan.total_games, warnings, loaded.plain())

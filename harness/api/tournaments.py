@@ -70,10 +70,11 @@ def report(out: PathLike) -> "Results":
     manifest = _run_manifest(path)
     with folder.locked(path):
         results = load(path)
-        if manifest.complete and not results.games_played:
+        if manifest.complete and not results.complete:
+            lost = manifest.plan.total_games - results.games_played
             raise InputError(
-                f"the games in {path} are gone, so its tables were left as they are. "
-                "`mnk run` with --resume plays them again"
+                f"{lost:,} of the games in {path} are gone or damaged, so its tables were left as "
+                "they are. `mnk run` with --resume plays them again"
             )
         _write_report(results, path)
     return results

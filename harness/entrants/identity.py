@@ -33,7 +33,10 @@ def code_hashes(spec: Spec) -> dict[str, str]:
     for value in spec.options.values():
         for part in value if isinstance(value, dict) else [value]:
             if isinstance(part, Spec):
-                hashes |= code_hashes(part)
+                for label, sha in code_hashes(part).items():  # two lambdas share a label
+                    hashes[label] = (
+                        sha if hashes.get(label, sha) == sha else _sha256(hashes[label] + sha)
+                    )
             elif isinstance(part, MemoryFile):
                 hashes[part.name] = part.sha256()
     return hashes

@@ -41,6 +41,7 @@ class Scorer(ABC):
     # Otherwise scores depend on the position (and the memory) alone. Only then are they cached,
     # and only then are the strategy's move probabilities known.
     uses_chance = False
+    repeats = True  # whether the seed fixes all its scores
     learns = False
     memory: Memory | None = None  # set wherever `learns` is
     warning: str | None = None  # something about the strategy that its user should be told
@@ -62,7 +63,7 @@ class Scorer(ABC):
         return None
 
     def seconds_per_move(self) -> float:
-        """A rough guess, for sizing the first shard and warning of very long runs."""
+        """A rough guess, for warning of very long runs and sizing budgets."""
         return 2e-8 * self.board.cells
 
     def close(self) -> None:  # noqa: B027

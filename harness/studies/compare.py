@@ -8,6 +8,7 @@ from harness.entrants.chance import meet_without_chance
 from harness.game.json_data import JsonData
 from harness.kernels.jit import working_seconds
 from harness.progress import progress_bar
+from harness.stats.intervals import Estimate
 from harness.stats.sprt import Sprt
 from harness.tournament.matches.outcomes import half_points
 from harness.tournament.matches.runner import MatchRunner
@@ -16,6 +17,7 @@ from harness.tournament.results.leaderboard import Counts
 
 _SECONDS_A_BATCH = 0.25
 _MOST_PAIRS_A_BATCH = 8192
+_ALPHA_FOR_WEAKER = 0.0005  # strict, because the test stops when A is doing badly
 
 
 @dataclass(frozen=True)
@@ -81,12 +83,19 @@ _REPEATS = (
 )
 
 
+def _is_plainly_weaker(test: Sprt) -> bool:
+    scores = np.repeat(np.linspace(0, 1, 5), test.pentanomial)
+    return Estimate.of(scores, 2 * len(scores)).interval(_ALPHA_FOR_WEAKER)[1] < 0.5
+
+
 def _verdict(a: str, b: str, test: Sprt, games: int) -> str:
     if test.decision == "H1":
         claim = f"more than {test.elo0:g} Elo stronger than" if test.elo0 else "stronger than"
         if test.elo0 < 0:
             claim = f"not as much as {-test.elo0:g} Elo weaker than"
         return f"{a} is {claim} {b}: the games favour {test.elo1:g} Elo over {test.elo0:g}."
+    if test.decision == "H0" and _is_plainly_weaker(test):
+        return f"{a} is not {test.elo1:g} Elo stronger than {b}. The games show that it is weaker."
     if test.decision == "H0":
         return (
             f"{a} is not {test.elo1:g} Elo stronger than {b}. That doesn't show that they are "

@@ -12,6 +12,7 @@ from harness.progress import progress_bar
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
 from harness.tournament.storage.folder import STUDY_GAMES
+from harness.tournament.storage.recheck import MOST_PAIRS, Recheck
 from harness.tournament.storage.shard_store import ShardStore, gaps, match_key
 
 
@@ -19,6 +20,8 @@ class StudyGames:
     def __init__(self, runner: MatchRunner, out: Path | None, bar: Any) -> None:
         self._runner, self._bar = runner, bar
         self._store = ShardStore(out and out / STUDY_GAMES, ".bin", repair=True)
+        self._recheck = Recheck(runner, out)
+        self._unchecked = set(self._store.reaches())
         self.count = 0
 
     def expect(self, games: int) -> None:
@@ -34,14 +37,24 @@ class StudyGames:
         }.values():
             stored = [each for each, _ in self._store.get(keys[match], pairs)]
             missing += [(match, gap) for gap in gaps(stored, pairs)]
+            if keys[match] in self._unchecked and self._recheck.wants(match):
+                self._check(match, keys[match])
         total = 2 * sum(len(pairs) for _, pairs in wanted)
         self.count += total
         self._bar.total = max(self._bar.total or 0, self.count)
         self._bar.update(total - 2 * sum(len(pairs) for _, pairs in missing))
         for shard, played in self._runner.play(missing):
+            self._recheck.note(played)
             self._store.put(keys[shard.match], shard.pairs, played.outcomes.tobytes())
             self._bar.update(2 * len(shard.pairs))
         return [self._read(keys[match], pairs) for match, pairs in wanted]
+
+    def _check(self, match: Match, key: str) -> None:
+        self._unchecked.remove(key)
+        first = range(MOST_PAIRS)
+        lacking = gaps([pairs for pairs, _ in self._store.get(key, first)], first)
+        if first := first[: lacking[0].start if lacking else None]:
+            self._recheck.check(match, self._read(key, first))
 
     def _read(self, key: str, pairs: range) -> Array:
         shards = list(self._store.get(key, pairs))

@@ -14,7 +14,9 @@ from harness.tournament.matches.shards import Match, Shard
 from harness.tournament.results.game_stats import GameStats
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.storage import game_files
+from harness.tournament.storage.folder import DifferentRun
 from harness.tournament.storage.game_files import GameStore
+from harness.tournament.storage.recheck import MOST_PAIRS, Recheck
 from harness.tournament.storage.shard_store import gaps
 
 
@@ -41,17 +43,27 @@ class RoundRobin:
 
     def play(self, specs: Mapping[str, Spec], runner: MatchRunner, progress: bool) -> None:
         """Play whatever isn't stored yet, saving each shard as it finishes."""
+        if self.store.out and self.store.holds_more_than(self.plan):
+            raise DifferentRun.because(self.store.out, "it has games that this config doesn't play")
         missing, conditions = self.read_stored(), self.plan.conditions
         entrants = {name: Entrant(name, spec) for name, spec in specs.items()}
         matches = {
             each: Match(each.board, entrants[each.first], entrants[each.second], conditions)
-            for each, _ in missing
+            for each in self.totals
         }
+        recheck = Recheck(runner, self.store.out)
+        # The most varied pairings show a change soonest.
+        for totals in sorted(self.totals.values(), key=lambda it: -max(it.distinct_games)):
+            if totals.played and recheck.wants(match := matches[totals.pairing]):
+                seatings = self.store.first_games(totals.pairing, MOST_PAIRS)
+                if len(seatings[0]):
+                    recheck.check(match, outcomes_of(seatings), seatings)
         wanted = [(matches[pairing], pairs) for pairing, pairs in missing]
         done = sum(totals.games for totals in self.totals.values())
         with progress_bar(progress and bool(wanted), self.plan.total_games, "games", done) as bar:
             for shard, played in runner.play(wanted, keep=_file_and_stats):
                 pairing, (data, stats) = shard.match.pairing, played.kept
+                recheck.note(played)
                 self.store.put(pairing, shard.pairs, data)
                 self.totals[pairing].add(shard.pairs.start, played.outcomes, stats)
                 bar.update(len(shard.pairs) * len(pairing.seatings))

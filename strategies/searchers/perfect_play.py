@@ -1,6 +1,6 @@
 """Perfect play: from a tablebase on small boards, and from the solver on larger ones."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -39,7 +39,7 @@ class Perfect(Scorer):
             scores.values[:] = tablebase.results(tablebase.entries_after(batch))
             return scores
         asked = cellsets.to_masks(candidates, self.board.cells)
-        solver, budget = _solver(self.board), _SLACK_IN_PLAY * self._budget
+        solver, budget = self._solver, _SLACK_IN_PLAY * self._budget
         for row in cellsets.rows_with_a_choice(candidates, exact).tolist():
             try:
                 scores.values[row] = solver.results(batch, row, asked[row], exact, budget)
@@ -50,13 +50,13 @@ class Perfect(Scorer):
                 ) from None
         return scores
 
+    @cached_property
+    def _solver(self) -> Solver:
+        """Its own, since a search's state can't be shared between threads."""
+        return Solver(self.board, _REMEMBERED_POSITIONS)
+
     def seconds_per_move(self) -> float:
         return 2e-7 if self.board.cells <= MAX_TABLEBASE_CELLS else 5e-3
-
-
-@lru_cache(maxsize=2)
-def _solver(board: Board) -> Solver:
-    return Solver(board, _REMEMBERED_POSITIONS)
 
 
 @lru_cache(maxsize=64)

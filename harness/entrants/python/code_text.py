@@ -4,6 +4,7 @@ import functools
 import inspect
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -44,7 +45,10 @@ def _describe(thing: Any, seen: list[Any], is_strategy: bool = False) -> str:
 def _used_by(function: FunctionType) -> Iterator[Any]:
     """What it takes from its closure, its globals, and the user's modules among those."""
     names = list(_names_in(function.__code__))
-    enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+    enclosed = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # a variable that has no value yet
+            enclosed.append(cell.cell_contents)
     yield from (each for each in enclosed if not isinstance(each, _CACHES))
     found = [function.__globals__.get(name) for name in names]
     for module in [each for each in enclosed + found if inspect.ismodule(each) and _is_users(each)]:

@@ -67,7 +67,7 @@ class UserScorer(Scorer):
         again = self._ask(batch.take(rows), candidates[rows])
         # A matrix product may round differently in a batch of another size.
         if not np.allclose(again, values[rows], rtol=1e-13, atol=1e-13 * np.abs(again).max()):
-            self.uses_chance = True
+            self.uses_chance, self.repeats = True, False
             self.warning = (
                 "gave two different answers for one position, so the seed can't reproduce its "
                 "games. If it uses chance, give it a parameter named `rng` and draw from that "

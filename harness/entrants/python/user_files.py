@@ -3,13 +3,18 @@
 import ast
 import builtins
 import hashlib
+import importlib
+import importlib.util
 import linecache
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from harness.entrants.python import global_chance, user_code
 from harness.errors import InputError
@@ -21,7 +26,7 @@ _IMPORT_LOCK = threading.RLock()
 
 @dataclass(frozen=True)
 class UserFile:
-    """A file's source, with that of the files beside it which it imports, by file name."""
+    """A file's source and that of all it imports from its folder, by path within the folder."""
 
     path: Path
     sources: dict[str, str]
@@ -29,13 +34,13 @@ class UserFile:
     @classmethod
     def read(cls, path: Path) -> "UserFile":
         sources: dict[str, str] = {}
-        waiting = [path]
+        waiting = [path.name]
         while waiting:
-            file = waiting.pop()
-            if file.name not in sources:
-                sources[file.name] = read_text(file, MAX_BYTES)
-                names = _imported_names(sources[file.name], file)
-                waiting += filter(Path.is_file, (path.with_name(f"{name}.py") for name in names))
+            name = waiting.pop()
+            if name not in sources:
+                sources[name] = read_text(path.parent / name, MAX_BYTES)
+                for module in _imported_modules(sources[name], path.parent, name):
+                    waiting += _files_of(module, path.parent)
         return cls(path.absolute(), sources)
 
     def module(self) -> ModuleType:
@@ -43,50 +48,91 @@ class UserFile:
         with _IMPORT_LOCK, global_chance.global_generators_lent():
             # A table drawn at import must come out the same in every worker.
             global_chance.seed_global_generators(0)
+            importer = _Importer(self)
+            if importer.package not in sys.modules:
+                sys.meta_path.insert(0, importer)
             try:
-                return self._import(self.path.name)
+                return importlib.import_module(f"{importer.package}.{importer.main}")
             except user_code.FAILURES as error:
                 reason = user_code.describe_failure(error, "when it was loaded")
                 raise InputError(f"{self.path.name} {reason}") from None
 
-    def _import(self, file_name: str) -> ModuleType:
-        version = hashlib.sha256(repr((self.path.parent, self.sources)).encode()).hexdigest()
-        name = f"_mnk_user_{version[:12]}_{file_name.removesuffix('.py')}"
-        if name in sys.modules:
-            return sys.modules[name]
-        file, source = str(self.path.with_name(file_name)), self.sources[file_name]
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = file
-        module.__dict__["__builtins__"] = vars(builtins) | {"__import__": self._import_statement}
-        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-        try:
-            exec(compile(source, file, "exec", dont_inherit=True), module.__dict__)
-        except BaseException:
-            del sys.modules[name]
-            raise
-        return module
 
-    def _import_statement(self, name: str, *arguments: Any, **keywords: Any) -> ModuleType:
-        """`import` inside the user's files: their neighbours come from `sources`."""
-        if f"{name}.py" in self.sources:
-            return self._import(f"{name}.py")
-        folder = self.path.parent
-        if (folder / name.partition(".")[0]).is_dir() and str(folder) not in sys.path:
-            sys.path.append(str(folder))
-        return builtins.__import__(name, *arguments, **keywords)
+class _Importer:
+    """Serves the sources as a package of their own, so that two folders' `helpers` stay apart."""
+
+    def __init__(self, file: UserFile) -> None:
+        self._folder, self._sources = file.path.parent, file.sources
+        version = hashlib.sha256(repr((file.path, file.sources)).encode()).hexdigest()
+        self.package, self.main = f"_mnk_user_{version[:12]}", file.path.stem.replace(".", "_")
+        self._files = {_module_name(name): name for name in file.sources}
+        self._files[self.main] = file.path.name
+        self._folders = {_module_name(up) for it in file.sources for up in Path(it).parents}
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        package, _dot, inner = name.partition(".")
+        if package != self.package or not (inner in self._files or inner in self._folders):
+            return None
+        spec = ModuleSpec(name, cast(Any, self))
+        if inner in self._folders:
+            spec.submodule_search_locations = [str(self._folder.joinpath(*inner.split(".")))]
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        name = self._files.get(module.__name__.partition(".")[2])
+        if name is not None:
+            file, source = str(self._folder / name), self._sources[name]
+            module.__file__ = file
+            vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import_statement}
+            linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+
+    def _import_statement(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        top = name.partition(".")[0]
+        if level or not (top in self._files or top in self._folders):
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        if top in self._folders and str(self._folder) not in sys.path:
+            sys.path.append(str(self._folder))  # for what the package imports by `importlib`
+        found = builtins.__import__(f"{self.package}.{name}", globals, locals, fromlist)
+        return found if fromlist else sys.modules[f"{self.package}.{top}"]
 
 
-def _imported_names(source: str, path: Path) -> set[str]:
+def _module_name(path: str | Path) -> str:
+    return ".".join(Path(path).parts).removesuffix(".py").removesuffix(".__init__")
+
+
+def _imported_modules(source: str, folder: Path, name: str) -> Iterator[list[str]]:
+    """The parts of each name that may be a module, from the top of the folder."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError) as error:
         line, text = getattr(error, "lineno", None) or 1, getattr(error, "text", None) or ""
         reason = getattr(error, "msg", error)
-        raise InputError(f"{path}, line {line}: {reason}: {text.strip()}") from None
-    names = set()
+        raise InputError(f"{folder / name}, line {line}: {reason}: {text.strip()}") from None
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            names.add(node.module)
-    return names
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = [*Path(name).parts[: -node.level], *filter(None, (node.module or "").split("."))]
+            yield from ([*base, alias.name] for alias in node.names)
+
+
+def _files_of(module: list[str], folder: Path) -> list[str]:
+    """The folder's files that importing it runs. An installed package wins over a subfolder."""
+    if not (folder / f"{module[0]}.py").is_file() and _is_installed(module[0]):
+        return []
+    stems = ["/".join(module[: count + 1]) for count in range(len(module))]
+    names = [stem + ending for stem in stems for ending in (".py", "/__init__.py")]
+    return [name for name in names if (folder / name).is_file()]
+
+
+def _is_installed(name: str) -> bool:
+    with suppress(ImportError, ValueError):
+        origin = getattr(importlib.util.find_spec(name), "origin", None) or ""
+        return origin in ("built-in", "frozen") or user_code.is_library_file(origin)
+    return False

@@ -66,7 +66,7 @@ class MemoryFile:
         text = self._text()
         if len(text) > MAX_BYTES:
             raise RunError(f"can't write {path}: a memory is limited to {MAX_BYTES:,} bytes")
-        write_atomically(path, text)
+        write_atomically(path, text, durable=True)
 
     def sha256(self) -> str:
         return hashlib.sha256(self._text().encode()).hexdigest()

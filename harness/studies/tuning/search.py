@@ -62,17 +62,17 @@ def play_off(runner: TrialRunner, trials: Sequence[Trial]) -> Trial:
     for leaders, times in _PLAY_OFF:
         # Values that have played identical games would crowd out real rivals.
         distinct = {each.scores.tobytes(): each for each in reversed(field)}
-        field = _ranked([each for each in field if each in distinct.values()])[:leaders]
+        field = ranked([each for each in field if each in distinct.values()])[:leaders]
         field = list(dict.fromkeys([runner.start, *field]))
         if len(field) == 1:
             break
         runner.extend(field, times * runner.rounds)
         for trial in field:
             trial.status = "replayed"
-    return _ranked(field)[0]
+    return ranked(field)[0]
 
 
-def _ranked(trials: Sequence[Trial]) -> list[Trial]:
+def ranked(trials: Sequence[Trial]) -> list[Trial]:
     return sorted(trials, key=lambda each: -round(each.estimate.mean, 12))
 
 
@@ -84,7 +84,7 @@ def _screen(runner: TrialRunner, new: Sequence[Trial], trials: Sequence[Trial]) 
         if rounds < _FEWEST_ROUNDS_TO_DROP:
             continue
         runner.extend(running, rounds)
-        best = _ranked([each for each in trials if each.status != "dropped"])[0]
+        best = ranked([each for each in trials if each.status != "dropped"])[0]
         for trial in running:
             low, high = trial.estimate.interval()
             measured = not runner.settings.grid_size or high - low <= _WIDEST_INTERVAL_IN_A_GRID

@@ -12,11 +12,12 @@ from harness.game.json_data import JsonData
 from harness.inputs.values import describe_value
 from harness.stats import wording
 from harness.stats.intervals import ALPHA
-from harness.studies.tuning.search import PLAY_OFF_LENGTH, find_trials, play_off
+from harness.studies.tuning.search import PLAY_OFF_LENGTH, find_trials, play_off, ranked
 from harness.studies.tuning.trials import Trial, TrialRunner
 
 _CONFIRMATION_LENGTH = 4  # times `games`
 _LEAD_WORTH_A_WORD = 0.02
+_LEVEL_TRIALS_NAMED = 4
 _COLUMNS = ("trial", "games", "score", "score_low", "score_high", "status")
 
 
@@ -25,8 +26,9 @@ class Tuning(JsonData):
     """What a tuning found.
 
     `best` is `leader` if its gain over `start` was confirmed, and otherwise `start`. The gain is
-    measured on fresh games, and is 0 where the starting values lead. `plateau` gives, for each
-    parameter, the values that can't be told from the leader's: [lowest, highest] of a number.
+    measured on fresh games, and is 0 where the starting values lead. `level` has the other
+    trials that can't be told from the leader. `plateau` spans as many of those as it can without
+    taking in a trial that was shown to be worse: [lowest, highest] of a number, or else choices.
     """
 
     strategy: str
@@ -38,6 +40,7 @@ class Tuning(JsonData):
     gain_low: float
     gain_high: float
     verdict: str
+    level: list[dict[str, Any]]
     plateau: dict[str, list[Any]]
     start_score: float
     games: int
@@ -56,10 +59,13 @@ class Tuning(JsonData):
         return {f"score_{board}": board for board in self.boards if len(self.boards) > 1}
 
     def _as_good(self) -> str:
-        if all(each == self.leader[name] for name in self.start for each in self.plateau[name]):
-            return f"All else that was tried scored less than {describe_values(self.leader)}."
-        ranges = [f"{name} {_describe_plateau(values)}" for name, values in self.plateau.items()]
-        return f"The games can't tell these from the best: {'; '.join(ranges)}."
+        led = describe_values(self.leader)
+        if not self.level:
+            return f"All else that was tried scored less than {led}."
+        named = [describe_values(values) for values in self.level[:_LEVEL_TRIALS_NAMED]]
+        more = len(self.level) - len(named)
+        rest = f"; and {more} more" * bool(more)
+        return f"The games can't tell these from {led}: {'; '.join(named)}{rest}."
 
     def _leaders_elsewhere(self) -> Iterator[str]:
         """The boards on which the mean may hide a better trial."""
@@ -92,11 +98,15 @@ def run_tuning(runner: TrialRunner, out: Path | None) -> Tuning:
         scores = runner.play([(leader, fresh), (start, fresh)])
         lead = replace(leader, scores=scores[0]).lead_over(replace(start, scores=scores[1]))
         gain, (low, high) = lead.mean, replace(lead, units=1 if repeats else lead.units).interval()
+    tried = ranked(list(dict.fromkeys([*trials, start])))
     level = [
         each
-        for each in dict.fromkeys([*trials, start])
-        if each.status != "dropped" and each.lead_over(leader).interval(ALPHA / len(trials))[1] >= 0
+        for each in tried
+        if each.status != "dropped"
+        and not (each is start and low > 0)
+        and each.lead_over(leader).interval(ALPHA / len(trials))[1] >= 0
     ]
+    beaten = [each for each in tried if each not in level]
     led, began = describe_values(leader.values), describe_values(start.values)
     measured = f"{wording.points_with_interval(gain, low, high)} on {fresh_games:,} fresh games"
     if low > 0:
@@ -117,7 +127,8 @@ def run_tuning(runner: TrialRunner, out: Path | None) -> Tuning:
         gain_low=low,
         gain_high=high,
         verdict=verdict,
-        plateau={name: _plateau(level, name) for name in start.values},
+        level=[each.values for each in level if each is not leader],
+        plateau=_plateau(leader, level, beaten),
         start_score=start.estimate.mean,
         games=runner.games.count,
         warnings=[_REPEATS] if repeats else [],
@@ -145,20 +156,22 @@ def column_of(parameter: str) -> str:
     return f"option {parameter}" if parameter in _COLUMNS else parameter
 
 
-def _plateau(level: list[Trial], name: str) -> list[Any]:
-    values = [each.values[name] for each in level]
-    if all(map(is_number, values)):
-        return [min(values), max(values)]
-    return [value for index, value in enumerate(values) if value not in values[:index]]
+def _plateau(leader: Trial, level: list[Trial], beaten: list[Trial]) -> dict[str, list[Any]]:
+    plateau = {name: _widened([value], value) for name, value in leader.values.items()}
+    for trial in level:
+        wider = {name: _widened(plateau[name], value) for name, value in trial.values.items()}
+        if not any(
+            all(_widened(wider[name], value) == wider[name] for name, value in each.values.items())
+            for each in beaten
+        ):
+            plateau = wider
+    return plateau
 
 
-def _describe_plateau(values: list[Any]) -> str:
-    words = list(dict.fromkeys(map(describe_value, values)))
-    return (
-        f"from {words[0]} to {words[1]}"
-        if is_number(values[0]) and len(words) == 2
-        else " or ".join(words)
-    )
+def _widened(values: list[Any], value: Any) -> list[Any]:
+    if all(map(is_number, [*values, value])):
+        return [min(*values, value), max(*values, value)]
+    return [it for at, it in enumerate([*values, value]) if it not in values[:at]]
 
 
 def _table(runner: TrialRunner, trials: list[Trial]) -> pd.DataFrame:

@@ -1,15 +1,23 @@
 """What can be said about a config before it is played: its length, and what looks unintended."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
+from harness.entrants.chance import meet_without_chance
 from harness.entrants.spec import Spec
-from harness.game import Board
+from harness.errors import RunError
+from harness.game import Board, Openings
 from harness.game.board import unwinnable_note
 from harness.game.json_data import JsonData
+from harness.inputs.values import listing
 from harness.tournament.config.reading import Config
 
 _LONG_RUN_SECONDS = 3600
+_PROBING_SECONDS = 1.0
+_PAIRINGS_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,39 @@ def cautions(config: Config) -> list[str]:
             if note := slowness_note(name, spec, board, games):
                 found.append(note)
     return found
+
+
+def repetition_notes(config: Config) -> Iterator[str]:
+    """The pairings that have no chance in them, found by playing those that are quick enough."""
+    plan, openings = config.plan, config.plan.conditions.openings
+    enough = 2 * max(1, len(openings.moves))
+    for board in plan.boards if plan.games > enough and not openings.random_plies else ():
+        fixed = {
+            name: spec
+            for name, spec in config.strategies.items()
+            if not spec.learns
+            and enough * seconds_per_game(spec, board) < _PROBING_SECONDS
+            and _meet_without_chance(spec, spec, board, openings)
+        }
+        found = (
+            f"{a} v {b}"
+            for a, b in plan.meetings
+            if a != b and {a, b} <= fixed.keys()
+            if _meet_without_chance(fixed[a], fixed[b], board, openings)
+        )
+        if named := list(islice(found, _PAIRINGS_NAMED + 1)):
+            named[_PAIRINGS_NAMED:] = ["others"] * (len(named) > _PAIRINGS_NAMED)
+            yield (
+                f"on {board}, {listing(named)} can play only {enough:,} different games, since "
+                "neither side uses chance, so more games add nothing. Add openings, as in "
+                "`openings: {random_plies: 2}`"
+            )
+
+
+def _meet_without_chance(a: Spec, b: Spec, board: Board, openings: Openings) -> bool:
+    with suppress(RunError):
+        return meet_without_chance(a, b, board, openings)
+    return False
 
 
 def slowness_note(name: str, spec: Spec, board: Board, games: int) -> str | None:

@@ -5,7 +5,12 @@ from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
+from harness.errors import InputError
 from harness.game import Board, Openings
+from harness.inputs.values import Range, read_list, read_own_name, read_switch, read_whole, shown
+
+MAX_GAMES = 2_000_000_000  # in all: each pair takes a byte of memory
+MAX_SERIES = 100_000
 
 
 class Pairing(NamedTuple):
@@ -50,17 +55,25 @@ class Plan:
 
     @classmethod
     def from_plain(cls, config: Mapping[str, Any]) -> "Plan":
-        """The plan in a manifest's config."""
-        return cls(
-            Conditions(
-                int(config["seed"]), Openings.parse(config["openings"]), int(config["series"])
-            ),
-            int(config["games"]),
-            tuple(map(Board.parse, config["boards"])),
-            tuple(config["strategies"]),
-            bool(config["self_play"]),
-            tuple(config["gauntlet"]),
+        """The plan in a manifest's config. Raises an error for anything that `plain` can't give."""
+        seed, series = (
+            read_whole(config["seed"]),
+            read_whole(config["series"], Range(1, MAX_SERIES)),
         )
+        plan = cls(
+            Conditions(seed, Openings.parse(config["openings"]), series),
+            read_whole(config["games"], Range(2, MAX_GAMES)),
+            tuple(map(Board.parse, config["boards"])),
+            tuple(config["strategies"].keys()),
+            read_switch(config["self_play"]),
+            tuple(read_list(config["gauntlet"], read_own_name, config["strategies"])),
+        )
+        for key, value in plan.plain().items():
+            if value != config[key]:
+                raise InputError(f"`{key}` can't be {shown(config[key])}")
+        if not (plan.boards and plan.names) or plan.games % max(2, series):
+            raise InputError("its boards, strategies, games and series don't make a run")
+        return plan
 
     def plain(self) -> dict[str, Any]:
         return {

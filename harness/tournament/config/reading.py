@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.entrants.identity import code_hashes
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, about
 from harness.files import PathLike
@@ -25,14 +24,12 @@ from harness.inputs.values import (
     shown,
 )
 from harness.inputs.yaml_text import Document
-from harness.tournament.config.plan import Conditions, Plan
+from harness.tournament.config.plan import MAX_GAMES, MAX_SERIES, Conditions, Plan
 from harness.tournament.config.study_settings import RandomnessSettings, TuneSettings
 
 ConfigSource = PathLike | Mapping[str, Any]
 
 MAX_FILE_BYTES = 1_000_000
-MAX_GAMES = 2_000_000_000  # in all: each pair takes a byte of memory
-MAX_SERIES = 100_000
 MAX_STRATEGIES = 200
 MAX_BOARDS = 100
 MAX_NAME_LENGTH = 200
@@ -85,14 +82,6 @@ class Config:
         plain["strategies"] = {name: spec.plain() for name, spec in self.strategies.items()}
         sections = {"tune": self.tune, "randomness": self.randomness}
         return plain | {name: section.plain() for name, section in sections.items() if section}
-
-    def user_files(self) -> dict[str, str]:
-        """A SHA-256 for each of the user's files that a strategy depends on."""
-        return {
-            name: sha
-            for spec in self.strategies.values()
-            for name, sha in code_hashes(spec).items()
-        }
 
 
 def _read_config(value: Any, overrides: Mapping[str, object], path: Path | None) -> Config:

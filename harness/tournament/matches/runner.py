@@ -64,7 +64,8 @@ class MatchRunner:
         self._needed_later = list(needed_later)
         self._run = uuid.uuid4().hex
         self._pool: Pool | None = None
-        self._seconds_here = 0.0
+        self._schedule = Schedule()
+        self._seconds_here = self._looked = 0.0
         self._warnings: set[str] = set()
 
     def __enter__(self) -> "MatchRunner":
@@ -87,29 +88,27 @@ class MatchRunner:
         self, wanted: Iterable[tuple[Match, range]], keep: Keep | None = None
     ) -> Iterator[tuple[Shard, ShardResult]]:
         """Play those pairs of those matches, and yield the shards as they finish."""
-        wanted = list(wanted)
-        schedule = Schedule(wanted)
-        looked = -1.0
+        wanted, schedule = list(wanted), self._schedule
+        schedule.add(wanted)
         while schedule and self._pool is None:
-            if self._seconds_here - looked > _POLL_SECONDS:
-                looked = self._seconds_here
+            if (self._jobs or 1) > 1 or self._seconds_here - self._looked > _POLL_SECONDS:
+                self._looked = self._seconds_here
                 self._pool = self._local_pool(schedule, [match for match, _ in wanted])
                 continue
             shard = Shard(self._run, *schedule.next_cut(workers=1), keep)
             played = play_shard(shard)
             self._seconds_here += played.seconds
             self._warnings.update(played.warnings)  # already warned of, in this process
-            schedule.note(shard, played.seconds)
-            yield shard, played
+            if schedule.note(shard, played):
+                yield shard, played
         if self._pool is not None:
             yield from self._play_on(self._pool, schedule, keep)
 
     def _local_pool(self, schedule: Schedule, matches: list[Match]) -> Pool | None:
         if self._jobs == 1:
             return None
-        # Starting one takes seconds, and a first guess at the time left can be far off.
-        enough = _SECONDS_WORTH_A_POOL * (1 if self._seconds_here else 10)
-        if self._jobs is None and max(schedule.seconds_left(), self._seconds_here) < enough:
+        seconds = max(schedule.seconds_left(), self._seconds_here)
+        if self._jobs is None and seconds < _SECONDS_WORTH_A_POOL:
             return None
         import cloudpickle
         import loky
@@ -141,11 +140,11 @@ class MatchRunner:
             except Exception as error:
                 raise RunError(pool.explain(error)) from None
             for shard, played in finished:
-                schedule.note(shard, played.seconds)
                 for warning in set(played.warnings) - self._warnings:
                     self._warnings.add(warning)
                     warn(warning)
-                yield shard, played
+                if schedule.note(shard, played):
+                    yield shard, played
 
 
 class LocalPool:

@@ -1,64 +1,110 @@
 """Cutting matches into shards that each take about the same time.
 
-Where the cuts fall changes no game, so they can follow the measured speed.
+Where the cuts fall changes no game, so they follow the measured speed: a match of strangers
+starts with one pair, and its shards grow from there.
 """
 
+import math
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable
+from dataclasses import replace
 
-from harness.tournament.config.forecast import seconds_per_game
-from harness.tournament.matches.shards import Match, Shard
+from harness.game import Board
+from harness.players.activity import Activity
+from harness.tournament.matches.shards import Match, Shard, ShardResult
 
 _SHARD_SECONDS = (0.5, 30.0)  # long runs get long shards, to keep the files few
 _SHARE_OF_ELAPSED = 0.02
+_SECONDS_WORTH_SHARING = 0.05
+_MOST_GROWTH = 64
 _MOST_PAIRS = 125_000
 _MOST_CELLS = 4_000_000
 # Series advance a game at a time, so only many side by side are quick.
 _SERIES_SHARD_SECONDS = 10.0
+_REHEARSAL_PAIRS = 256
 
 
 class Schedule:
-    def __init__(self, wanted: Iterable[tuple[Match, range]]) -> None:
-        self._waiting = deque(wanted)
+    """The pairs that wait to be played. It remembers speeds from one lot to the next."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[tuple[Match, range]] = deque()
         self._began = time.monotonic()
-        self._measured: dict[Match, tuple[int, float]] = {}
+        self._latest: dict[Match, tuple[int, float]] = {}  # a shard's pairs and seconds
+        self._entrants: dict[tuple[str, Board], Activity] = defaultdict(Activity)
+        # By the shard whose time they wait for, pairs that can't be sized before it is back.
+        self._held: dict[tuple[Match, range], tuple[Match, range]] = {}
+        self._pairs_done, self._seconds_spent = 0, 0.0
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
 
+    def add(self, wanted: Iterable[tuple[Match, range]]) -> None:
+        self._waiting.extend(wanted)
+
     def next_cut(self, workers: int) -> tuple[Match, range]:
         match, pairs = self._waiting.popleft()
-        unit = match.conditions.unit_pairs
-        size = min(self._seconds(match) / self._pair_seconds(match), _MOST_PAIRS)
-        size = min(size, _MOST_CELLS / match.board.cells)
-        if len(self._waiting) < workers - 1 and match not in self._measured:
-            size = min(size, len(pairs) / workers + unit - 1)
-        cut = max(1, int(size) // unit) * unit
-        if pairs[cut:]:
+        unit, pair_seconds = match.conditions.unit_pairs, self._pair_seconds(match)
+        if _has_series(match) and len(pairs) > unit and (size := self._rehearsal_size(match)):
+            # A series can't start small, so short ones are played for their time alone.
+            rehearsal = replace(match, conditions=replace(match.conditions, series=2))
+            self._held[rehearsal, range(size)] = match, pairs
+            return rehearsal, range(size)
+        size = unit if pair_seconds is None else self._size(match, pair_seconds)
+        if pair_seconds and len(self._waiting) < workers - 1:
+            share = max(len(pairs) / workers + unit - 1, _SECONDS_WORTH_SHARING / pair_seconds)
+            size = min(size, int(share))
+        cut = max(1, size // unit) * unit
+        if pairs[cut:] and pair_seconds is None:
+            self._held[match, pairs[:cut]] = match, pairs[cut:]
+        elif pairs[cut:]:
             self._waiting.appendleft((match, pairs[cut:]))
         return match, pairs[:cut]
 
-    def note(self, shard: Shard, seconds: float) -> None:
-        if not _has_series(shard.match):
-            self._measured[shard.match] = len(shard.pairs), seconds
+    def note(self, shard: Shard, played: ShardResult) -> bool:
+        """Take in a shard's time. False if it was only a rehearsal."""
+        match, rest = self._held.pop((shard.match, shard.pairs), (shard.match, range(0)))
+        if rest:
+            self._waiting.appendleft((match, rest))
+        is_real = match is shard.match
+        if not (is_real and _has_series(match)):
+            self._latest[match] = len(shard.pairs), max(played.seconds, 1e-4)
+        for each in (match.first, match.second):
+            done = played.activity.get(each.name, Activity())
+            self._entrants[each.fingerprint, match.board].add(done)
+        self._pairs_done += len(shard.pairs)
+        self._seconds_spent += played.seconds
+        return is_real
 
     def seconds_left(self) -> float:
-        return sum(len(pairs) * self._pair_seconds(match) for match, pairs in self._waiting)
+        pairs = sum(len(pairs) for _, pairs in self._waiting)
+        return pairs * self._seconds_spent / max(self._pairs_done, 1)
 
-    def _seconds(self, match: Match) -> float:
+    def _pair_seconds(self, match: Match) -> float | None:
+        if match in self._latest:
+            pairs, seconds = self._latest[match]
+            return seconds / pairs
+        known = [self._entrants[it.fingerprint, match.board] for it in (match.first, match.second)]
+        # At worst every game fills the board, and no position has been met before.
+        seconds = match.board.cells * sum(each.seconds_per_position for each in known)
+        return None if math.isnan(seconds) else max(seconds, 1e-9)
+
+    def _rehearsal_size(self, match: Match) -> int:
+        pairs, seconds = self._latest.get(match, (0, 0.0))
+        is_measured = pairs >= _REHEARSAL_PAIRS or seconds > _SECONDS_WORTH_SHARING
+        return 0 if is_measured else max(1, 16 * pairs)
+
+    def _size(self, match: Match, pair_seconds: float) -> int:
+        most = min(_MOST_PAIRS, _MOST_CELLS // match.board.cells)
         if _has_series(match):
-            return _SERIES_SHARD_SECONDS
-        shortest, longest = _SHARD_SECONDS
-        if match not in self._measured:
-            return shortest
-        return min(max(shortest, (time.monotonic() - self._began) * _SHARE_OF_ELAPSED), longest)
-
-    def _pair_seconds(self, match: Match) -> float:
-        if match in self._measured:
-            pairs, seconds = self._measured[match]
-            return max(seconds, 1e-4) / pairs
-        return 2 * sum(seconds_per_game(it.spec, match.board) for it in (match.first, match.second))
+            return min(most, int(_SERIES_SHARD_SECONDS / pair_seconds))
+        seconds, longest = _SHARD_SECONDS
+        if match in self._latest:
+            most = min(most, _MOST_GROWTH * self._latest[match][0])
+            share = (time.monotonic() - self._began) * _SHARE_OF_ELAPSED
+            seconds = min(max(seconds, share), longest)
+        return min(most, int(seconds / pair_seconds))
 
 
 def _has_series(match: Match) -> bool:

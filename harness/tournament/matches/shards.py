@@ -59,7 +59,9 @@ class ShardResult:
 
     outcomes: Array
     seconds: float
+    activity: dict[str, Activity]
     warnings: list[str]
+    unrepeatable: list[str]
     kept: Any
 
 
@@ -76,7 +78,9 @@ def play_shard(shard: Shard) -> ShardResult:
         seatings = _play(referee, first, second, shard.pairs, conditions)
     kept = shard.keep and shard.keep(shard, seatings, referee.activity)
     warnings = [player.warning for player in (first, second) if player.warning]
-    return ShardResult(outcomes_of(seatings), working_seconds() - began, warnings, kept)
+    unrepeatable = [player.name for player in (first, second) if not player.scorer.repeats]
+    seconds, activity = working_seconds() - began, referee.activity
+    return ShardResult(outcomes_of(seatings), seconds, activity, warnings, unrepeatable, kept)
 
 
 def close_players(run: str) -> None:

@@ -1,14 +1,14 @@
 """A results folder: who may write to it, and what a run may replace there."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from harness.errors import InputError, RunError
-from harness.files import UNFINISHED_SUFFIX, writing
+from harness.files import UNFINISHED_SUFFIX, write_atomically, writing
 from harness.tournament.storage import exact_file, manifest
 from harness.tournament.storage.manifest import DamagedManifest, Manifest
 from harness.tournament.storage.shard_store import SHARD_NAME
@@ -41,23 +41,43 @@ def locked(out: Path) -> Iterator[None]:
         lock.release()
 
 
+class DifferentRun(InputError):
+    """The folder's games aren't those that the config would play."""
+
+    @classmethod
+    def because(cls, out: Path, *reasons: str) -> "DifferentRun":
+        remedy = "Add --force to replace it, or choose another --out"
+        return cls(f"{out} holds a different run: {'; '.join(reasons)}. {remedy}")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A command's wish to write to a folder. `inputs` are the files that it was given."""
+
+    out: Path
+    manifest: Manifest
+    resume: bool
+    force: bool
+    report_files: ReportFiles
+    inputs: Collection[Path]
+
+
 @contextmanager
-def claimed(
-    out: Path | None, new: Manifest, resume: bool, force: bool, report_files: ReportFiles
-) -> Iterator[None]:
+def claimed(claim: Claim) -> Iterator[None]:
     """Make the folder this run's for the block, and mark the run complete if the block ends well.
 
     Raises InputError, with nothing changed, if the folder holds something else.
     """
-    if out is None:
-        yield
-        return
+    out, path = claim.out, claim.out / manifest.NAME
     with locked(out):
-        _make_room(out, new, resume, force, report_files)
-        new.write(out)
+        before = path.read_bytes() if path.is_file() else None
+        _make_room(claim).write(out)
         hint = f"The finished games are in {out}; add --resume to carry on."
         try:
             yield
+        except DifferentRun:
+            path.unlink() if before is None else write_atomically(path, before, durable=True)
+            raise
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(hint)
             raise
@@ -65,47 +85,65 @@ def claimed(
             if _shards(out):
                 error.add_note(hint)
             raise
-        replace(new, complete=True).write(out)
+        Manifest.amend(out, complete=True)
 
 
-def _make_room(
-    out: Path, new: Manifest, resume: bool, force: bool, report_files: ReportFiles
-) -> None:
-    exact = list(out.glob(exact_file.NAME))
-    if not (out / manifest.NAME).exists():
-        in_the_way = [*report_files(out, new.command), *exact, *out.glob(GAMES)]
-        if in_the_way:
+def _make_room(claim: Claim) -> Manifest:
+    """Remove what the run replaces, and return its manifest."""
+    out, new, shards = claim.out, claim.manifest, _shards(claim.out)
+    old = _old_manifest(claim)
+    commands = {new.command, old.command} if old else {new.command}
+    written = [path for command in commands for path in claim.report_files(out, command)]
+    written += out.glob(exact_file.NAME)
+    for path in written:
+        if any(path.samefile(given) for given in claim.inputs if given.exists()):
+            raise InputError(f"this run would replace its own input, {path}; choose another --out")
+    if not (old or shards):
+        for path in [*written, *out.glob(GAMES)]:
             raise InputError(
-                f"{in_the_way[0]} is in the way, and without a {manifest.NAME} nothing shows that "
-                "a run wrote it. Move it, or choose another --out"
+                f"{path} is in the way, and without a {manifest.NAME} nothing shows that a run "
+                "wrote it. Move it, or choose another --out"
             )
-        return
-    try:
-        old = Manifest.read(out)
-    except DamagedManifest as error:
-        if not (force and _shards(out)):
-            remedy = "Add --force to start again" if _shards(out) else "Choose another --out"
-            raise InputError(f"{error}. {remedy}") from None
-        old = new
-    stale = [path for path in out.rglob(f".*{UNFINISHED_SUFFIX}") if path.is_file()]
-    if force or not (old.complete or _shards(out)):
-        stale += report_files(out, old.command) + exact + _shards(out)
-    else:
-        _check_continues(out, old, new, resume)
+    stale = {path for path in out.rglob(f".*{UNFINISHED_SUFFIX}") if path.is_file()}
+    if claim.force or (old and not (old.complete or shards)):
+        stale |= {
+            *claim.report_files(out, (old or new).command),
+            *out.glob(exact_file.NAME),
+            *shards,
+        }
+    elif old:
+        _check_continues(out, old, new, claim.resume)
+        new = replace(new, unrepeatable=old.unrepeatable)
     for path in stale:
         with writing(path):
             path.unlink()
     for emptied in {out / GAMES, out / STUDY_GAMES, *(path.parent for path in stale)}:
         with suppress(OSError):  # it may hold the user's own files
             emptied.rmdir()
+    return new
+
+
+def _old_manifest(claim: Claim) -> Manifest | None:
+    """None if there is none, or if it is damaged and the flags say what to do with the games."""
+    path, problem = claim.out / manifest.NAME, None
+    try:
+        if path.exists():
+            return Manifest.read(claim.out)
+    except DamagedManifest as error:
+        problem = error
+    if _shards(claim.out) and not (claim.resume or claim.force):
+        raise InputError(
+            f"{problem or f'{path} is missing'}, but the games are there. If they are this "
+            "config's, add --resume to check and keep them; --force deletes them"
+        )
+    if problem and not _shards(claim.out):
+        raise InputError(f"{problem}. Delete it, or choose another --out")
+    return None
 
 
 def _check_continues(out: Path, old: Manifest, new: Manifest, resume: bool) -> None:
     if conflicts := old.conflicts_with(new):
-        raise InputError(
-            f"{out} holds a different run: {'; '.join(conflicts)}. "
-            "Add --force to replace it, or choose another --out"
-        )
+        raise DifferentRun.because(out, *conflicts)
     if not resume and not old.complete:
         raise InputError(
             f"{out} holds an unfinished run. Add --resume to carry on, or --force to start again"

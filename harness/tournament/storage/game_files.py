@@ -27,6 +27,7 @@ class GameStore:
     """A run's games. Without a folder they stay in memory."""
 
     def __init__(self, out: Path | None, repair: bool = False) -> None:
+        self.out = out
         self._shards = ShardStore(out and out / GAMES, ".parquet", repair)
 
     def put(self, pairing: Pairing, pairs: range, data: bytes) -> None:
@@ -34,6 +35,22 @@ class GameStore:
 
     def get(self, pairing: Pairing, within: range) -> Iterator[tuple[range, bytes]]:
         return self._shards.get(match_key(*pairing), within)
+
+    def first_games(self, pairing: Pairing, most: int) -> list[Games]:
+        """Each seating's games from the first on, up to `most` or to a gap."""
+        whole = [Games.blank(pairing.board, most) for _ in pairing.seatings]
+        count = 0
+        for pairs, data in self.get(pairing, range(most)):
+            if pairs.start == count:
+                count = min(pairs.stop, most)
+                for games, part in zip(whole, decode(pairing, data)[0], strict=True):
+                    games[pairs.start : count] = part[: count - pairs.start]
+        return [games[:count] for games in whole]
+
+    def holds_more_than(self, plan: Plan) -> bool:
+        planned = {match_key(*pairing) for pairing in plan.pairings}
+        reaches = self._shards.reaches()
+        return any(key not in planned or last > plan.pairs for key, last in reaches.items())
 
     def frame(self, plan: Plan) -> Any:
         """Every game as one DataFrame, in the config's order."""

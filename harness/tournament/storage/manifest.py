@@ -2,10 +2,11 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from harness.entrants.identity import code_hashes
 from harness.errors import InputError
 from harness.files import write_atomically
 from harness.inputs.text import read_text
@@ -26,9 +27,18 @@ class DamagedManifest(InputError):
     """It may be ours, but it can't be read."""
 
 
+@dataclass
+class _StoredSpec:
+    use: str
+
+
 @dataclass(frozen=True)
 class Manifest:
-    """`command` is run, tune or randomness. `config_folder` leads from here to the user's files."""
+    """`command` is run, tune or randomness. `config_folder` leads from here to the user's files.
+
+    `code` has each strategy's share of `user_files`; version 1 lacks it. The strategies in
+    `unrepeatable` were seen to use chance that the seed doesn't fix.
+    """
 
     command: str
     config: dict[str, Any]
@@ -38,6 +48,8 @@ class Manifest:
     complete: bool = False
     package_version: str = __version__
     format_version: int = FORMAT_VERSION
+    code: dict[str, dict[str, str]] = field(default_factory=dict)
+    unrepeatable: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, command: str, config: Config, out: Path | None) -> "Manifest":
@@ -48,10 +60,14 @@ class Manifest:
             folder = str(config.folder.resolve())
         name = config.path.name if config.path else None
         as_stored = json.loads(json.dumps(plain))
-        return cls(command, as_stored, config.user_files(), name, Path(folder).as_posix())
+        code = {name: code_hashes(spec) for name, spec in config.strategies.items()}
+        files = {file: sha for hashes in code.values() for file, sha in hashes.items()}
+        return cls(command, as_stored, files, name, Path(folder).as_posix(), code=code)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
+        from pydantic import TypeAdapter, ValidationError
+
         path = folder / NAME
         if not path.is_file():
             raise InputError(f"{folder} holds no results: it has no {NAME}")
@@ -67,15 +83,25 @@ class Manifest:
                 f"{FORMAT_VERSION}. If a newer mnk-harness wrote it, upgrade"
             )
         try:
-            manifest = cls(**{key: data[key] for key in cls.__dataclass_fields__})
+            manifest = TypeAdapter(cls).validate_json(json.dumps(data), strict=True)
+            TypeAdapter(dict[str, _StoredSpec]).validate_python(manifest.config.get("strategies"))
             Plan.from_plain(manifest.config)
-        except (TypeError, KeyError, ValueError) as error:
-            raise DamagedManifest(f"{path} is damaged: {error!r}") from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            reason = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+            raise DamagedManifest(f"{path} is damaged: {reason}") from None
+        except (TypeError, KeyError, InputError) as error:
+            reason = f"its config lacks {error}" if isinstance(error, KeyError) else str(error)
+            raise DamagedManifest(f"{path} is damaged: {reason}") from None
         return manifest
+
+    @classmethod
+    def amend(cls, folder: Path, **changes: Any) -> None:
+        replace(cls.read(folder), **changes).write(folder)
 
     def write(self, folder: Path) -> None:
         data = {"format": FORMAT, "format_version": self.format_version} | asdict(self)
-        write_atomically(folder / NAME, json.dumps(data, indent=2) + "\n")
+        write_atomically(folder / NAME, json.dumps(data, indent=2) + "\n", durable=True)
 
     @property
     def plan(self) -> Plan:
@@ -87,18 +113,11 @@ class Manifest:
             return [f"it was written by `mnk {self.command}`"]
         may_grow = ("games", "boards", "self_play", "gauntlet") if self.command == "run" else ()
         found = _differences(self.config, new.config, skip=("strategies", *may_grow))
-        for name, spec in self.config["strategies"].items():
+        for name in self.config["strategies"]:
             if name not in new.config["strategies"]:
                 found.append(f"the strategy {name!r} is gone")
             else:
-                now = new.config["strategies"][name]
-                changes = _differences(spec, now)[: 1 if spec["use"] != now["use"] else None]
-                found += [f"the strategy {name!r} changed: {change}" for change in changes]
-        found += [
-            f"{name} changed"
-            for name, sha in self.user_files.items()
-            if new.user_files.get(name, sha) != sha
-        ]
+                found += self.changes_to(name, new)
         before, after = self.plan, new.plan
         if may_grow:
             if after.games < before.games:
@@ -109,7 +128,25 @@ class Manifest:
                 found.append("`gauntlet` or `self_play` now leaves out pairings that were played")
         elif added := set(after.names) - set(before.names):
             found.append(f"it didn't have {', '.join(sorted(added))}")
-        return found
+        return list(dict.fromkeys(found))
+
+    def changes_to(self, name: str, new: "Manifest") -> list[str]:
+        """How a strategy that both have differs in `new`."""
+        was, now = self.config["strategies"][name], new.config["strategies"][name]
+        options = _differences(was, now)[: 1 if was["use"] != now["use"] else None]
+        # Version 1 kept one hash for all objects of a name, such as lambdas: the last one's.
+        hashes = new.code[name] if self.code else {it: new.user_files[it] for it in new.code[name]}
+        files = self.changed_files(name, hashes)
+        return [f"the strategy {name!r} changed: {change}" for change in options] + [
+            f"the strategy {name!r} changed" if file.startswith("<") else f"{file} changed"
+            for file in files
+        ]
+
+    def changed_files(self, name: str, hashes: dict[str, str]) -> list[str]:
+        """Those of a strategy's files, as they are now, that aren't as they were."""
+        if name in self.code:
+            return [file for file, sha in hashes.items() if self.code[name].get(file) != sha]
+        return [file for file, sha in hashes.items() if self.user_files.get(file, sha) != sha]
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any], skip: tuple[str, ...] = ()) -> list[str]:

@@ -58,6 +58,11 @@ class ShardStore:
             else:
                 self._discard(key, name)
 
+    def reaches(self) -> dict[str, int]:
+        """For each match that has shards, the last pair in them, from 1."""
+        held = {key: max(names) for key, names in self._names.items() if names}
+        return {key: int(SHARD_NAME.findall(name)[0][2]) for key, name in held.items()}
+
     def _read(self, name: str) -> bytes:
         try:
             return (self._folder / name).read_bytes() if self._folder else self._in_memory[name]

@@ -5,6 +5,7 @@ from pathlib import Path
 from harness.entrants.identity import code_hashes, object_label
 from harness.entrants.spec import Spec
 from harness.errors import InputError
+from harness.inputs.values import listing
 from harness.tournament.storage.manifest import Manifest
 
 
@@ -14,7 +15,6 @@ def stored_spec(manifest: Manifest, out: Path, name: str) -> Spec:
     if object_label(plain["use"]) in manifest.user_files:
         raise InputError("it was given as a Python object")
     spec = Spec.parse(plain, (out.resolve() / manifest.config_folder).resolve())
-    for file, sha in code_hashes(spec).items():
-        if manifest.user_files.get(file) != sha:
-            raise InputError(f"{file} has changed since the run")
+    if changed := manifest.changed_files(name, code_hashes(spec)):
+        raise InputError(f"{listing(changed)} changed since the run")
     return spec
