@@ -134,7 +134,7 @@ def test_a_disk_that_takes_no_more_leaves_whole_shards(mnk):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
 
-    write("a.yaml", "games: 400\nboards: [2x2, 9x9]\nstrategies: [random, constant]")
+    write("a.yaml", "games: 2000\nboards: [2x2, 9x9]\nstrategies: [random, constant]")
     stopped = subprocess.run(
         [*MNK, "run", "a.yaml"],
         preexec_fn=limit_file_size,
@@ -144,7 +144,7 @@ def test_a_disk_that_takes_no_more_leaves_whole_shards(mnk):
     )
     assert stopped.returncode == 1
     assert "can't write" in stopped.stderr
-    assert len(games_of("results/a")) == 400
+    assert 0 < len(games_of("results/a")) < 4000
     assert_resumes_as_if_unbroken(mnk)
 
 

@@ -95,6 +95,18 @@ def test_a_strategy_that_is_known_not_to_repeat_can_be_resumed(tmp_path):
     assert before.items() < after.items()
 
 
+def test_a_change_at_the_end_of_a_long_chain_of_calls(tmp_path):
+    def run(value):
+        code = {}
+        chain = "".join(f"def f{n}(p, m): return f{n + 1}(p, m)\n" for n in range(45))
+        exec(f"{chain}def f45(p, m): return {value}", code)
+        return harness.run({"games": 2, "strategies": [code["f0"], "random"]}, out=tmp_path)
+
+    run(1)
+    with pytest.raises(harness.InputError, match="changed"):
+        run(2)
+
+
 def test_outcomes_that_outlive_their_manifest_are_not_another_seeds(mnk):
     write("mine.py", "def f(position, move):\n    return move.row")
     assert mnk("tune", write("a.yaml", TUNE)).status == 0

@@ -1,6 +1,7 @@
 """A strategy that was given as a Python object, as text to hash."""
 
 import functools
+import hashlib
 import inspect
 import re
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from typing import Any
 
 from harness.entrants.python.user_code import is_library_file
 
+_LONGEST_TEXT = 10_000_000
 _SETTINGS = (int, float, str, tuple)
 _CACHES = (list, dict, set)  # these may change as it plays
 
@@ -39,7 +41,9 @@ def _describe(thing: Any, seen: list[Any], is_strategy: bool = False) -> str:
         return thing.__name__
     else:
         return repr(sorted(map(repr, thing)) if isinstance(thing, set | frozenset) else thing)
-    return repr([_describe(part, seen) for part in parts])
+    text = repr([_describe(part, seen) for part in parts])
+    # Each level doubles the backslashes of those below, so a long chain of calls is cut short.
+    return text if len(text) < _LONGEST_TEXT else hashlib.sha256(text.encode()).hexdigest()
 
 
 def _used_by(function: FunctionType) -> Iterator[Any]:

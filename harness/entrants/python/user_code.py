@@ -19,7 +19,7 @@ from harness.inputs.values import shown
 # sys.exit() in a strategy is a failure like any other; Ctrl-C is not.
 FAILURES = (Exception, SystemExit)
 
-_OUR_FOLDER = f"{Path(__file__).parent.parent}{os.sep}"
+_OUR_FOLDER = f"{Path(__file__).parents[2]}{os.sep}"
 _LIBRARY_FOLDERS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib")), "<frozen")
 
 
