@@ -5,8 +5,7 @@ from functools import cache
 
 import plain_rules as plain
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support import reference_rows
 
 import harness

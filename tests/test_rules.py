@@ -2,8 +2,7 @@
 
 import plain_rules as plain
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support import games_of, reference_rows
 
 import harness

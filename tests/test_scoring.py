@@ -5,8 +5,7 @@ import math
 
 import plain_rules as plain
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support import REFERENCE
 
 import harness
