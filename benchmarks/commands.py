@@ -27,6 +27,7 @@ def measure() -> Iterator[Figure]:
         folder = Path(name)
         yield from _start_up(folder)
         yield from _long_runs(folder)
+        yield from _long_series(folder)
         yield from _two_cores(folder)
         yield _ctrl_c(folder)
     yield _served_reply()
@@ -59,6 +60,20 @@ def _long_runs(folder: Path) -> Iterator[Figure]:
             times, sizes = zip(*(_run(arguments) for _ in range(_LONG_REPEATS)), strict=True)
             yield Figure(f"{what}, one core", times, " s", at_most=most_seconds)
             yield Figure("The same: memory", sizes, " MB", at_most=most_megabytes)
+
+
+def _long_series(folder: Path) -> Iterator[Figure]:
+    config = folder / "series.yaml"
+    config.write_text(f"{_CLASSIC.read_text()}series: 100000\n")
+    flags = ["--games", "100000", "--out", str(folder / "series")]
+    ratios, sizes = [], []
+    for _ in range(_LONG_REPEATS):
+        without, _size = _run(["run", str(_CLASSIC), *flags])
+        taken, size = _run(["run", str(config), *flags])
+        ratios.append(taken / without)
+        sizes.append(size)
+    yield Figure("Ten strategies, `series: 100000`: time over that without", ratios, "×", at_most=2)
+    yield Figure("The same: memory", sizes, " MB", at_most=500)
 
 
 def _two_cores(folder: Path) -> Iterator[Figure]:

@@ -1,14 +1,17 @@
 """report.html and the plots, and that users' names stay text in all that is written."""
 
 import json
+import shutil
+import time
 from pathlib import Path
 
 import pytest
 from matplotlib.text import Text
-from support import games_of, read_csv, tables_of, write
+from support import ROOT, games_of, read_csv, tables_of, write
 
 import harness
 from harness.reporting.plots import style
+from harness.reporting.plots.tournament import tournament_plots
 
 HOSTILE = '<b>$a_$ & "x"</b>'
 NAMES = [HOSTILE, "_hidden", "</script><i>", "[red]", "../x", "=1+1", "NA"]
@@ -128,3 +131,40 @@ def test_a_warning_shows_the_way_out_as_code(browser, tmp_path, no_plots):
     page.goto((tmp_path / "report.html").as_uri())
     assert page.locator(".warnings code").first.inner_text() == "openings: {random_plies: 2}"
     page.close()
+
+
+def speed_axes(results):
+    plots = tournament_plots(results.leaderboards, set())
+    return next(figure for name, figure in plots if name.startswith("speed")).axes[0]
+
+
+def test_a_slow_function_is_timed_and_plotted_without_its_cache():
+    calls = []
+
+    def slow(position, move):
+        calls.append(time.sleep(0.002))
+        return move.cell
+
+    strategies = {"slow": slow, "quick": "{use: two_ply, ties: first}"}
+    results = harness.run({"games": 20_000, "strategies": strategies}, jobs=1)
+    timing = results.timing.set_index("strategy").loc["slow"]
+    assert timing.positions <= len(calls) < timing.moves / 100
+    assert timing.seconds_per_position >= 0.002
+    plotted = {text.get_text(): 10 ** text.get_position()[0] for text in speed_axes(results).texts}
+    assert plotted["2"] == pytest.approx(timing.seconds_per_position)
+
+
+def test_a_version_1_run_falls_back_on_the_time_for_a_move(tmp_path, no_plots):
+    results = harness.report(shutil.copytree(ROOT / "tests/stored/version_1/run", tmp_path / "run"))
+    assert "cached ones included" in speed_axes(results).get_xlabel()
+    page = (tmp_path / "run/report.html").read_text(encoding="utf-8")
+    assert "stored without the time for each position" in page
+
+
+def test_learning_csv_is_the_learning_table_with_names_as_text(tmp_path, no_plots):
+    names = ["=1+1", 'a,"b"', "é"]
+    config = {"games": 12, "series": 4, "strategies": dict.fromkeys(names, "random")}
+    table = harness.run(config | {"boards": ["3x3", "3x2"]}, out=tmp_path, jobs=1).learning
+    assert len(table) == 2 * 3 * 4
+    as_written = table.replace("=1+1", "'=1+1").astype(str)
+    assert read_csv(tmp_path / "learning.csv") == as_written.to_dict("records")

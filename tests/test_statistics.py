@@ -1,6 +1,7 @@
 """Intervals, p-values, ratings and verdicts, held against known truths."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -9,7 +10,6 @@ from support import reference_rows
 
 import harness
 from harness.stats.intervals import Estimate, holm
-from harness.stats.ratings import fit_ratings
 
 
 def true_odds():
@@ -113,16 +113,6 @@ def test_holm():
     )
 
 
-def test_ratings_recover_the_model_that_made_the_games():
-    elo, advantage, draws = np.array([150.0, -20.0, -130.0]), 60.0, 0.8
-    seats = np.array([(x, o) for x in range(3) for o in range(3) if x != o])
-    half = 10 ** ((elo[seats[:, 0]] - elo[seats[:, 1]] + advantage) / 800)
-    odds = np.column_stack([1 / half, np.full(6, draws), half])
-    counts = 1e7 * odds / odds.sum(axis=1, keepdims=True)
-    fitted = fit_ratings(3, seats, 0 * counts, np.zeros((5, 5)), counts)
-    assert [*fitted.elo, fitted.first_move] == pytest.approx([*elo, advantage], abs=0.01)
-
-
 def test_ratings_do_not_depend_on_the_order():
     names = ["random", "subgame", "expert", "combined"]
     one, other = (harness.run({"games": 100, "strategies": each}) for each in (names, names[::-1]))
@@ -134,7 +124,8 @@ def test_one_win_three_draws_and_292_losses():
     # How `first` fares in the two games from each of these openings:
     loses_both, draws_and_loses, wins_and_loses = [1, 2], [8, 2], [1]
     moves = [wins_and_loses] + [draws_and_loses] * 3 + [loses_both] * 144
-    strategies = {"first": "{use: random, ties: first}", "last": "constant"}
+    # With any chance at all, repeated pairs count.
+    strategies = {"first": "{use: random, ties: first, epsilon: 1e-9}", "last": "constant"}
     config = {"games": 296, "openings": {"moves": moves}, "strategies": strategies}
     results = harness.run(config)
     row = results.comparisons.iloc[0]
@@ -171,6 +162,52 @@ def test_repeating_the_same_games_proves_nothing():
     assert (row.wins, math.isnan(row.p_value), math.isnan(row.p_holm)) == (1000, True, True)
     assert "beats" not in row.verdict
     assert "random_plies: 2" in results.warnings[0]
+
+
+BOOK = [[a, b] for a in (1, 2, 5) for b in range(1, 10) if a != b][:17]
+FIXED = {"a": "{use: two_ply, ties: first}", "b": "constant"}
+
+
+def test_a_book_is_tested_on_its_distinct_pairs():
+    def run(games, moves):
+        return harness.run({"games": games, "openings": {"moves": moves}, "strategies": FIXED})
+
+    once = run(34, BOOK)
+    assert once.comparisons.p_value[0] < 0.01
+    assert not once.warnings
+    for results in (run(36, BOOK), run(5000, BOOK), run(60, BOOK[:5] + BOOK)):
+        for table, columns in [
+            ("comparisons", ["p_value", "score_low", "score_high"]),
+            ("standings", ["score_low", "score_high", "elo", "elo_low", "elo_high"]),
+        ]:
+            seen, wanted = (getattr(each, table)[columns].to_numpy() for each in (results, once))
+            assert seen == pytest.approx(wanted)
+        assert "over the 17 distinct pairs" in results.comparisons.verdict[0]
+        assert "more games add nothing" in results.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "rarely",
+    [
+        "{use: constant, epsilon: 0.001}",
+        lambda position, move, rng: move.cell + rng.random() / 2,
+    ],
+)
+def test_chance_that_never_showed_is_still_chance(rarely):
+    results = harness.run({"games": 20, "strategies": FIXED | {"b": rarely}}, jobs=1)
+    assert list(results.pairings.distinct_games) == [1, 1]
+    assert results.comparisons.verdict[0].startswith("a beats b")
+    assert "add nothing" not in " ".join(results.warnings)
+
+
+def test_too_few_games_are_named_with_about_how_many_would_do():
+    config = {"strategies": ["will_win", "random"]}
+    verdict = harness.run(config, games=10, seed=0).comparisons.verdict[0]
+    assert verdict.startswith("no difference shown between will_win and random: 80.0%")
+    needed = int(re.search(r"too few games: about (\d+) would settle", verdict)[1])
+    games = np.random.default_rng(0).random((1000, needed // 2, 2)) < 0.8
+    shown = [Estimate.of(each.mean(axis=1), needed).p_value() < 0.05 for each in games]
+    assert 0.75 < np.mean(shown) < 0.97
 
 
 def test_a_first_mover_that_always_wins_is_pointed_out():

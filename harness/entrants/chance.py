@@ -3,7 +3,9 @@
 A scorer says so itself in `uses_chance`, but a user's code shows its chance only when it is run.
 """
 
+from collections.abc import Mapping
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from harness.entrants.spec import Spec
 from harness.game import Batch, Board, Openings, Position
 
 _PROBING_GAMES = 3
+_SAMPLERS_OF_FORMAT_1 = ("mcts", "monte_carlo")
 
 
 def scores_use_chance(spec: Spec, board: Board) -> bool:
@@ -42,9 +45,18 @@ def meet_without_chance(a: Spec, b: Spec, board: Board, openings: Openings) -> b
 
 def met_without_chance(openings: Openings, series: int, units: int, distinct: int) -> bool:
     """The same, judged from stored games: `units` pairs or series, of which `distinct` differ."""
-    return distinct <= units_without_chance(openings, series) < units
+    return distinct <= units_without_chance(openings, series) and distinct < units
 
 
 def units_without_chance(openings: Openings, series: int) -> int:
     """How many different units two strategies without chance can play; 0 for no limit."""
-    return 0 if openings.random_plies else max(1, len(openings.moves)) * min(series, 2)
+    if openings.random_plies:
+        return 0
+    # A series may begin anywhere in the list, and with either strategy.
+    return max(1, len(set(openings.moves))) if series == 1 else 2 * max(1, len(openings.moves))
+
+
+def config_shows_chance(spec: Mapping[str, Any]) -> bool:
+    """From a manifest's options alone, for shards of format 1, which don't record chance."""
+    blurred = spec.get("epsilon") or spec.get("temperature")
+    return bool(blurred) or spec.get("use") in _SAMPLERS_OF_FORMAT_1

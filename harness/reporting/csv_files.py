@@ -1,12 +1,20 @@
 """Tables as CSV files that a spreadsheet opens safely."""
 
+import csv
+import io
+import os
 import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
-from harness.files import write_atomically
+from harness.files import UNFINISHED_SUFFIX, write_atomically, writing
+from harness.kernels import Array
 
 _LOOKS_LIKE_A_FORMULA = re.compile(r"\s*[=+\-@]")
 
@@ -18,6 +26,36 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
         safe[column] = safe[column].map(_as_text)
     text = safe.to_csv(index=False, float_format="%.12g", lineterminator="\n")
     write_atomically(path, text)
+
+
+def write_long_csv(
+    columns: Sequence[str], blocks: Iterable[tuple[Sequence[str], Sequence[Array]]], path: Path
+) -> None:
+    """The same, a block at a time: texts that begin all its rows, then columns of whole numbers."""
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}{UNFINISHED_SUFFIX}")
+    with writing(path):
+        try:
+            with unfinished.open("wb") as file:
+                file.write(_row(columns))
+                for texts, numbers in blocks:
+                    start, lines = _row([*texts, ""])[:-1], _number_lines(numbers)
+                    file.writelines([start, lines[:-1].replace(b"\n", b"\n" + start), b"\n"])
+            unfinished.replace(path)
+        finally:
+            with suppress(OSError):
+                unfinished.unlink()
+
+
+def _row(texts: Sequence[str]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(map(_as_text, texts))
+    return line.getvalue().encode()
+
+
+def _number_lines(columns: Sequence[Array]) -> bytes:
+    lines, table = io.BytesIO(), pa.table({str(n): column for n, column in enumerate(columns)})
+    pyarrow.csv.write_csv(table, lines, pyarrow.csv.WriteOptions(include_header=False))
+    return lines.getvalue()
 
 
 def _as_text(value: Any) -> Any:

@@ -10,6 +10,7 @@ from scipy import special
 from harness.kernels import Array
 
 ALPHA = 0.05
+_POWER = 0.8
 
 
 def t_quantile(units: int, alpha: float = ALPHA) -> float:
@@ -63,6 +64,18 @@ class Estimate:
         pulled = (1 - distance / room) * self.variance + distance * (room - distance) / self.games
         t = distance / math.sqrt(max(self.variance, pulled))
         return float(2 * special.stdtr(self.units - 1, -t))
+
+    def units_to_show(self, lead: float, alpha: float = ALPHA) -> int:
+        """About how many units like these show a true score of 50% + `lead` four times in five."""
+        units = 2
+        while True:
+            scale = units / self.units
+            larger = Estimate(0.5 + lead, self.variance / scale, units, round(self.games * scale))
+            if larger.p_value() < alpha:
+                # That many would show it only half the time.
+                margin = 1 + float(special.ndtri(_POWER)) / t_quantile(units, alpha)
+                return math.ceil(units * margin**2)
+            units = math.ceil(1.05 * units)
 
     def _reach(self, room: float, t: float) -> float:
         """How far the interval extends towards a bound that lies `room` away."""

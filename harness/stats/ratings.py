@@ -1,89 +1,155 @@
-"""Ratings from Davidson's model of paired comparisons with draws, plus a first-move advantage.
+"""Ratings fitted to scores, a draw being half a point: a gap of d expects 1 / (1 + 10^(−d/400)).
 
-With d = X's rating − O's + the advantage, the odds of X winning, a draw and O winning are
-10^(d/800) : ν : 10^(−d/800). So d Elo means 10^(d/400) wins for each loss.
+Where one group took every point from another, no finite gap fits. So each group is fitted by
+itself, and the groups are then set as far apart as the games show that they must at least be.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from harness.kernels import Array
+from harness.stats.intervals import Estimate
 
+NO_LIMIT = 9999.0  # an interval's open end, as a number that JSON and spreadsheets can hold
 _ELO_PER_NAT = 400 / math.log(10)
-# What O's win, a draw and X's win each add to the sums that d and log ν are fitted to.
-_FEATURES = np.array([[-0.5, 0.0], [0.0, 1.0], [0.5, 0.0]])
 _MAX_STEPS = 200
 _LONGEST_STEP = 2.0
+_UNPROVEN_SWEEP = 0.75  # it only puts the winner first, and is never quoted as a bound
+
+
+class Rating(NamedTuple):
+    elo: float
+    low: float
+    high: float
+
+    @property
+    def has_floor(self) -> bool:
+        return self.low > -NO_LIMIT
+
+    @property
+    def has_ceiling(self) -> bool:
+        return self.high < NO_LIMIT
 
 
 @dataclass(frozen=True)
-class Ratings:
-    """elo, errors: (players,), around a mean of 0. `draw_rate` is for equals with no advantage."""
+class Meeting:
+    """Player `a`'s score against `b`, and how many games it stands for in the fit."""
 
-    elo: Array
-    errors: Array
-    first_move: float
-    draw_rate: float
+    a: int
+    b: int
+    score: Estimate
+    weight: float
 
 
-def fit_ratings(
-    players: int, seats: Array, counts: Array, covariance: Array, lone: Array
-) -> Ratings:
-    """Maximum likelihood, with a few imagined games that keep every rating finite.
+def fit_ratings(meetings: Sequence[Meeting], covariance: Array) -> list[Rating]:
+    """The ratings at which each player's expected points are those that it took.
 
-    seats: (seatings, 2) who was X and who O
-    counts: (seatings, 3) O's wins, draws, X's wins
-    covariance: (players + 2, players + 2) of the totals that the fit rests on, which are each
-        player's (wins − losses) / 2, the same for X, and the draws. Measured over independent
-        units, it makes the errors right for paired games.
-    lone: (seatings, 3) further games, whose spread wasn't measured; they count as independent
+    covariance: (players, players) of the players' points, measured over independent units
     """
-    # The average player gets one imagined win, one draw and one loss.
-    independent = lone + players / (2 * len(seats))
-    totals = counts + independent
-    parameters = np.zeros(players + 2)
-    for _ in range(_MAX_STEPS):
-        gradient, information = _derivatives(parameters, seats, totals)
-        step = _inverse(information) @ gradient
-        longest = np.abs(step).max()
-        parameters += step * min(1.0, _LONGEST_STEP / max(longest, 1e-300))
-        if longest < 1e-10:
-            break
-    inverse = _inverse(information)
-    spread = inverse @ (covariance + _derivatives(parameters, seats, independent)[1]) @ inverse
-    elo = _ELO_PER_NAT * parameters
-    errors = _ELO_PER_NAT * np.sqrt(np.diag(spread)[:players].clip(min=0))
-    draw_rate = float(special.expit(parameters[-1] - math.log(2)))
-    return Ratings(elo[:players], errors, float(elo[players]), draw_rate)
+    players = len(covariance)
+    took_points = np.eye(players, dtype=bool)
+    for each in meetings:
+        took_points[each.a, each.b] |= each.score.mean > 0
+        took_points[each.b, each.a] |= each.score.mean < 1
+    reaches = _closure(took_points)
+    together = reaches & reaches.T
+    groups, sizes = together.argmax(axis=1), together.sum(axis=1)
+    inside = [each for each in meetings if together[each.a, each.b]]
+    sweeps = [each for each in meetings if not together[each.a, each.b]]
+    ends = _within_groups(inside, covariance)
+    offsets, proven = _between_groups(sweeps, groups, ends[:, 0])
+    anchor = sizes == sizes.max()
+    ends += offsets[:, None] - offsets[anchor].mean()
+    not_below = _closure(together | proven)
+    ends *= _ELO_PER_NAT
+    ends[~not_below[:, anchor].all(axis=1), 1] = -NO_LIMIT
+    ends[~not_below[anchor].all(axis=0), 2] = NO_LIMIT
+    return [Rating(*row) for row in (ends.clip(-NO_LIMIT, NO_LIMIT).round(4) + 0.0).tolist()]
 
 
-def _derivatives(parameters: Array, seats: Array, counts: Array) -> tuple[Array, Array]:
-    """The log-likelihood's gradient and information. Parameters: ratings, advantage, log ν."""
-    size = len(parameters)
-    x, o = seats.T
-    lead = parameters[x] - parameters[o] + parameters[-2]
-    chances = special.softmax(
-        np.outer(lead, _FEATURES[:, 0]) + parameters[-1] * _FEATURES[:, 1], axis=1
+def _within_groups(meetings: Sequence[Meeting], covariance: Array) -> Array:
+    """(players, 3): each rating and its interval, in log odds, around its own group's mean."""
+    ends = np.zeros((len(covariance), 3))
+    if not meetings:
+        return ends
+    design = _design([(each.a, each.b) for each in meetings], len(covariance))
+    scores, weights, units, games = np.array(
+        [(each.score.mean, each.weight, each.score.units, each.score.games) for each in meetings]
+    ).T
+    ratings, inverse = _solve(design, scores, weights, np.zeros(len(meetings)))
+    slopes = inverse @ design.T * weights
+    # One unit has no measured spread, so it gets the most that its games could have.
+    variances = np.diag(inverse @ covariance @ inverse) + slopes**2 @ ((units < 2) / (4 * games))
+    ends += ratings[:, None]
+    for player in np.flatnonzero(design.any(axis=0)):
+        # Near the fit a rating is a weighted mean of scores, and so can have a score's interval.
+        slope = np.abs(slopes[player]).sum()
+        shares = np.abs(slopes[player]) / slope
+        mean = shares @ np.where(slopes[player] > 0, scores, 1 - scores)
+        variance, evidence = max(variances[player], 0) / slope**2, 1 / (shares**2 @ (1 / games))
+        most_units = int(units[design[:, player] != 0].max())
+        interval = Estimate(mean, variance, most_units, round(evidence)).interval()
+        reach = special.logit(interval) - special.logit(mean)
+        ends[player, 1:] += slope * mean * (1 - mean) * reach
+    return ends
+
+
+def _between_groups(sweeps: Sequence[Meeting], groups: Array, within: Array) -> tuple[Array, Array]:
+    """What to add to each player's rating, (players,), and who surely swept whom, (players²)."""
+    proven = np.zeros((len(groups), len(groups)), bool)
+    if not sweeps:
+        return np.zeros(len(groups)), proven
+    winners, losers = np.array([(m.a, m.b) if m.score.mean else (m.b, m.a) for m in sweeps]).T
+    between = list(zip(groups[winners], groups[losers], strict=True))
+    pooled: dict[tuple[int, int], Estimate] = {}
+    for pair, each in zip(between, sweeps, strict=True):
+        before = pooled.get(pair, Estimate(1.0, 0.0, 0, 0))
+        units, games = max(before.units, each.score.units), before.games + each.score.games
+        pooled[pair] = Estimate(1.0, 0.0, units, games)
+    least = np.array([pooled[pair].interval()[0] for pair in between])
+    proven[winners, losers] = least > 0.5
+    offsets, _ = _solve(
+        _design(between, len(groups)),
+        np.where(least > 0.5, least, _UNPROVEN_SWEEP),
+        np.array([each.weight for each in sweeps]),
+        within[winners] - within[losers],
     )
-    games = counts.sum(axis=1, keepdims=True)
-    centred = _FEATURES - (chances @ _FEATURES)[:, None]
-    # A seating touches four parameters: X's rating, O's, the advantage and log ν.
-    touched = np.column_stack([x, o, np.full_like(x, size - 2), np.full_like(x, size - 1)])
-    slopes = centred @ np.array([[1.0, -1.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]])
-    gradient, information = np.zeros(size), np.zeros((size, size))
-    np.add.at(gradient, touched, np.einsum("sr,srp->sp", counts, slopes))
-    curvature = np.einsum("sr,srp,srq->spq", games * chances, slopes, slopes)
-    np.add.at(information, (touched[:, :, None], touched[:, None, :]), curvature)
-    return gradient, information
+    return offsets[groups], proven
 
 
-def _inverse(information: Array) -> Array:
-    """The inverse among parameters whose ratings sum to 0; the data fix only their differences."""
-    level = np.zeros(len(information))
-    level[:-2] = 1 / math.sqrt(len(information) - 2)
-    anchor, scale = np.outer(level, level), information.diagonal()[:-2].mean()
-    inverse: Array = np.linalg.inv(information + scale * anchor) - anchor / scale
-    return inverse
+def _design(pairs: Sequence[tuple[int, int]], players: int) -> Array:
+    """(pairs, players): 1 for the first of each pair and −1 for the second."""
+    first, second = np.array(pairs).T
+    design: Array = np.eye(players)[first] - np.eye(players)[second]
+    return design
+
+
+def _solve(design: Array, scores: Array, weights: Array, leads: Array) -> tuple[Array, Array]:
+    """Newton's method. Returns ratings that sum to 0, and the inverse of their information.
+
+    design: (pairs, players); scores, weights, leads: (pairs,), the last being fixed head starts
+    """
+    ratings = np.zeros(design.shape[1])
+    for _ in range(_MAX_STEPS):
+        expected = special.expit(design @ ratings + leads)
+        information = design.T * (weights * expected * (1 - expected)) @ design
+        inverse = np.linalg.pinv(information, 1e-13, hermitian=True)
+        step = inverse @ (design.T @ (weights * (scores - expected)))
+        longest = np.abs(step).max()
+        ratings += step * _LONGEST_STEP / max(longest, _LONGEST_STEP)
+        if longest < 1e-9:
+            break
+    return ratings, inverse
+
+
+def _closure(edges: Array) -> Array:
+    """(players, players): who leads to whom by any number of steps."""
+    reaches = edges.copy()
+    for via in range(len(reaches)):
+        reaches |= np.outer(reaches[:, via], reaches[via])
+    return reaches

@@ -3,6 +3,7 @@
 import math
 
 from harness.stats.intervals import elo
+from harness.stats.ratings import Rating
 
 _MOST_DIGITS = 5
 
@@ -39,6 +40,31 @@ def elo_phrase(score: float, low: float, high: float) -> str:
     value = elo(low if score == 1 else high if score == 0 else score)
     digits = 1 if 0 < abs(value) < 1 else 0
     return f"{bound}{signed(value, digits)} Elo" if math.isfinite(value) else "no Elo figure yet"
+
+
+def rating_figure(rating: Rating) -> str:
+    """Such as "+97", or "≥ +283" where the games give only a bound."""
+    if rating.has_floor == rating.has_ceiling:
+        return signed(rating.elo)
+    return f"≥ {signed(rating.low)}" if rating.has_floor else f"≤ {signed(rating.high)}"
+
+
+def rating_interval(rating: Rating) -> str:
+    low = signed(rating.low) if rating.has_floor else "−∞"
+    return f"[{low}, {signed(rating.high) if rating.has_ceiling else '+∞'}]"
+
+
+def rating_margin(rating: Rating) -> str:
+    """How far the interval's farther end lies; nothing for a bound."""
+    if rating.has_floor and rating.has_ceiling:
+        return f"{max(rating.high - rating.elo, rating.elo - rating.low):.0f}"
+    return "" if rating.has_floor or rating.has_ceiling else "∞"
+
+
+def roughly(count: int) -> str:
+    """Rounded up to two significant digits."""
+    step = 10 ** max(0, len(str(count)) - 2)
+    return f"{math.ceil(count / step) * step:,}"
 
 
 def _digits(low: float, high: float) -> int:

@@ -8,7 +8,8 @@ import numpy as np
 from harness.game import Position
 from harness.kernels import Array
 from harness.reporting.pages.rendering import render_page
-from harness.tournament.results.findings import findings
+from harness.reporting.plots.tournament import rating_axis
+from harness.tournament.results.findings import findings, first_move_advantage, rating_faults
 from harness.tournament.results.game_stats import PAIRS_CHECKED_FOR_BLUNDERS
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.results import Results
@@ -28,7 +29,9 @@ def tournament_page(results: Results, exact: ExactOdds, plots: dict[str, bytes])
                 for (a, b), totals in leaderboard.totals.items()
                 if a == b and totals.played
             ],
-            "rating_axis": _rating_axis(leaderboard),
+            "rating_axis": rating_axis([each.rating for each in leaderboard.standings]),
+            "rating_notes": leaderboard.standings
+            and [first_move_advantage(leaderboard), *rating_faults(leaderboard)],
             "lengths": _lengths(leaderboard),
             "openings": _openings(leaderboard),
             "examples": _examples(leaderboard),
@@ -54,13 +57,6 @@ def _beside_sampled(leaderboard: Leaderboard, exact: ExactOdds) -> list[dict[str
         for x, o in dict.fromkeys([(a, b), (b, a)])
         if totals.played and (odds := exact.get((str(leaderboard.board), x, o)))
     ]
-
-
-def _rating_axis(leaderboard: Leaderboard) -> tuple[float, float]:
-    """The lowest rating on the axis, and its length."""
-    least = min((each.elo_low for each in leaderboard.standings), default=0)
-    most = max((each.elo_high for each in leaderboard.standings), default=0)
-    return least, max(most - least, 1.0)
 
 
 def _lengths(leaderboard: Leaderboard) -> dict[str, Any]:

@@ -13,7 +13,9 @@ from harness.reporting.plots import style
 from harness.reporting.plots.learning import learning_plot
 from harness.reporting.units import duration
 from harness.stats import wording
-from harness.tournament.results.leaderboard import Counts, Leaderboard
+from harness.stats.ratings import Rating
+from harness.tournament.results.comparison import Counts
+from harness.tournament.results.leaderboard import Leaderboard
 
 _OUTCOMES = {"Wins": style.WIN, "Draws": style.DRAW, "Losses": style.LOSS}
 _MOST_NUMBERED_CELLS = 25
@@ -149,6 +151,17 @@ def _across_boards(boards: Sequence[Leaderboard]) -> Figure:
     return figure
 
 
+def rating_axis(ratings: Sequence[Rating]) -> tuple[float, float]:
+    """The ends of an axis that holds every interval, with room to show the open ones."""
+    least = min((each.low if each.has_floor else each.elo for each in ratings), default=0)
+    most = max((each.high if each.has_ceiling else each.elo for each in ratings), default=0)
+    room = max(0.15 * (most - least), 1.0)
+    return (
+        least - room * any(not each.has_floor for each in ratings),
+        most + room * any(not each.has_ceiling for each in ratings),
+    )
+
+
 def _speed(leaderboard: Leaderboard) -> Figure:
     """Points carry their rank, and a key gives the names, which would overlap in the plot."""
     standings = leaderboard.standings
@@ -158,18 +171,30 @@ def _speed(leaderboard: Leaderboard) -> Figure:
     figure = style.new_figure(6 + style.label_inches(names), height, title)
     axes = figure.add_subplot()
     activity = [leaderboard.activity[each.name] for each in standings]
-    seconds = np.array([max(each.seconds / max(each.moves, 1), 1e-9) for each in activity])
-    elos = np.array([each.elo for each in standings])
+    if leaderboard.has_position_times:
+        seconds = [each.seconds_per_position for each in activity]
+        label = "Time to work out a position, on average"
+    else:
+        seconds = [each.seconds / max(each.moves, 1) for each in activity]
+        label = "Time for a move, on average, cached ones included"
+    ratings = [each.rating for each in standings]
+    elos = np.array([each.elo for each in ratings])
     # Powers of ten on a plain axis: a log axis costs more to draw than the rest of the plot.
-    powers = np.log10(seconds)
-    lows, highs = [each.elo_low for each in standings], [each.elo_high for each in standings]
+    powers = np.log10(np.fmax(seconds, 1e-9))
+    least, most = rating_axis(ratings)
+    lows, highs = np.clip([(each.low, each.high) for each in ratings], least, most).T
     axes.vlines(powers, lows, highs, style.WIN)
+    for x, rating in zip(powers, ratings, strict=True):
+        if not rating.has_floor:
+            axes.plot(x, least, "v", color=style.WIN)
+        if not rating.has_ceiling:
+            axes.plot(x, most, "^", color=style.WIN)
     for rank, (x, y) in enumerate(zip(powers, elos, strict=True), start=1):
         disc = {"boxstyle": "circle,pad=0.25", "facecolor": style.WIN, "edgecolor": "white"}
         style.note(axes, x, y, str(rank), color="white", size=8, bbox=disc, zorder=1000 - rank)
     axes.set_xticks(range(math.floor(powers.min() - 0.1), math.ceil(powers.max() + 0.1) + 1))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda power, _: duration(10.0**power)))
-    axes.set(xlabel="Time for a move, on average", ylabel="Rating (Elo)")
+    axes.set(xlabel=label, ylabel="Rating (Elo)")
     axes.margins(y=0.08)
     axes.grid()
     key = "\n".join(style.wrapped(name).replace("\n", "\n    ") for name in names)

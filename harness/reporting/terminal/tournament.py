@@ -9,8 +9,9 @@ from rich.text import Text
 
 from harness.reporting.terminal.drawing import plain_table
 from harness.stats import wording
+from harness.tournament.results.comparison import Comparison
 from harness.tournament.results.findings import findings
-from harness.tournament.results.leaderboard import Comparison, Leaderboard
+from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.results import Results
 
 _CROSS_COLUMN_WIDTH = 7
@@ -57,8 +58,8 @@ def _standings(leaderboard: Leaderboard) -> Table:
             *(f"{count:,}" for count in each.counts),
             wording.percent(each.counts.score),
             Text(wording.interval(each.low, each.high)),
-            wording.signed(each.elo),
-            f"{each.elo_high - each.elo:.0f}",
+            wording.rating_figure(each.rating),
+            wording.rating_margin(each.rating),
             *["-".join(map(str, each.series))] * has_series,
         )
     return table

@@ -3,7 +3,8 @@
 from harness.game.openings import most_random_plies
 from harness.inputs.values import listing
 from harness.stats import wording
-from harness.tournament.results.leaderboard import Comparison, Leaderboard, total
+from harness.tournament.results.comparison import NOTABLE, Comparison, total
+from harness.tournament.results.leaderboard import Leaderboard
 
 _CYCLES_NAMED = 3
 _FEW_DISTINCT_GAMES = 10
@@ -17,6 +18,7 @@ def findings(leaderboard: Leaderboard) -> list[str]:
     found = [_leader(leaderboard)]
     if duel := leaderboard.between(leader.name, runner_up.name):
         found.append(f"Head to head, {duel.verdict}.")
+    found += rating_faults(leaderboard)
     unbeaten = [each.name for each in leaderboard.standings if not each.counts.losses]
     if 0 < len(unbeaten) < len(leaderboard.standings):
         found.append(f"{listing(unbeaten)} lost no game.")
@@ -28,16 +30,44 @@ def findings(leaderboard: Leaderboard) -> list[str]:
     as_x = total([each.as_x for each in leaderboard.standings])
     wins, draws, losses = (wording.percent(count / as_x.games) for count in as_x)
     found.append(
-        f"X, who moves first, won {wins} of the games and O won {losses}; {draws} were drawn."
+        f"X, who moves first, won {wins} of the games and O won {losses}; {draws} were drawn. "
+        + first_move_advantage(leaderboard)
     )
+    return found
+
+
+def first_move_advantage(leaderboard: Leaderboard) -> str:
+    assert leaderboard.first_move is not None
+    figures = (leaderboard.first_move.mean, *leaderboard.first_move.interval())
+    quoted = wording.score_with_interval(*figures)
+    return f"Moving first scores {quoted}: {wording.elo_phrase(*figures)}."
+
+
+def rating_faults(leaderboard: Leaderboard) -> list[str]:
+    """Where the ratings and the cross-table disagree."""
+    found = []
+    leader, runner_up = leaderboard.standings[:2]
+    if any({met.a, met.b} == {leader.name, runner_up.name} for met, _ in leaderboard.misfits(0)):
+        gap = f"{leader.rating.elo - runner_up.rating.elo:.0f}"
+        found.append(
+            f"The ratings of {leader.name} and {runner_up.name} lie {gap} Elo apart, unlike their "
+            "head-to-head figure, because ratings count the games against the others too."
+        )
+    if misfits := leaderboard.misfits(NOTABLE):
+        worst, expected = misfits[0]
+        found.append(
+            f"One rating each fits the cross-table badly: it misses {len(misfits):,} of "
+            f"{len(leaderboard.comparisons):,} pairings by more than {100 * NOTABLE:g} points. "
+            f"{worst.a} scored {wording.percent(worst.estimate.mean)} against {worst.b}, where the "
+            f"ratings expect {wording.percent(expected)}."
+        )
     return found
 
 
 def _leader(leaderboard: Leaderboard) -> str:
     leader, board = leaderboard.standings[0], leaderboard.board
     if leaderboard.plan.gauntlet:
-        interval = f"[{wording.signed(leader.elo_low)}, {wording.signed(leader.elo_high)}]"
-        rating = f"{wording.signed(leader.elo)} {interval}"
+        rating = f"{wording.rating_figure(leader.rating)} {wording.rating_interval(leader.rating)}"
         return f"On {board}, {leader.name} has the highest rating: {rating}."
     score = leader.counts.score
     level = [each.name for each in leaderboard.standings if each.counts.score == score]
@@ -76,6 +106,10 @@ def caveats(leaderboard: Leaderboard) -> list[str]:
             "repeated the same few games, so there is no p-value, and more games add nothing. "
             f"Add {openings}"
         ),
+        "book": (
+            "repeated their games once the listed openings ran out, so only the distinct ones are "
+            "tested, and more games add nothing. List more openings"
+        ),
         "few": (
             f"played fewer than {_FEW_DISTINCT_GAMES} different games each way, so the score says "
             f"little about other positions. Add {openings}"
@@ -102,7 +136,8 @@ def _causes(leaderboard: Leaderboard, comparison: Comparison) -> list[str]:
     distinct = max(leaderboard.totals[comparison.a, comparison.b].distinct_games)
     few = distinct < _FEW_DISTINCT_GAMES and games > 2 * _OFTEN_REPEATED * distinct
     holds = {
-        "repeated": comparison.repetition,
+        "repeated": comparison.repetition and not comparison.is_tested,
+        "book": comparison.repetition and comparison.is_tested,
         "few": few and not comparison.repetition,
         "drawn": comparison.counts.draws == games,
         "first": comparison.as_x.wins + comparison.as_o.losses == games,

@@ -36,7 +36,8 @@ class GameStats:
     lengths: (seatings, cells + 1) how many games took each number of moves
     first_moves: (seatings, cells) how often X's first move of its own was each cell
     game_hashes: for each seating, the distinct ones, up to DISTINCT_GAMES_CAP
-    unit_hashes: enough distinct hashes of pairs or series to tell whether chance had a part
+    first_units: for the hash of a pair or series, the first unit (from 0) that had it. Only
+        enough are kept to tell whether chance had a part
     examples: each strategy's earliest win
     blunders: for each strategy, (moves that gave up game value, moves checked)
     """
@@ -44,7 +45,7 @@ class GameStats:
     lengths: Array
     first_moves: Array
     game_hashes: list[Array]
-    unit_hashes: set[int]
+    first_units: dict[int, int]
     activity: dict[str, Activity]
     examples: dict[str, Example] = field(default_factory=dict)
     blunders: dict[str, Array] = field(default_factory=dict)
@@ -69,7 +70,8 @@ class GameStats:
                 games.moves, games.lengths, opened, lengths[seat], first_moves[seat], hashes[seat]
             )
         distinct = list(map(_distinct, hashes))
-        stats = cls(lengths, first_moves, distinct, _unit_hashes(hashes, conditions), activity)
+        first_units = _first_units(hashes, conditions, start)
+        stats = cls(lengths, first_moves, distinct, first_units, activity)
         checked = max(0, PAIRS_CHECKED_FOR_BLUNDERS - start)
         for (x, o), games in zip(pairing.seatings, seatings, strict=True):
             for winner, result in ((x, X_WINS), (o, O_WINS)):
@@ -89,8 +91,9 @@ class GameStats:
             own if len(own) == DISTINCT_GAMES_CAP else _distinct(np.concatenate([own, others]))
             for own, others in zip(self.game_hashes, other.game_hashes, strict=True)
         ]
-        if len(self.unit_hashes) <= units_without_chance(conditions.openings, conditions.series):
-            self.unit_hashes |= other.unit_hashes
+        if len(self.first_units) <= units_without_chance(conditions.openings, conditions.series):
+            for key, unit in other.first_units.items():
+                self.first_units[key] = min(unit, self.first_units.get(key, unit))
         for winner, example in other.examples.items():
             self._keep_earliest(winner, example)
         for name, counts in other.blunders.items():
@@ -117,12 +120,15 @@ def _distinct(hashes: Array) -> Array:
     return ordered.compress(np.append(True, ordered[1:] != ordered[:-1]))[:DISTINCT_GAMES_CAP]
 
 
-def _unit_hashes(hashes: Array, conditions: Conditions) -> set[int]:
+def _first_units(hashes: Array, conditions: Conditions, start: int) -> dict[int, int]:
     by_unit = hashes.T.reshape(-1, conditions.unit_pairs * len(hashes))
     weights = game_keys(0, np.arange(by_unit.shape[1]) + 1) | np.uint64(1)
     enough = units_without_chance(conditions.openings, conditions.series) + 1
-    some = set((by_unit[: 8 * enough] @ weights).tolist())
-    return some if len(some) >= enough else set(_distinct(by_unit @ weights)[:enough].tolist())
+    keys, units = np.unique(by_unit[: 8 * enough] @ weights, return_index=True)
+    if len(keys) < enough:
+        keys, units = np.unique(by_unit @ weights, return_index=True)
+    units += start // conditions.unit_pairs
+    return dict(zip(keys[:enough].tolist(), units[:enough].tolist(), strict=True))
 
 
 @kernel

@@ -1,11 +1,13 @@
 """All that is kept in memory of one pairing: a byte for each pair, and its games' statistics."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from harness.entrants.chance import met_without_chance
 from harness.kernels import Array
 from harness.tournament.config.plan import Conditions, Pairing
-from harness.tournament.matches.outcomes import UNPLAYED, swapped
+from harness.tournament.matches.outcomes import UNPLAYED, half_points, swapped
 from harness.tournament.results.game_stats import GameStats
 
 
@@ -50,9 +52,34 @@ class PairingTotals:
     def units(self) -> int:
         return self.played // self.conditions.unit_pairs
 
-    @property
-    def is_repetition(self) -> bool:
-        """Whether chance had no part, so that the same few games were played over and over."""
-        distinct = len(self.stats.unit_hashes) if self.stats else 0
+    def evidence(self, used_chance: bool) -> "Evidence":
+        """`used_chance` says that a player had chance of its own, however seldom that showed."""
+        firsts = list(self.stats.first_units.values()) if self.stats else []
         openings, series = self.conditions.openings, self.conditions.series
-        return met_without_chance(openings, series, self.units, distinct)
+        if used_chance or not met_without_chance(openings, series, self.units, len(firsts)):
+            return Evidence(self, self.outcomes, self.by_outcome, self.units, repetition=False)
+        by_unit = self.outcomes.reshape(-1, self.conditions.unit_pairs)
+        kept = np.full_like(by_unit[: max(firsts) + 1], UNPLAYED)
+        kept[firsts] = by_unit[firsts]
+        by_outcome = np.bincount(by_unit[firsts].ravel(), minlength=UNPLAYED)
+        # From one opening, series differ only in who begins, which is no sample of anything.
+        units = len(firsts) if len(set(openings.moves)) > 1 else 1
+        return Evidence(self, kept.ravel(), by_outcome, units, repetition=True)
+
+
+class Evidence(NamedTuple):
+    """A pairing's independent units: all of them or, in a `repetition`, the first of each kind.
+
+    outcomes: (up to pairs,) UNPLAYED for those that are left out
+    by_outcome: (UNPLAYED,) how many pairs had each
+    """
+
+    totals: PairingTotals
+    outcomes: Array
+    by_outcome: Array
+    units: int
+    repetition: bool
+
+    def half_points(self, name: str) -> int:
+        points = half_points(np.arange(UNPLAYED)).sum(axis=1)
+        return int(self.by_outcome @ (points if name == self.totals.pairing.first else 4 - points))

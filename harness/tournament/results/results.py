@@ -7,12 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from harness.entrants.chance import config_shows_chance
 from harness.game.json_data import as_json_data
 from harness.tournament.config.plan import Pairing
 from harness.tournament.results import findings
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.pairing_totals import PairingTotals
-from harness.tournament.results.tables import build_tables
+from harness.tournament.results.tables import build_tables, learning_table
 from harness.tournament.storage.game_files import GameStore
 from harness.tournament.storage.manifest import Manifest
 
@@ -34,7 +35,9 @@ class Results:
     ) -> None:
         plan = manifest.plan
         self.manifest, self._store, self.out = manifest, store, out
-        self.leaderboards = [Leaderboard(plan, board, totals) for board in plan.boards]
+        specs = manifest.config["strategies"]
+        with_chance = frozenset(name for name in specs if config_shows_chance(specs[name]))
+        self.leaderboards = [Leaderboard(plan, board, totals, with_chance) for board in plan.boards]
         self.tables = build_tables(self.leaderboards)
         self.config: dict[str, Any] = manifest.config
         self.games_played = sum(each.games for each in totals.values())
@@ -43,7 +46,6 @@ class Results:
         self.comparisons: pd.DataFrame = self.tables["comparisons"]
         self.pairings: pd.DataFrame = self.tables["pairings"]
         self.timing: pd.DataFrame = self.tables["timing"]
-        self.learning: pd.DataFrame = self.tables["learning"]
         self.findings = [text for board in self.leaderboards for text in findings.findings(board)]
         self.warnings = [text for board in self.leaderboards for text in findings.caveats(board)]
         if not self.complete:
@@ -51,6 +53,11 @@ class Results:
             self.warnings.insert(
                 0, f"This run is partial: {share}. `mnk run --resume` finishes it."
             )
+
+    @cached_property
+    def learning(self) -> pd.DataFrame:
+        """A row for each pairing and place in a series, so it is built only when asked for."""
+        return learning_table(self.leaderboards)
 
     @cached_property
     def games(self) -> pd.DataFrame:

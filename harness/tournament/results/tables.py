@@ -15,17 +15,17 @@ from harness.tournament.results.pairing_totals import PairingTotals
 Row = tuple[Any, ...]
 _RESULTS = "games wins draws losses score score_low score_high"
 _SERIES = "series_won series_drawn series_lost"
+LEARNING_COLUMNS = ["board", "a", "b", "game", "wins", "draws", "losses"]
 
 
 def build_tables(boards: Sequence[Leaderboard]) -> dict[str, pd.DataFrame]:
-    """Each table by name. `learning` has rows only where there are series."""
+    """Each table by name, but for `learning`, which can have millions of rows."""
     series = _SERIES if boards[0].plan.conditions.series > 1 else ""
     layouts = {
         "pairings": (_pairings, "x o games x_wins draws o_wins distinct_games"),
         "standings": (_standings, f"strategy {_RESULTS} elo elo_low elo_high {series}"),
         "comparisons": (_comparisons, f"a b {_RESULTS} p_value p_holm verdict {series}"),
         "timing": (_timing, "strategy moves seconds positions seconds_per_position"),
-        "learning": (_learning, "a b game wins draws losses"),
     }
     tables = {}
     for name, (rows_of, header) in layouts.items():
@@ -52,7 +52,7 @@ def _pairings(leaderboard: Leaderboard) -> Iterator[Row]:
 def _standings(leaderboard: Leaderboard) -> Iterator[Row]:
     for each in leaderboard.standings:
         results = (each.counts.games, *each.counts, each.counts.score, each.low, each.high)
-        yield each.name, *results, each.elo, each.elo_low, each.elo_high, *each.series
+        yield each.name, *results, *each.rating, *each.series
 
 
 def _comparisons(leaderboard: Leaderboard) -> Iterator[Row]:
@@ -67,9 +67,19 @@ def _timing(leaderboard: Leaderboard) -> Iterator[Row]:
         yield name, done.moves, done.seconds, done.positions, done.seconds_per_position
 
 
-def _learning(leaderboard: Leaderboard) -> Iterator[Row]:
-    for each in leaderboard.comparisons if leaderboard.plan.conditions.series > 1 else ():
-        points = series_points(leaderboard.totals[each.a, each.b], each.a)
-        counts = np.column_stack([(points == value).sum(axis=0) for value in (2, 1, 0)])
-        for place, results in enumerate(counts.tolist(), start=1):
-            yield each.a, each.b, place, *results
+def learning_blocks(boards: Sequence[Leaderboard]) -> Iterator[tuple[list[str], list[Array]]]:
+    """The learning table, a pairing at a time: the text that its rows share, and its numbers."""
+    for leaderboard in boards:
+        for each in leaderboard.comparisons if leaderboard.plan.conditions.series > 1 else ():
+            points = series_points(leaderboard.totals[each.a, each.b], each.a)
+            counts = [(points == value).sum(axis=0) for value in (2, 1, 0)]
+            places = np.arange(1, points.shape[1] + 1)
+            yield [str(leaderboard.board), each.a, each.b], [places, *counts]
+
+
+def learning_table(boards: Sequence[Leaderboard]) -> pd.DataFrame:
+    parts = [
+        pd.DataFrame(dict(zip(LEARNING_COLUMNS, [*texts, *numbers], strict=True)))
+        for texts, numbers in learning_blocks(boards)
+    ]
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=LEARNING_COLUMNS)
