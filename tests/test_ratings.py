@@ -105,3 +105,13 @@ def test_a_strategy_that_loses_every_game_moves_no_other_rating():
     with_loser = ratings("random")
     assert with_loser[:2] == pytest.approx(ratings())
     assert with_loser[2, 2] < with_loser[1, 0] - 400
+
+
+def test_one_repeated_pairing_does_not_blur_a_whole_field():
+    def widths(fixed):
+        strategies = {"a": fixed, "b": "constant", "c": "random", "d": "subgame"}
+        standings = harness.run({"games": 2000, "strategies": strategies}, jobs=1).standings
+        return (standings.elo_high - standings.elo_low).to_numpy()
+
+    with_chance = widths("{use: two_ply, ties: first, epsilon: 1e-9}")
+    assert widths("{use: two_ply, ties: first}") == pytest.approx(with_chance)

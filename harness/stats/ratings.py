@@ -83,8 +83,9 @@ def _within_groups(meetings: Sequence[Meeting], covariance: Array) -> Array:
     ).T
     ratings, inverse = _solve(design, scores, weights, np.zeros(len(meetings)))
     slopes = inverse @ design.T * weights
-    # One unit has no measured spread, so it gets the most that its games could have.
-    variances = np.diag(inverse @ covariance @ inverse) + slopes**2 @ ((units < 2) / (4 * games))
+    variances = np.diag(inverse @ covariance @ inverse)
+    # A lone unit counts as exact beside others, but by itself it bounds no rating.
+    games = np.where(units < 2, weights, games)
     ends += ratings[:, None]
     for player in np.flatnonzero(design.any(axis=0)):
         # Near the fit a rating is a weighted mean of scores, and so can have a score's interval.
