@@ -9,6 +9,7 @@ from scipy import stats
 from support import reference_rows
 
 import harness
+from harness.players.activity import Activity
 from harness.stats.intervals import Estimate, holm
 
 
@@ -198,6 +199,17 @@ def test_chance_that_never_showed_is_still_chance(rarely):
     assert list(results.pairings.distinct_games) == [1, 1]
     assert results.comparisons.verdict[0].startswith("a beats b")
     assert "add nothing" not in " ".join(results.warnings)
+
+
+def test_games_that_record_no_chance_fall_back_on_the_config(tmp_path, monkeypatch, no_plots):
+    strategies = FIXED | {"rare": "{use: constant, epsilon: 0.001}"}
+    harness.run({"games": 20, "strategies": strategies}, out=tmp_path, jobs=1)
+    as_format_1 = lambda moves, seconds, **_: Activity(moves, seconds)  # noqa: E731
+    monkeypatch.setattr("harness.tournament.storage.game_files.Activity", as_format_1)
+    results = harness.load(tmp_path)
+    assert not results.timing.positions.any()
+    assert list(results.pairings.distinct_games) == [1] * 6
+    assert list(results.comparisons.p_value.isna()) == [True, False, False]
 
 
 def test_too_few_games_are_named_with_about_how_many_would_do():
