@@ -85,7 +85,7 @@ def _within_groups(meetings: Sequence[Meeting], covariance: Array) -> Array:
     slopes = inverse @ design.T * weights
     variances = np.diag(inverse @ covariance @ inverse)
     # A lone unit counts as exact beside others, but by itself it bounds no rating.
-    games = np.where(units < 2, weights, games)
+    games[units < 2] = weights[units < 2]
     ends += ratings[:, None]
     for player in np.flatnonzero(design.any(axis=0)):
         # Near the fit a rating is a weighted mean of scores, and so can have a score's interval.
