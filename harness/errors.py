@@ -34,6 +34,10 @@ class RunError(RuntimeError):
     """Work that had begun could not go on: a strategy failed, a worker died, the disk is full."""
 
 
+class IllegalAnswer(RunError):
+    """A strategy answered, but with no legal move or no score."""
+
+
 class HarnessWarning(UserWarning):
     """The input is legal, but probably not what was meant."""
 

@@ -174,7 +174,7 @@ class Spec:
     def player(self, board: Board, name: str | None = None) -> Player:
         """The strategy at work. Raises InputError if it can't play on the board."""
         shared = SharedOptions(**{key: self.options[key] for key in SHARED | FOR_LEARNERS})
-        return Player(name or self.name, self._scorer(board), shared)
+        return Player(name or self.name, self.scorer(board), shared)
 
     def check(self, board: Board) -> None:
         """Raises InputError if it can't play on the board."""
@@ -187,7 +187,7 @@ class Spec:
                 self._speeds[board] = player.scorer.seconds_per_move()
         return self._speeds[board]
 
-    def _scorer(self, board: Board) -> Scorer:
+    def scorer(self, board: Board) -> Scorer:
         own = {
             name: _bind_lines(value)
             for name, value in self.options.items()

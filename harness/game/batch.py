@@ -23,6 +23,9 @@ from harness.kernels import Array, cellsets, kernel, lowest_bit
 # A result is the number of half points that X took.
 O_WINS, DRAW, X_WINS = range(3)
 RESULT_NAMES = ("o", "draw", "x")
+# Why a game was forfeited. Its `faults` entry is the index here.
+FAULT_KINDS = ("", "error", "illegal", "timeout", "crash")
+
 _EACH_CODE = np.uint64(0x0001000100010001)
 
 
@@ -33,26 +36,28 @@ class Games:
     moves: (games, cells) int16, cells from 0; only the first `lengths` of a row mean anything
     lengths: (games,) int16
     results: (games,) int8: O_WINS, DRAW or X_WINS
+    faults: (games,) int8, from FAULT_KINDS; if not 0, the loser failed to make the next move
     """
 
     moves: Array
     lengths: Array
     results: Array
+    faults: Array
 
     @classmethod
     def blank(cls, board: Board, count: int) -> "Games":
         moves = np.zeros((count, board.cells), np.int16)
-        return cls(moves, np.zeros(count, np.int16), np.zeros(count, np.int8))
+        return cls(moves, np.zeros(count, np.int16), *np.zeros((2, count), np.int8))
 
     def __len__(self) -> int:
         return len(self.results)
 
     def __getitem__(self, rows: slice | Array) -> "Games":
-        return Games(self.moves[rows], self.lengths[rows], self.results[rows])
+        return Games(self.moves[rows], self.lengths[rows], self.results[rows], self.faults[rows])
 
     def __setitem__(self, rows: slice | Array, games: "Games") -> None:
         self.moves[rows], self.lengths[rows] = games.moves, games.lengths
-        self.results[rows] = games.results
+        self.results[rows], self.faults[rows] = games.results, games.faults
 
     def cells_of(self, row: int) -> list[int]:
         """One game's moves as users see them, from 1."""
@@ -135,6 +140,13 @@ class Batch:
         """A copy of some rows, given by number."""
         arrays = (self.empty, self.crosses, self.codes, self.keys, self.ids)
         return Batch(self.board, self.lines, self.ply, *(each.take(rows, 0) for each in arrays))
+
+    def forfeit(self, faults: Array, record: Games) -> "Batch":
+        """End the games with a (games,) fault as lost by the side to move, and return the rest."""
+        lost = self.ids[faults != 0]
+        record.lengths[lost], record.faults[lost] = self.ply, faults[faults != 0]
+        record.results[lost] = X_WINS if self.side else O_WINS
+        return self.take(np.flatnonzero(faults == 0))
 
     def advance(self, cells: Array, record: Games) -> None:
         """Play (games,) uint16 cells, record them under each game's id, and drop finished games."""

@@ -6,6 +6,7 @@ has a *key*, and each random number is a hash of that key, the ply and its purpo
 
 import hashlib
 import json
+from typing import cast
 
 import numpy as np
 
@@ -32,9 +33,9 @@ def game_keys(of_stream: int, numbers: Array) -> Array:
 
 def draws(keys: Array, ply: int, purpose: int) -> Array:
     """(games,) keys -> (games,) uint64 random bits."""
-    bits = np.empty(len(keys), np.uint64)
-    _fill_draws(keys, ply, purpose, bits)
-    return bits
+    # In NumPy, so that a process which only runs a user's function need not load Numba.
+    with np.errstate(over="ignore"):
+        return cast(Array, draw(cast(np.uint64, keys), ply, purpose))
 
 
 def fractions(bits: Array) -> Array:
@@ -57,9 +58,3 @@ def below(bits: np.uint64, limit: int) -> int:
 def _fill_keys(of_stream: np.uint64, numbers: Array, keys: Array) -> None:
     for row in range(len(numbers)):
         keys[row] = mix(of_stream + np.uint64(numbers[row]) * GOLDEN)
-
-
-@kernel
-def _fill_draws(keys: Array, ply: int, purpose: int, bits: Array) -> None:
-    for row in range(len(keys)):
-        bits[row] = draw(keys[row], ply, purpose)

@@ -1,7 +1,21 @@
 """What a player did in some games."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Forfeits(NamedTuple):
+    """How many `games` were lost by one kind of fault, and the first case. `game` counts from 1."""
+
+    games: int
+    game: int
+    position: str
+    message: str
+
+    def plus(self, other: "Forfeits") -> "Forfeits":
+        first = min(self, other, key=lambda each: each[1:])
+        return first._replace(games=self.games + other.games)
 
 
 @dataclass
@@ -15,6 +29,7 @@ class Activity:
     positions: int = 0
     position_seconds: float = 0.0
     used_chance: bool = False
+    forfeits: dict[str, Forfeits] = field(default_factory=dict)  # by kind
 
     def add(self, other: "Activity") -> None:
         self.moves += other.moves
@@ -22,6 +37,8 @@ class Activity:
         self.positions += other.positions
         self.position_seconds += max(0.0, other.position_seconds)
         self.used_chance |= other.used_chance
+        for kind, more in other.forfeits.items():
+            self.forfeits[kind] = more.plus(self.forfeits[kind]) if kind in self.forfeits else more
 
     @property
     def seconds_per_position(self) -> float:

@@ -66,6 +66,10 @@ class Scorer(ABC):
         """A rough guess, for warning of very long runs and sizing budgets."""
         return 2e-8 * self.board.cells
 
+    def take_printed(self) -> str:
+        """What a process of its own has printed since the last call."""
+        return ""
+
     def close(self) -> None:  # noqa: B027
         """Give back whatever it holds, such as another player."""
 

@@ -13,7 +13,7 @@ from harness.stats.sprt import Sprt
 from harness.tournament.matches.outcomes import half_points
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
-from harness.tournament.results.leaderboard import Counts
+from harness.tournament.results.comparison import Counts
 
 _SECONDS_A_BATCH = 0.25
 _MOST_PAIRS_A_BATCH = 8192

@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.entrants.python import global_chance, user_code
 from harness.entrants.python.turn import Turn
-from harness.errors import RunError
+from harness.errors import IllegalAnswer, RunError
 from harness.game import MARKS, Batch, Board, streams
 from harness.game.position import all_moves
 from harness.inputs.values import shown
@@ -95,6 +95,7 @@ class FunctionScorer(UserScorer):
         moves = all_moves(self.board, MARKS[batch.side])
         seeds = _seeds(batch)
         for row, position in enumerate(batch.positions()):
+            user_code.begin_move()
             function = self._function_for(batch.ids[row])
             extras = {"rng": np.random.default_rng(seeds[row])} if self._takes_rng else {}
             unused = extras and extras["rng"].bit_generator.state
@@ -114,7 +115,7 @@ def _call(function: Callable[..., Any], position: Any, move: Any, extras: dict[s
     except user_code.FAILURES as error:
         raise RunError(user_code.describe_failure(error, circumstances())) from None
     if not user_code.is_score(value):
-        raise RunError(user_code.describe_answer(value, circumstances(), function))
+        raise IllegalAnswer(user_code.describe_answer(value, circumstances(), function))
     return value
 
 
@@ -127,6 +128,7 @@ class BatchScorer(UserScorer):
 
     def _ask(self, batch: Batch, candidates: Array) -> Array:
         turn = Turn(batch, candidates)
+        user_code.begin_move()
         try:
             answer = self._strategy.score(turn)
         except user_code.FAILURES as error:
@@ -140,7 +142,7 @@ class BatchScorer(UserScorer):
         for row, cell in np.argwhere(~np.isfinite(values))[:1]:
             at = f"for move {cell + 1} in {turn.positions[row]} on {self.board}"
             value = float(values[row, cell])
-            raise RunError(user_code.describe_answer(value, at, self._strategy.score))
+            raise IllegalAnswer(user_code.describe_answer(value, at, self._strategy.score))
         return values
 
     def _as_scores(self, answer: Any, turn: Turn) -> Array:
@@ -152,7 +154,7 @@ class BatchScorer(UserScorer):
             array = np.asarray(None)
         if array.dtype.kind not in "biuf" or array.shape not in shapes:
             got = f"{array.dtype} values of shape {array.shape}" if array.ndim else shown(answer)
-            raise RunError(
+            raise IllegalAnswer(
                 f"returned {got} from `score`, not numbers of shape {shapes[0]}: games × cells"
             )
         return array.reshape(shapes[0]).astype(np.float64)

@@ -7,6 +7,7 @@ import numbers
 import os
 import sysconfig
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
@@ -21,6 +22,15 @@ FAILURES = (Exception, SystemExit)
 
 _OUR_FOLDER = f"{Path(__file__).parents[2]}{os.sep}"
 _LIBRARY_FOLDERS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib")), "<frozen")
+
+
+# Told whenever users' code begins a piece of work that one move's time limit covers.
+on_each_move: list[Callable[[], None]] = []
+
+
+def begin_move() -> None:
+    for observer in on_each_move:
+        observer()
 
 
 def is_score(value: Any) -> bool:

@@ -55,13 +55,17 @@ Keep = Callable[[Shard, list[Games], dict[str, Activity]], Any]
 
 @dataclass(frozen=True)
 class ShardResult:
-    """`outcomes` has a byte for each pair, and `kept` is what the shard's `keep` returned."""
+    """`outcomes` has a byte for each pair, and `kept` is what the shard's `keep` returned.
+
+    `printed` is what each supervised entrant has printed since its last shard.
+    """
 
     outcomes: Array
     seconds: float
     activity: dict[str, Activity]
     warnings: list[str]
     unrepeatable: list[str]
+    printed: dict[str, str]
     kept: Any
 
 
@@ -80,7 +84,9 @@ def play_shard(shard: Shard) -> ShardResult:
     warnings = [player.warning for player in (first, second) if player.warning]
     unrepeatable = [player.name for player in (first, second) if not player.scorer.repeats]
     seconds, activity = working_seconds() - began, referee.activity
-    return ShardResult(outcomes_of(seatings), seconds, activity, warnings, unrepeatable, kept)
+    printed = {it.name: text for it in (first, second) if (text := it.scorer.take_printed())}
+    notes = (warnings, unrepeatable, printed)
+    return ShardResult(outcomes_of(seatings), seconds, activity, *notes, kept)
 
 
 def close_players(run: str) -> None:

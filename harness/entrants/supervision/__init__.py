@@ -1,0 +1,1 @@
+"""Running users' code in processes of its own, within limits."""
