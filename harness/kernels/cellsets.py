@@ -9,8 +9,8 @@ import numpy as np
 
 from harness.kernels.arrays import Array
 from harness.kernels.intrinsics import (
-    CAN_DEPOSIT_BITS,
     as_int,
+    can_deposit_bits,
     count_bits,
     deposit_bits,
     lowest_bit,
@@ -108,8 +108,11 @@ def nth(sets: Array, row: int, rank: int) -> int:
 
 
 @inlined
-def _nth_bit_by_deposit(word: np.uint64, rank: int) -> int:
-    return lowest_bit(deposit_bits(ONE << np.uint64(rank), word))
+def nth_bit(word: np.uint64, rank: int) -> int:
+    """The index of the word's set bit that has `rank` set bits below it."""
+    if can_deposit_bits():
+        return lowest_bit(deposit_bits(ONE << np.uint64(rank), word))
+    return _nth_bit_by_counting(word, rank)
 
 
 @inlined
@@ -124,10 +127,6 @@ def _nth_bit_by_counting(word: np.uint64, rank: int) -> int:
     shift = np.uint64(8 * count_bits(passed))
     below = up_to_byte << np.uint64(8) >> shift & np.uint64(255)
     return as_int(shift + _BITS_OF_BYTE[word >> shift & np.uint64(255), np.uint64(rank) - below])
-
-
-# The index of the word's set bit that has `rank` set bits below it.
-nth_bit = _nth_bit_by_deposit if CAN_DEPOSIT_BITS else _nth_bit_by_counting
 
 
 @kernel

@@ -1,26 +1,32 @@
-"""How kernels are compiled."""
+"""How kernels are compiled.
 
+Numba takes half a second and 70 MB, so it is loaded when the first kernel is called. A process
+that only runs a user's function never needs it.
+"""
+
+import importlib
 import inspect
-import time
+import threading
 from collections.abc import Callable
+from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import event
-from numba.extending import overload_method, register_jitable
-
-from harness.kernels.cache import cache_of
+from harness.kernels import clock
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-_COMPILER_CLOCK = event.TimingListener()
-event.register("numba:compiler_lock", _COMPILER_CLOCK)
+_LOCK = threading.RLock()
+_unregistered: list[Callable[[Any], object]] = []
 
 
-def working_seconds() -> float:
-    """A clock that stands still while kernels are compiled or loaded."""
-    return time.perf_counter() - float(_COMPILER_CLOCK.duration if _COMPILER_CLOCK.done else 0)
+def load_numba() -> Any:
+    """Numba, once it has been told of all that kernels may call."""
+    with _LOCK, clock.paused():
+        numba = importlib.import_module("numba")
+        while _unregistered:
+            _unregistered.pop(0)(numba)
+        return numba
 
 
 def kernel(function: F) -> F:
@@ -29,19 +35,17 @@ def kernel(function: F) -> F:
     A kernel allocates nothing: its caller passes in the arrays for results and scratch work.
     That lets Numba drop reference counting, which would otherwise dominate the small loops.
     """
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    compiled._cache = cache_of(function)
-    return cast(F, compiled)
+    return cast(F, update_wrapper(_Kernel(function), function))
 
 
 def inlined(function: F) -> F:
     """A small function for kernels to call, whose body is copied into them."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return _callable_by_kernels(function, forceinline=True)
 
 
 def subroutine(function: F) -> F:
     """A larger function for kernels to call. With no entry from Python, it compiles sooner."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return _callable_by_kernels(function)
 
 
 def compiled_methods(protocol: F) -> F:
@@ -49,9 +53,52 @@ def compiled_methods(protocol: F) -> F:
 
     They hide any NamedTuple's field of the same name, so name them as verbs.
     """
-    options = {"strict": False, "jit_options": _OPTIONS | {"forceinline": True}}
-    for name in (name for name in vars(protocol) if not name.startswith("_")):
-        find: Any = lambda self, *_, name=name: getattr(self.instance_class, name, None)  # noqa: E731
-        find.__signature__ = inspect.signature(getattr(protocol, name))
-        overload_method(numba.types.BaseNamedTuple, name, **options)(find)
+
+    def register(numba: Any) -> None:
+        options = {"strict": False, "jit_options": _OPTIONS | {"forceinline": True}}
+        for name in (name for name in vars(protocol) if not name.startswith("_")):
+            find: Any = lambda self, *_, name=name: getattr(self.instance_class, name, None)  # noqa: E731
+            find.__signature__ = inspect.signature(getattr(protocol, name))
+            numba.extending.overload_method(numba.types.BaseNamedTuple, name, **options)(find)
+
+    _unregistered.append(register)
     return protocol
+
+
+class _Kernel:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def __call__(self, *arguments: Any) -> Any:
+        if _unregistered:
+            load_numba()
+        return self.compiled(*arguments)
+
+    @cached_property
+    def compiled(self) -> Any:
+        from harness.kernels.cache import cache_of
+
+        with clock.paused():
+            compiled = load_numba().njit(nogil=True, **_OPTIONS)(self._function)
+            compiled._cache = cache_of(self._function)
+        return compiled
+
+
+def _callable_by_kernels(function: F, **options: bool) -> F:
+    _unregistered.append(lambda it: it.extending.register_jitable(**options, **_OPTIONS)(function))
+    return function
+
+
+def _set_up(numba: Any) -> None:
+    class PauseTheClock(numba.core.event.Listener):  # type: ignore[misc]
+        def on_start(self, event: object) -> None:
+            clock.pause(True)
+
+        def on_end(self, event: object) -> None:
+            clock.pause(False)
+
+    numba.core.event.register("numba:compiler_lock", PauseTheClock())
+    importlib.import_module("harness.kernels.machine_code")
+
+
+_unregistered.append(_set_up)

@@ -1,0 +1,33 @@
+"""What kernels can do in one instruction or call. `machine_code` gives each its compiled form."""
+
+from typing import Any
+
+
+def allow_interrupt() -> None:
+    """Raise KeyboardInterrupt if Ctrl-C was pressed. Takes about 100 ns."""
+
+
+def as_int(number: Any) -> int:
+    """A plain int64. For a literal, Numba would compile the callee once more."""
+    return int(number)
+
+
+def count_bits(word: Any) -> int:
+    return int(word).bit_count()
+
+
+def lowest_bit(word: Any) -> int:
+    """The index of the lowest set bit of a uint64, or 64."""
+    bits = int(word) | 1 << 64
+    return (bits & -bits).bit_length() - 1
+
+
+def can_deposit_bits() -> bool:
+    """Whether this processor is quick at `deposit_bits`."""
+    return False
+
+
+def deposit_bits(bits: Any, places: Any) -> Any:
+    """Spread the low bits over the places' set bits."""
+    indices = [index for index in range(64) if int(places) >> index & 1]
+    return sum((int(bits) >> rank & 1) << index for rank, index in enumerate(indices))
