@@ -33,9 +33,26 @@ class InputError(ValueError):
 class RunError(RuntimeError):
     """Work that had begun could not go on: a strategy failed, a worker died, the disk is full."""
 
+    fault = "error"  # its kind, where a strategy may forfeit a game by it
+    is_presumed = False  # charged without asking, to a strategy that has failed too often
+
 
 class IllegalAnswer(RunError):
     """A strategy answered, but with no legal move or no score."""
+
+    fault = "illegal"
+
+
+class Timeout(RunError):
+    """A strategy took longer than it may."""
+
+    fault = "timeout"
+
+
+class Crash(RunError):
+    """A strategy's process died, or outgrew its memory."""
+
+    fault = "crash"
 
 
 class HarnessWarning(UserWarning):

@@ -1,6 +1,7 @@
 """What makes an entrant the same one: in a later shard, a later run, or a stored folder."""
 
 import hashlib
+from functools import singledispatch
 from pathlib import Path
 
 from harness.entrants.python.code_text import describe_code
@@ -21,6 +22,7 @@ class Entrant:
         self.fingerprint = _sha256(repr((self.definition, code_hashes(spec))))
 
 
+@singledispatch
 def code_hashes(spec: Spec) -> dict[str, str]:
     """A SHA-256 for each of the user's files and objects that the strategy depends on."""
     origin, hashes = spec.origin, {}

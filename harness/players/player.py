@@ -9,7 +9,7 @@ import numpy as np
 from harness.errors import InputError, RunError, warn
 from harness.game import Batch, Board, Games, streams
 from harness.kernels import Array
-from harness.kernels.jit import working_seconds
+from harness.kernels.clock import working_seconds
 from harness.players import choice, tactics
 from harness.players.activity import Activity
 from harness.players.memory.file import MemoryFile
@@ -21,6 +21,7 @@ from harness.search.scores import Scores
 # As `ties`: a fixed order, drawn afresh for each pair or series. Only a referee can deal the
 # orders, so this is for the study of randomness, and no config can ask for it.
 DEALT_ORDER = "dealt order"
+_MOST_FAILURES_KEPT = 20_000
 
 
 @dataclass(frozen=True)
@@ -55,15 +56,27 @@ class Player(AbstractContextManager["Player"]):
         self.learns = options.learn and bool(self._memories)
         self._cache = PositionCache(board)
         self._is_learning = False
+        self._failures: list[RunError] = []  # numbered from 1 in a shortlist's last column
+        self.faults: dict[int, RunError] = {}
         self._load_memories(np.zeros(1, np.uint64))
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
     def choose(self, batch: Batch) -> Array:
-        """(games,) uint16: a cell for each game, drawn with the game's own random numbers."""
+        """(games,) uint16: a cell for each game, drawn with the game's own random numbers.
+
+        If the scorer may forfeit, `faults` then has the rows whose cell means nothing.
+        """
         ids, batch = batch.ids, self._in_series(batch)
+        if len(self._failures) > _MOST_FAILURES_KEPT:
+            self._failures.clear()
+            self._cache.clear()
         shortlist = self._cached_shortlist(batch)
+        if self.scorer.may_forfeit:
+            shortlist, failures = np.ascontiguousarray(shortlist[:, :-1]), shortlist[:, -1]
+            rows = np.flatnonzero(failures).tolist()
+            self.faults = {row: self._failures[int(failures[row]) - 1] for row in rows}
         if self.options.temperature:
             cells = choice.draw_weighted(shortlist, batch.keys, batch.ply)
         elif self.options.ties == DEALT_ORDER:
@@ -87,6 +100,7 @@ class Player(AbstractContextManager["Player"]):
         """
         batch, cells = self._in_series(batch), self.board.cells
         weights = self._shortlist(batch)
+        self._raise_any_fault()
         if not self.options.temperature:
             weights = choice.evenly(self._by_memory(batch, weights), cells)
         if self.options.epsilon:
@@ -97,7 +111,9 @@ class Player(AbstractContextManager["Player"]):
 
     def scores(self, batch: Batch) -> Scores:
         """The exact score of every free cell, whatever the rules say."""
-        return self._score(self._in_series(batch), batch.legal, exact=True)
+        scores = self._score(self._in_series(batch), batch.legal, exact=True)
+        self._raise_any_fault()
+        return scores
 
     def begin_series(self, keys: Array) -> None:
         """Start one series for each random key. From now on `batch.ids` number the series."""
@@ -130,7 +146,17 @@ class Player(AbstractContextManager["Player"]):
     def _work_out(self, batch: Batch) -> Array:
         began, shortlist = working_seconds(), self._shortlist(batch)
         self.activity.add(Activity(0, 0.0, len(batch), working_seconds() - began))
-        return shortlist
+        if not self.scorer.may_forfeit:
+            return shortlist
+        failures = np.zeros(len(batch), shortlist.dtype)  # so that the cache keeps them too
+        for row, error in self.scorer.faults.items():
+            self._failures.append(error)
+            failures[row] = len(self._failures)
+        return np.column_stack([shortlist, failures])
+
+    def _raise_any_fault(self) -> None:
+        for error in self.scorer.faults.values():
+            raise self._failure(error)
 
     def _shortlist(self, batch: Batch) -> Array:
         """What is left to draw from: cell sets, or above temperature 0 (games, cells) weights."""
@@ -153,6 +179,9 @@ class Player(AbstractContextManager["Player"]):
             scores = self.scorer.score(batch, candidates, exact)
         except RunError as error:
             raise self._failure(error) from None
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(f"The strategy {self.name!r} was choosing a move.")
+            raise
         if self.scorer.warning and not self.warning:
             self.warning = f"the strategy {self.name!r} {self.scorer.warning}"
             warn(self.warning)

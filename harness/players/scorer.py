@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+from harness.errors import RunError
 from harness.game import Batch, Board, Games
 from harness.kernels import Array
 from harness.search.scores import Scores
@@ -42,12 +43,14 @@ class Scorer(ABC):
     # and only then are the strategy's move probabilities known.
     uses_chance = False
     repeats = True  # whether the seed fixes all its scores
+    may_forfeit = False  # if so, `faults` has the rows that the latest `score` failed in
     learns = False
     memory: Memory | None = None  # set wherever `learns` is
     warning: str | None = None  # something about the strategy that its user should be told
 
     def __init__(self, board: Board) -> None:
         self.board = board
+        self.faults: dict[int, RunError] = {}
 
     @abstractmethod
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:

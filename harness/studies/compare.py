@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.entrants.chance import meet_without_chance
 from harness.game.json_data import JsonData
-from harness.kernels.jit import working_seconds
+from harness.kernels.clock import working_seconds
 from harness.progress import progress_bar
 from harness.stats.intervals import Estimate
 from harness.stats.sprt import Sprt

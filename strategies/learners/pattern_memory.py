@@ -38,7 +38,8 @@ class PatternMemory(Memory):
 
     def learn(self, games: Games, side: int) -> None:
         marks = np.zeros((len(games), cellsets.words_for(self._board.cells)), np.uint64)
-        record = map(np.ascontiguousarray, (games.moves, games.lengths, games.results))
+        results = np.where(games.faults, DRAW, games.results)  # a forfeit ends in no line
+        record = map(np.ascontiguousarray, (games.moves, games.lengths, results))
         moves, lengths, results = record
         memory = (self.wins, self.learned, self.known)
         _count_wins(geometry(self._board), moves, lengths, results, marks, *memory)

@@ -17,16 +17,25 @@ from harness.players.scorer import Memory
 
 @dataclass(frozen=True)
 class FinishedGame:
-    """What a learner's `learn` is given. It played `mark`, and its `score` is 1, 0.5 or 0."""
+    """What a learner's `learn` is given. It played `mark`, and its `score` is 1, 0.5 or 0.
+
+    A game that was `forfeited` ends without a line: the loser failed to make the next move.
+    """
 
     board: Board
     moves: tuple[int, ...]
     mark: str
     score: float
+    forfeited: bool = False
 
 
 class LearnerInstances(Memory):
-    """One instance of the user's class for each series."""
+    """One instance of the user's class for each series.
+
+    With `defers_failures`, a `learn` that fails raises at that series' next move instead.
+    """
+
+    defers_failures = False
 
     def __init__(self, board: Board, kind: str, make: Callable[[], Any]) -> None:
         self.kind = kind
@@ -35,12 +44,15 @@ class LearnerInstances(Memory):
         self._keys: list[int] = []
         self._games_learned = 0
         self.instances: list[Any] = []
+        self.failures: dict[int, RunError] = {}
 
     def begin(self, keys: Array, saved: Any) -> None:
         self._keys, self._games_learned, self.instances = keys.tolist(), 0, []
+        self.failures = {}
         with global_chance.global_generators_lent():
             for key in self._keys:
                 global_chance.seed_global_generators(key)
+                user_code.begin_move()
                 learner = self._make()
                 if saved is not None:
                     self._need_file_methods(learner)
@@ -52,17 +64,22 @@ class LearnerInstances(Memory):
 
     def learn(self, games: Games, side: int) -> None:
         self._games_learned += 1
+        self.failures = {}
         with global_chance.global_generators_lent():
             for row, learner in enumerate(self.instances):
                 x_score = int(games.results[row]) / 2
                 moves = tuple(games.cells_of(row))
-                game = FinishedGame(self._board, moves, MARKS[side], abs(side - x_score))
+                score, forfeited = abs(side - x_score), bool(games.faults[row])
+                game = FinishedGame(self._board, moves, MARKS[side], score, forfeited)
+                user_code.begin_move()
                 global_chance.seed_global_generators(stream(self._keys[row], self._games_learned))
                 try:
                     learner.learn(game)
                 except user_code.FAILURES as error:
                     at = f"learning from the game {list(moves)} on {self._board}"
-                    raise RunError(user_code.describe_failure(error, at)) from None
+                    self.failures[row] = RunError(user_code.describe_failure(error, at))
+                    if not self.defers_failures:
+                        raise self.failures[row] from None
 
     def dump(self) -> Any:
         learner = self.instances[0]
@@ -94,5 +111,7 @@ class LearnerScorer(FunctionScorer):
         self.memory = self._instances = LearnerInstances(board, kind, make)
 
     def _function_for(self, series: int) -> Callable[..., Any]:
+        if series in self._instances.failures:
+            raise self._instances.failures[series]
         learner: Callable[..., Any] = self._instances.instances[series]
         return learner

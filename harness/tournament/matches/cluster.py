@@ -1,6 +1,5 @@
 """A Dask cluster as a pool. Its workers need the package, and nothing else of ours."""
 
-import sys
 import time
 from concurrent import futures
 from contextlib import suppress
@@ -9,7 +8,7 @@ from typing import Any
 
 import cloudpickle
 
-from harness.entrants.python.user_code import is_library_file
+from harness.entrants.pickling import pack
 from harness.errors import InputError, RunError
 from harness.tournament.matches.shards import Shard, ShardResult, close_players, play_shard
 from harness.version import __version__
@@ -60,6 +59,9 @@ class Cluster:
         future: futures.Future[ShardResult] = self._executor.submit(_play_parcel, _parcel(shard))
         return future
 
+    def interrupt(self) -> bool:
+        return False
+
     def explain(self, error: Exception) -> str:
         return f"the cluster at {self._address} failed with {type(error).__name__}: {error}"
 
@@ -82,18 +84,7 @@ class Cluster:
 
 
 def _parcel(shard: Shard) -> bytes:
-    """The shard, with the code of any strategy from a module that workers may not have."""
-    entrants = (shard.match.first, shard.match.second)
-    given = [getattr(each.spec.origin.given, "__module__", "") for each in entrants]
-    modules = {sys.modules[name] for name in given if name in sys.modules}
-    own = [m for m in modules if not is_library_file(getattr(m, "__file__", None) or "")]
-    for module in own:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        return bytes(cloudpickle.dumps(shard))
-    finally:
-        for module in own:
-            cloudpickle.unregister_pickle_by_value(module)
+    return pack(shard, [each.spec.origin.given for each in (shard.match.first, shard.match.second)])
 
 
 def _play_parcel(parcel: bytes) -> ShardResult:

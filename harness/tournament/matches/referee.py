@@ -4,13 +4,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from harness.errors import RunError
 from harness.game import Batch, Board, Games, Openings, streams
+from harness.game.batch import FAULT_KINDS
 from harness.game.openings import NO_MOVE
 from harness.kernels import Array
-from harness.kernels.jit import working_seconds
+from harness.kernels.clock import working_seconds
 from harness.players import choice
-from harness.players.activity import Activity
+from harness.players.activity import Activity, Forfeits
 from harness.players.player import DEALT_ORDER, Player
+from harness.tournament.config.plan import MAX_GAMES
 
 _BATCH_BYTES = 1 << 22  # small enough for the processor's cache
 _BATCH_SIZES = (256, 32_768)
@@ -97,12 +100,17 @@ class Referee:
             player = o if batch.side else x
             if batch.ply < listed.shape[1]:
                 cells = listed[numbers[batch.ids] % len(listed), batch.ply]
-                open_rows = np.flatnonzero(cells == NO_MOVE)
-                if len(open_rows):
-                    cells[open_rows] = self._timed_choice(player, batch.take(open_rows))
-                batch.advance(cells.astype(np.uint16), record)
+                rows = np.flatnonzero(cells == NO_MOVE)
+                player.faults = {}
+                if len(rows):
+                    cells[rows] = self._timed_choice(player, batch.take(rows))
+                faults = {int(rows[row]): error for row, error in player.faults.items()}
             else:
-                batch.advance(self._timed_choice(player, batch), record)
+                cells, faults = self._timed_choice(player, batch), player.faults
+            if faults:
+                kinds = self._note_forfeits(player.name, faults, batch, numbers)
+                batch, cells = batch.forfeit(kinds, record), cells[kinds == 0]
+            batch.advance(cells.astype(np.uint16, copy=False), record)
 
     def _timed_choice(self, player: Player, batch: Batch) -> Array:
         began, player.activity = working_seconds(), Activity()
@@ -110,3 +118,19 @@ class Referee:
         player.activity.add(Activity(len(batch), working_seconds() - began))
         self.activity.setdefault(player.name, Activity()).add(player.activity)
         return cells
+
+    def _note_forfeits(
+        self, name: str, faults: dict[int, RunError], batch: Batch, numbers: Array
+    ) -> Array:
+        """(games,) int8: each game's kind of fault, or 0."""
+        kinds, games = np.zeros(len(batch), np.int8), numbers[batch.ids] + 1
+        kinds[list(faults)] = [FAULT_KINDS.index(error.fault) for error in faults.values()]
+        # A presumed fault is no case to show, so any real one comes before it.
+        games[[row for row, error in faults.items() if error.is_presumed]] += MAX_GAMES
+        for kind in np.unique(kinds[kinds != 0]):
+            rows = np.flatnonzero(kinds == kind)
+            row = rows[games[rows].argmin()]
+            (position,) = batch.take(np.array([row])).positions()
+            first = Forfeits(len(rows), int(games[row]), str(position), str(faults[row]))
+            self.activity[name].add(Activity(forfeits={FAULT_KINDS[kind]: first}))
+        return kinds

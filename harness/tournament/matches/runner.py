@@ -1,19 +1,14 @@
 """The one runner of matches: in this process, by a pool of local ones, or on a cluster."""
 
 import importlib
-import os
-import signal
-import threading
-import time
 import uuid
-import warnings
 from collections.abc import Iterable, Iterator
 from concurrent import futures
-from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Protocol
 
-from harness.errors import HarnessWarning, InputError, RunError, about, warn
-from harness.inputs.values import Range, read_whole
+from harness.errors import InputError, RunError, about, warn
+from harness.inputs.values import Range, listing, read_whole
+from harness.tournament.matches.local_pool import LocalPool
 from harness.tournament.matches.schedule import Schedule
 from harness.tournament.matches.shards import (
     Keep,
@@ -27,13 +22,6 @@ from harness.tournament.matches.shards import (
 MAX_JOBS = 1024
 _SECONDS_WORTH_A_POOL = 3.0
 _POLL_SECONDS = 0.25
-_WORKER_ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    # Otherwise glibc gives each shard's arrays back to the system, only to ask for them again.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
-}
 
 
 class Pool(Protocol):
@@ -41,6 +29,9 @@ class Pool(Protocol):
         """How many shards it can play at once just now."""
 
     def submit(self, shard: Shard) -> "futures.Future[ShardResult]": ...
+
+    def interrupt(self) -> bool:
+        """Pass Ctrl-C on to the shards in hand, if it can."""
 
     def explain(self, error: Exception) -> str:
         """Why a shard was lost, for an error that isn't ours."""
@@ -83,6 +74,10 @@ class MatchRunner:
     def size(self) -> int:
         """How many shards it plays at once just now."""
         return self._pool.size() if self._pool else 1
+
+    def drop(self, name: str) -> None:
+        """Play no more of that entrant's matches. Shards that are under way still come back."""
+        self._schedule.drop(name)
 
     def play(
         self, wanted: Iterable[tuple[Match, range]], keep: Keep | None = None
@@ -135,6 +130,10 @@ class MatchRunner:
                     importlib.import_module(self._needed_later.pop())
                 done, _ = futures.wait(running, _POLL_SECONDS, futures.FIRST_COMPLETED)
                 finished = [(running.pop(future), future.result()) for future in done]
+            except KeyboardInterrupt as interrupt:
+                for note in _who_was_playing(pool, running):
+                    interrupt.add_note(note)
+                raise
             except (InputError, RunError) as error:
                 raise type(error)(*error.args) from None
             except Exception as error:
@@ -147,62 +146,11 @@ class MatchRunner:
                     yield shard, played
 
 
-class LocalPool:
-    """Spawned processes. loky sends lambdas too, and doesn't run the user's script again."""
-
-    def __init__(self, jobs: int) -> None:
-        import loky
-
-        self._jobs = jobs
-        self._executor: Any = loky.ProcessPoolExecutor(
-            jobs, initializer=_prepare_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
-        )
-
-    def size(self) -> int:
-        return self._jobs
-
-    def submit(self, shard: Shard) -> "futures.Future[ShardResult]":
-        with _ctrl_c_held_back():
-            future: futures.Future[ShardResult] = self._executor.submit(play_shard, shard)
-        return future
-
-    def explain(self, error: Exception) -> str:
-        if isinstance(error, futures.BrokenExecutor):
-            return (
-                "a worker process died: it was killed, ran out of memory, or a strategy crashed it"
-            )
-        return f"a worker failed with {type(error).__name__}: {error}"
-
-    def close(self) -> None:
-        self._executor.shutdown(wait=True, kill_workers=True)
-
-
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A process started in this block can't be interrupted while it imports."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _prepare_worker(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
-    os.dup2(2, 1)  # a strategy's prints must not spoil --json
-    warnings.simplefilter("ignore", HarnessWarning)  # the parent gives each once
-    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
-
-
-def _die_with(parent: int) -> None:
-    import psutil
-
-    try:
-        watched = psutil.Process(parent)
-        while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(_POLL_SECONDS)
-    finally:
-        os._exit(1)
+def _who_was_playing(pool: Pool, running: "dict[futures.Future[ShardResult], Shard]") -> list[str]:
+    notes: list[str] = []
+    if pool.interrupt():
+        for future in futures.wait(running, _POLL_SECONDS).done:
+            notes += getattr(future.exception(), "__notes__", ())
+    matches = {f"{it.match.first.name!r} v {it.match.second.name!r}" for it in running.values()}
+    in_hand = [f"The games under way were {listing(sorted(matches))}."] * bool(matches)
+    return list(dict.fromkeys(notes)) or in_hand

@@ -43,6 +43,15 @@ class Schedule:
     def add(self, wanted: Iterable[tuple[Match, range]]) -> None:
         self._waiting.extend(wanted)
 
+    def drop(self, name: str) -> None:
+        def stays(match: Match) -> bool:
+            return name not in (match.first.name, match.second.name)
+
+        self._waiting = deque(each for each in self._waiting if stays(each[0]))
+        for key, (match, _) in self._held.items():
+            if not stays(match):
+                self._held[key] = match, range(0)
+
     def next_cut(self, workers: int) -> tuple[Match, range]:
         match, pairs = self._waiting.popleft()
         unit, pair_seconds = match.conditions.unit_pairs, self._pair_seconds(match)

@@ -12,7 +12,7 @@ from harness.entrants.identity import Entrant
 from harness.errors import RunError
 from harness.game import Board, Games
 from harness.kernels import Array
-from harness.kernels.jit import working_seconds
+from harness.kernels.clock import working_seconds
 from harness.players.activity import Activity
 from harness.players.player import Player
 from harness.tournament.config.plan import Conditions, Pairing
@@ -20,7 +20,7 @@ from harness.tournament.matches.outcomes import outcomes_of
 from harness.tournament.matches.referee import Referee
 from harness.version import __version__
 
-_PLAYERS_KEPT = 12
+PLAYERS_KEPT = 24
 # By run and thread, the latest last. They keep the positions that they have worked out.
 _kept_players: dict[tuple[str, int], dict[object, Player]] = {}
 
@@ -126,5 +126,5 @@ def _player(shard: Shard, entrant: Entrant, seat: int) -> Iterator[Player]:
     yield player
     if player.learns:  # its memories may be large, and are of no further use
         kept.pop(key).close()
-    elif len(kept) > _PLAYERS_KEPT:
+    elif len(kept) > PLAYERS_KEPT:
         kept.pop(next(iter(kept))).close()

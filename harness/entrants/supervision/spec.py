@@ -1,0 +1,199 @@
+"""A user's entry as the harness knows it when only a host process may load its code."""
+
+import hashlib
+import numbers
+import os
+import random
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from harness.entrants.catalog import Origin, installed, user_path
+from harness.entrants.identity import code_hashes
+from harness.entrants.options import SHARED
+from harness.entrants.pickling import pack
+from harness.entrants.spec import Spec
+from harness.entrants.supervision.host import Description, OnBoard
+from harness.entrants.supervision.hosted import HostProcess
+from harness.entrants.supervision.limits import Limits
+from harness.entrants.supervision.scorer import HostedScorer
+from harness.errors import InputError, RunError
+from harness.game import Batch, Board, Position
+from harness.players.memory.file import MemoryFile
+from harness.players.scorer import Scorer
+
+_POSITIONS_TRIED = 6
+_BOARDS_TRIED = 3
+
+
+class LoadFailure(InputError):
+    """A user's entry doesn't load. `hashes` are of the files that could be read."""
+
+    printed = ""
+    hashes: dict[str, str]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SupervisedSpec(Spec):
+    """Its `options` are only those that all strategies share. A host knows the others."""
+
+    known: Description = field(repr=False)
+    limits: Limits
+
+    @classmethod
+    def of(cls, known: Description, limits: Limits) -> "SupervisedSpec":
+        origin = Origin(known.use, given=known.use if known.is_object else None)
+        return cls(origin, known.options, known=known, limits=limits)
+
+    def with_options(self, given: Mapping[str, Any], folder: Path = Path()) -> Spec:
+        if not given:
+            return self
+        calls = [("change", given, folder), ("describe", list(self.known.boards))]
+        return self.of(_in_a_host(self.known.parcel, Path(), self.limits, calls), self.limits)
+
+    def apply(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """`function(spec, *arguments)` for the real spec."""
+        return _in_a_host(self.known.parcel, Path(), self.limits, [("apply", function, *arguments)])
+
+    @property
+    def doc(self) -> str:
+        return self.known.doc
+
+    @property
+    def is_learner(self) -> bool:
+        return self.known.is_learner
+
+    @property
+    def name(self) -> str:
+        return self.known.name
+
+    def plain(self, moved: Callable[[str], str] = str) -> dict[str, Any]:
+        shared = {name: self.options[name] for name in SHARED}
+        return dict(_with_paths(self.known.plain, moved)) | shared
+
+    def seconds_per_move(self, board: Board) -> float:
+        return self._on(board).seconds_per_move
+
+    def scorer(self, board: Board) -> Scorer:
+        return HostedScorer(board, self.known.parcel, self._on(board), self.limits)
+
+    def _on(self, board: Board) -> OnBoard:
+        if board not in self.known.boards:
+            more = _in_a_host(self.known.parcel, Path(), self.limits, [("describe", [board])])
+            self.known.boards.update(more.boards)
+        return self.known.boards[board]
+
+
+code_hashes.register(SupervisedSpec, lambda spec: dict(spec.known.hashes))
+
+
+def supervised_spec(entry: Any, folder: Path, boards: Sequence[Board], limits: Limits) -> Spec:
+    """A config's entry, checked on the boards. A user's is loaded in a process of its own.
+
+    Raises LoadFailure if that fails.
+    """
+    if isinstance(entry, SupervisedSpec):
+        return replace(entry, limits=limits)
+    if not (code := _users_code_in(entry)):
+        spec = Spec.parse(entry, folder)
+        for board in boards:
+            spec.check(board)
+        return spec
+    try:
+        known = _in_a_host(_packed(entry, code), folder, limits, [("describe", boards)])
+    except LoadFailure as failure:
+        failure.hashes = _readable_hashes(code, folder)
+        raise
+    return SupervisedSpec.of(known, limits)
+
+
+def try_out(entry: Any, folder: Path, boards: Sequence[Board], limits: Limits) -> list[str]:
+    """What goes wrong when a user's entry is asked about a few positions of each board."""
+    limits = replace(limits, faults="stop", move_time=limits.move_time or limits.start_time)
+    if not _users_code_in(entry):
+        return []
+    try:
+        spec = supervised_spec(entry, folder, boards[:_BOARDS_TRIED], limits)
+        for board in boards[:_BOARDS_TRIED]:
+            with closing(spec.scorer(board)) as scorer:
+                if scorer.memory:
+                    scorer.memory.begin(np.zeros(1, np.uint64), None)
+                for position in _some_positions(board):
+                    batch = Batch.of([position])
+                    scorer.score(batch, batch.legal, exact=False)
+                if scorer.warning:
+                    return [scorer.warning]
+    except (InputError, RunError) as error:
+        return [str(error)]
+    return []
+
+
+def _some_positions(board: Board) -> list[Position]:
+    """The first few of one random game, and its last."""
+    chance, positions = random.Random(0), [Position(board)]
+    while not positions[-1].result:
+        positions.append(positions[-1].play(chance.choice(positions[-1].legal_moves)))
+    return list(dict.fromkeys(positions[:-1][: _POSITIONS_TRIED - 2] + positions[-3:-1]))
+
+
+def _in_a_host(parcel: bytes, folder: Path, limits: Limits, calls: list[tuple[Any, ...]]) -> Any:
+    """What the last of the calls returns, in a process that lives only for them."""
+    with closing(HostProcess(limits)) as host:
+        try:
+            for method, *arguments in [("load", parcel, folder), *calls]:
+                answer = host.call(method, limits.start_time, *arguments)
+        except (InputError, RunError) as error:
+            is_input = isinstance(error, InputError)
+            failure = LoadFailure(*error.args if is_input else [f"{error} when it was loaded"])
+            failure.printed, failure.hashes = host.take_printed(), {}
+            raise failure from None
+    return answer
+
+
+def _users_code_in(entry: Any) -> list[Any]:
+    """The texts in an entry that name a Python file, and its objects that aren't installed."""
+    entry = getattr(entry, "_spec", entry)  # what harness.heuristic returned
+    if isinstance(entry, SupervisedSpec):
+        return [entry]
+    if isinstance(entry, Spec):
+        origin = entry.origin
+        own = [origin.use] if origin.file else [origin.given] * (origin.given is not None)
+        return own + _users_code_in([*entry.options.values()])
+    if isinstance(entry, Mapping):
+        entry = [*entry.keys(), *entry.values()]
+    if isinstance(entry, list | tuple):
+        return [code for part in entry for code in _users_code_in(part)]
+    if isinstance(entry, str):
+        return [entry] if re.search(r"\.py\s*:", entry, re.IGNORECASE) else []
+    is_data = entry is None or isinstance(entry, numbers.Number | os.PathLike | MemoryFile)
+    return [] if is_data or any(entry is known for known in installed().values()) else [entry]
+
+
+def _packed(entry: Any, code: list[Any]) -> bytes:
+    try:
+        return pack(entry, code)
+    except Exception as error:
+        raise LoadFailure(f"it can't be sent to a process of its own: {error}") from None
+
+
+def _readable_hashes(code: list[Any], folder: Path) -> dict[str, str]:
+    hashes = {}
+    for name in (text.rpartition(":")[0].strip() for text in code if isinstance(text, str)):
+        with suppress(OSError, ValueError):
+            hashes[name] = hashlib.sha256(user_path(name, folder).read_bytes()).hexdigest()
+    return hashes
+
+
+def _with_paths(value: Any, moved: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {_with_paths(key, moved): _with_paths(each, moved) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_with_paths(each, moved) for each in value]
+    if isinstance(value, str):
+        return re.sub("\0(.*?)\0", lambda path: moved(path[1]), value)
+    return value

@@ -1,0 +1,110 @@
+"""Worker processes on this machine."""
+
+import os
+import pickle
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Iterator
+from concurrent import futures
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psutil
+
+from harness.entrants.pickling import pack
+from harness.errors import HarnessWarning
+from harness.tournament.matches.shards import Shard, ShardResult, play_shard
+
+_POLL_SECONDS = 0.25
+_WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Otherwise glibc gives each shard's arrays back to the system, only to ask for them again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
+
+
+class LocalPool:
+    """Spawned processes. loky sends lambdas too, and doesn't run the user's script again."""
+
+    def __init__(self, jobs: int) -> None:
+        import loky
+
+        self._jobs = jobs
+        self._executor: Any = loky.ProcessPoolExecutor(
+            jobs, initializer=_prepare_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+        )
+
+    def size(self) -> int:
+        return self._jobs
+
+    def submit(self, shard: Shard) -> "futures.Future[ShardResult]":
+        with _ctrl_c_held_back():
+            future: futures.Future[ShardResult] = self._executor.submit(_play_parcel, pack(shard))
+        return future
+
+    def interrupt(self) -> bool:
+        if not hasattr(signal, "SIGUSR1"):
+            return False
+        for worker in list(self._executor._processes):
+            with suppress(OSError):
+                os.kill(worker, signal.SIGUSR1)
+        return True
+
+    def explain(self, error: Exception) -> str:
+        if isinstance(error, futures.BrokenExecutor):
+            return (
+                "a worker process died: it was killed, ran out of memory, or a strategy crashed it"
+            )
+        return f"a worker failed with {type(error).__name__}: {error}"
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=True, kill_workers=True)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A process started in this block can't be interrupted while it imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGUSR1})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _prepare_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
+    _on_parents_interrupt(signal.SIG_IGN)
+    os.dup2(2, 1)  # a strategy's prints must not spoil --json
+    warnings.simplefilter("ignore", HarnessWarning)  # the parent gives each once
+    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+
+
+def _play_parcel(parcel: bytes) -> ShardResult:
+    # The parent's signal becomes a KeyboardInterrupt, whose note names the strategy at work.
+    _on_parents_interrupt(signal.default_int_handler)
+    try:
+        return play_shard(pickle.loads(parcel))
+    finally:
+        _on_parents_interrupt(signal.SIG_IGN)
+
+
+def _on_parents_interrupt(handler: Any) -> None:
+    if hasattr(signal, "SIGUSR1"):
+        signal.signal(signal.SIGUSR1, handler)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGUSR1})
+
+
+def _die_with(parent: int) -> None:
+    try:
+        watched = psutil.Process(parent)
+        while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_POLL_SECONDS)
+    finally:
+        os._exit(1)
