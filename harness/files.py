@@ -1,7 +1,7 @@
 """Writing files that are whole or absent."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -20,18 +20,22 @@ def writing(path: Path) -> Iterator[None]:
         raise RunError(f"can't write {path}: {error.strerror or error}") from None
 
 
-def write_atomically(path: Path, content: bytes | str, durable: bool = False) -> None:
+def write_atomically(
+    path: Path, content: bytes | str | Iterable[bytes], durable: bool = False
+) -> None:
     """Write a file so that a kill or a full disk leaves either the old one or the new one.
 
-    So does a power cut if it is `durable`, which takes some milliseconds.
+    So does a power cut if it is `durable`, which takes some milliseconds. Long content can come
+    in chunks.
     """
+    content = content.encode() if isinstance(content, str) else content
     # Readers of a Parquet folder skip names that begin with a dot.
     unfinished = path.with_name(f".{path.name}.{os.getpid()}{UNFINISHED_SUFFIX}")
     with writing(path):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with unfinished.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                file.writelines([content] if isinstance(content, bytes) else content)
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())

@@ -507,11 +507,11 @@ def test_a_stored_run_of_a_users_file_opens_and_replays(stored):
 
 def test_a_stored_run_of_a_users_file_can_be_extended(stored):
     config, out = stored / "user" / "run.yaml", stored / "user" / "run"
-    before = stamps(out / "games.parquet")
+    before = games_of(out)
     results = harness.run(config, out=out, games=16, resume=True)
     assert games_of(results) == games_of(out) == games_of(harness.run(config, games=16))
     assert_as_released("stored run, extended", digest_of_games(results))
-    assert before.items() < stamps(out / "games.parquet").items()
+    assert before.items() < games_of(out).items()
 
 
 def test_a_finished_tuning_is_shown_again_and_not_played(stored):

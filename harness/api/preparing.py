@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.entrants.catalog import user_path
-from harness.errors import warn
+from harness.errors import InputError, warn
 from harness.files import PathLike
 from harness.reporting.file_names import report_files
 from harness.tournament.config.forecast import cautions
@@ -27,14 +27,21 @@ class Job:
     ) -> "Job":
         """Read the config, and warn of what looks unintended in it."""
         loaded = Config.load(config, seed=seed, games=games)
+        if loaded.unloaded and command != "run":
+            raise InputError(*loaded.load_failures)
         for caution in cautions(loaded):
             warn(caution)
         path = None if out is None else Path(out)
         return cls(loaded, path, Manifest.of(command, loaded, path))
 
-    def claimed(self, resume: bool, force: bool) -> AbstractContextManager[None]:
+    def claimed(
+        self, resume: bool, force: bool, update: bool = False
+    ) -> AbstractContextManager[Manifest]:
+        """Its value is the manifest, with what the folder knew already."""
         if self.out is None:
-            return nullcontext()
+            return nullcontext(self.manifest)
         files = [user_path(name, self.config.folder) for name in self.manifest.user_files]
         inputs = [*filter(None, [self.config.path]), *files]
-        return folder.claimed(Claim(self.out, self.manifest, resume, force, report_files, inputs))
+        return folder.claimed(
+            Claim(self.out, self.manifest, resume or update, force, report_files, inputs, update)
+        )

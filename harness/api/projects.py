@@ -8,10 +8,11 @@ from harness.entrants.options import FOR_LEARNERS, SHARED
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.files import PathLike, write_atomically
-from harness.tournament.config.forecast import Check, cautions, repetition_notes
+from harness.tournament.config.forecast import Check, cautions, repetition_notes, trial_failures
 from harness.tournament.config.reading import Config, ConfigSource
 
 _STARTER_FILES = ("tournament.yaml", "mine.py")
+_CLASS_FILES = ("class.yaml", *(f"submissions/{name}.py" for name in ("ada", "ben", "cleo", "dev")))
 
 
 def list_strategies() -> list[Listing]:
@@ -30,26 +31,38 @@ def list_strategies() -> list[Listing]:
     return listings
 
 
-def init(folder: PathLike = ".") -> list[Path]:
-    """Write a starter config and heuristic into the folder, and return their paths."""
-    paths = [Path(folder) / name for name in _STARTER_FILES]
+def init(folder: PathLike = ".", *, classroom: bool = False) -> list[Path]:
+    """Write a starter config and heuristic into the folder, and return their paths.
+
+    With `classroom`, write a config for a class and a few submissions instead.
+    """
+    names = _CLASS_FILES if classroom else _STARTER_FILES
+    paths = [Path(folder) / name for name in names]
     if Path(folder).is_file():
         raise InputError(f"{folder} is a file; name a folder")
     for path in filter(Path.exists, paths):
         raise InputError(f"{path} exists already, and was left as it is. Name another folder")
-    for path in paths:
-        write_atomically(
-            path, (resources.files("harness.api") / "starter" / path.name).read_bytes()
-        )
+    for name, path in zip(names, paths, strict=True):
+        write_atomically(path, (resources.files("harness.api") / "starter" / name).read_bytes())
     return paths
 
 
 def check(config: ConfigSource) -> Check:
-    """Find a config's faults and its size without playing. Raises InputError with all faults."""
+    """Find a config's faults and its size, and try each user's entry on a few positions.
+
+    Raises InputError with all faults of the config. An entry that fails gets a warning.
+    """
     loaded = Config.load(config)
     if not (loaded.tune or loaded.randomness):
         loaded.require_meetings()
-    plan = loaded.plan
+    plan, names = loaded.plan.without(loaded.unloaded), list(loaded.plan.names)
     boards, pairings = list(map(str, plan.boards)), len(plan.boards) * len(plan.meetings)
-    warnings = [*cautions(loaded), *repetition_notes(loaded)]
-    return Check(boards, list(plan.names), pairings, plan.total_games, warnings, loaded.plain())
+    failures = trial_failures(loaded)
+    warnings = [
+        *loaded.load_failures,
+        *(f"{name!r} fails: {what}" for name, found in failures.items() for what in found),
+        *cautions(loaded),
+        *repetition_notes(loaded, failures),
+    ]
+    failing = [name for name in names if name in failures or name in loaded.unloaded]
+    return Check(boards, names, pairings, plan.total_games, warnings, loaded.plain(), failing)

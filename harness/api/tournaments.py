@@ -4,19 +4,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.api.preparing import Job
-from harness.errors import InputError, about
+from harness.entrants.identity import code_hashes
+from harness.entrants.spec import Spec
+from harness.errors import InputError, about, warn
 from harness.files import PathLike
 from harness.game import Board
-from harness.inputs.values import Range, Whole, read_name, read_whole
-from harness.tournament.config.reading import ConfigSource
+from harness.inputs.values import Range, Whole, read_own_name, read_whole
+from harness.tournament.config.reading import Config, ConfigSource
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.replay import Replay, replay_game
 from harness.tournament.results.exact_checks import cheap_exact_odds
 from harness.tournament.round_robin import RoundRobin
-from harness.tournament.storage import folder
+from harness.tournament.storage import folder, logs
 from harness.tournament.storage.exact_file import read_exact_odds, write_exact_odds
 from harness.tournament.storage.game_files import GameStore
 from harness.tournament.storage.manifest import Manifest
+from harness.tournament.storage.withdrawal import too_few_left
 
 if TYPE_CHECKING:
     from harness.tournament.results.results import Results
@@ -33,34 +36,40 @@ def run(
     force: bool = False,
     scheduler: str | None = None,
     progress: bool = False,
+    update: bool = False,
 ) -> "Results":
     """Play the tournament in a YAML file or a dict. With `out`, store it and report on it there.
 
     `seed` and `games` override the config's. `jobs` is the number of processes, by default one
     for each core; `scheduler` is the address of a Dask cluster to use instead. `resume` finishes
-    or extends the run in `out`, and `force` replaces it.
+    or extends the run in `out`, and `force` replaces it. `update` resumes too, plays the pairings
+    of changed entries again, and drops those of entries that are gone.
     """
     job = Job.read("run", config, out, seed, games)
     job.config.require_meetings()
-    plan, specs = job.config.plan, job.config.strategies
+    _require_entries(job.manifest)
     slow_import = "reporting.tournament_files" if job.out else "tournament.results.results"
     runner = MatchRunner(jobs, scheduler, needed_later=[f"harness.{slow_import}"])
-    with runner, job.claimed(resume, force):
-        tournament = RoundRobin(plan, GameStore(job.out, repair=True))
-        tournament.play(specs, runner, progress)
-        results = _results(tournament, job.manifest, job.out)
+    with runner, job.claimed(resume, force, update) as manifest:
+        _require_entries(manifest)
+        for name, entry in job.config.unloaded.items():
+            warn(f"{name!r} is withdrawn: {manifest.withdrawn[name].reason}")
+            logs.delete_log(job.out, name)
+            logs.add_to_logs(job.out, {name: entry.printed})
+        tournament = RoundRobin(manifest, GameStore(job.out, repair=True))
+        tournament.play(job.config.strategies, runner, progress, update)
+        results = _results(tournament, job.out)
         if job.out is not None:
-            write_exact_odds(job.out, cheap_exact_odds(plan, specs))
+            write_exact_odds(job.out, cheap_exact_odds(tournament.plan, _trusted(job.config)))
             _write_report(results, job.out)
     return results
 
 
 def load(out: PathLike) -> "Results":
     """The results in a folder, worked out from its games. The run may be partial."""
-    manifest = _run_manifest(Path(out))
-    tournament = RoundRobin(manifest.plan, GameStore(Path(out)))
+    tournament = RoundRobin(_run_manifest(Path(out)), GameStore(Path(out)))
     tournament.read_stored()
-    return _results(tournament, manifest, Path(out))
+    return _results(tournament, Path(out))
 
 
 def report(out: PathLike) -> "Results":
@@ -87,12 +96,28 @@ def replay(out: PathLike, *, x: str, o: str, game: Whole = 1, board: object = No
     on = Board.parse(board or (plan.boards[0] if len(plan.boards) == 1 else "3x3"))
     if on not in plan.boards:
         raise InputError(f"this run has no {on}; choose from {', '.join(map(str, plan.boards))}")
-    x, o = (read_name(str(name), plan.names, "strategy") for name in (x, o))
+    x, o = (read_own_name(name, manifest.full_plan.names) for name in (x, o))
+    for name in sorted({x, o} & manifest.withdrawn.keys()):
+        raise InputError(f"{name!r} is withdrawn, so none of its games were kept")
     if (x, o) not in plan.meetings and (o, x) not in plan.meetings:
         raise InputError(f"{x} and {o} didn't meet in this run")
     with about("--game"):
         number = read_whole(game, Range(1, plan.pairs))
     return replay_game(Path(out), manifest, on, x, o, number)
+
+
+def _require_entries(manifest: Manifest) -> None:
+    if manifest.leaves_too_few:
+        raise InputError(too_few_left(manifest.withdrawn))
+
+
+def _trusted(config: Config) -> dict[str, Spec]:
+    """The strategies to ask about every position. A supervised one may hang in any of them."""
+    return {
+        name: spec
+        for name, spec in config.strategies.items()
+        if not (config.limits.supervises and code_hashes(spec))
+    }
 
 
 def _run_manifest(out: Path) -> Manifest:
@@ -105,11 +130,11 @@ def _run_manifest(out: Path) -> Manifest:
     return manifest
 
 
-def _results(tournament: RoundRobin, manifest: Manifest, out: Path | None) -> "Results":
+def _results(tournament: RoundRobin, out: Path | None) -> "Results":
     # pandas and SciPy take seconds to import, and the first games needn't wait for that.
     from harness.tournament.results.results import Results
 
-    return Results(manifest, tournament.totals, tournament.store, out)
+    return Results(tournament.manifest, tournament.totals, tournament.store, out)
 
 
 def _write_report(results: "Results", out: Path) -> None:

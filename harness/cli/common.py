@@ -4,6 +4,7 @@ Commands import the modules that do the work inside their bodies, to keep `--hel
 Numbers are taken as text, so that a flag reads `10,000` or `5%` just as a config does.
 """
 
+import inspect
 import json
 import pkgutil
 import sys
@@ -94,6 +95,10 @@ def config_command(name: str, render: str, summary: str) -> Callable[..., None]:
         resume: Annotated[
             bool, typer.Option("--resume", help="Play only what the folder still lacks.")
         ] = False,
+        update: Annotated[
+            bool,
+            typer.Option("--update", help="Resume, and replace the games of changed entries."),
+        ] = False,
         force: Annotated[
             bool, typer.Option("--force", help="Replace the run in the folder.")
         ] = False,
@@ -101,8 +106,12 @@ def config_command(name: str, render: str, summary: str) -> Callable[..., None]:
         as_json: AsJson = False,
     ) -> None:
         where = {"out": results_folder(out, config), "resume": resume, "force": force}
+        where |= {"update": True} if update else {}
         how = {"seed": seed, "games": games, "jobs": jobs, "scheduler": scheduler, "progress": True}
         answer(lambda: warn_of(getattr(harness, name)(config, **where, **how)), render, as_json)
 
     command.__doc__ = summary
+    signature = inspect.signature(command)
+    flags = [it for it in signature.parameters.values() if it.name != "update" or name == "run"]
+    vars(command)["__signature__"] = signature.replace(parameters=flags)
     return command

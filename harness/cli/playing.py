@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from harness.cli import common
-from harness.errors import Faults, InputError
+from harness.errors import Faults, InputError, warn
 from harness.inputs.values import Range, read_name, read_whole
 
 commands = typer.Typer()
@@ -74,5 +74,8 @@ def serve(
     faults.raise_any()
     if memory is not None and memory.exists() and not memory.is_dir():
         raise InputError(f"--memory: {memory} is a file, but `serve` needs a folder")
-    strategies = {} if config is None else Config.load(config).strategies
+    loaded = None if config is None else Config.load(config)
+    for failure in loaded.load_failures if loaded else ():
+        warn(failure)
+    strategies = loaded.strategies if loaded else {}
     server.serve(Roster(strategies, memory), number, max_side)

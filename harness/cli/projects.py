@@ -14,11 +14,14 @@ commands = typer.Typer()
 @commands.command(epilog="Example: mnk init demo")
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write them.")] = Path(),
+    classroom: Annotated[
+        bool, typer.Option("--class", help="Write a class instead: a config and submissions.")
+    ] = False,
     as_json: common.AsJson = False,
 ) -> None:
     """Write a starter config and a heuristic to edit."""
     common.answer(
-        lambda: harness.init(folder),
+        lambda: harness.init(folder, classroom=classroom),
         "projects:render_starter",
         as_json,
         lambda paths: {"files": list(map(str, paths))},
@@ -33,5 +36,5 @@ def list_strategies(as_json: common.AsJson = False) -> None:
 
 @commands.command(epilog="Example: mnk check configs/boards.yaml")
 def check(config: common.ConfigArgument, as_json: common.AsJson = False) -> None:
-    """Find a config's faults and its size, without playing."""
+    """Find a config's faults and its size, and try your own entries."""
     common.answer(lambda: common.warn_of(harness.check(config)), "projects:render_check", as_json)

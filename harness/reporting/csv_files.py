@@ -2,10 +2,8 @@
 
 import csv
 import io
-import os
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from harness.files import UNFINISHED_SUFFIX, write_atomically, writing
+from harness.files import write_atomically
 from harness.kernels import Array
 
 _LOOKS_LIKE_A_FORMULA = re.compile(r"\s*[=+\-@]")
@@ -32,18 +30,14 @@ def write_long_csv(
     columns: Sequence[str], blocks: Iterable[tuple[Sequence[str], Sequence[Array]]], path: Path
 ) -> None:
     """The same, a block at a time: texts that begin all its rows, then columns of whole numbers."""
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}{UNFINISHED_SUFFIX}")
-    with writing(path):
-        try:
-            with unfinished.open("wb") as file:
-                file.write(_row(columns))
-                for texts, numbers in blocks:
-                    start, lines = _row([*texts, ""])[:-1], _number_lines(numbers)
-                    file.writelines([start, lines[:-1].replace(b"\n", b"\n" + start), b"\n"])
-            unfinished.replace(path)
-        finally:
-            with suppress(OSError):
-                unfinished.unlink()
+
+    def chunks() -> Iterator[bytes]:
+        yield _row(columns)
+        for texts, numbers in blocks:
+            start, lines = _row([*texts, ""])[:-1], _number_lines(numbers)
+            yield from (start, lines[:-1].replace(b"\n", b"\n" + start), b"\n")
+
+    write_atomically(path, chunks())
 
 
 def _row(texts: Sequence[str]) -> bytes:

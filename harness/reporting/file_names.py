@@ -9,7 +9,10 @@ _PLOT = re.compile(
     rf"((results|head_to_head|sides|speed|learning|randomness|series)_{BOARD_TEXT}|boards|tuning)\.png"
 )
 _TABLES = {
-    "run": ("pairings.csv", "standings.csv", "comparisons.csv", "timing.csv", "learning.csv"),
+    "run": (
+        *("pairings.csv", "standings.csv", "comparisons.csv", "timing.csv", "learning.csv"),
+        *("overall.csv", "faults.csv"),
+    ),
     "tune": ("trials.csv", "best.yaml"),
     "randomness": ("randomness.csv", "series.csv"),
 }

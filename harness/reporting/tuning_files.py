@@ -13,6 +13,7 @@ from harness.reporting.plots import style
 from harness.reporting.plots.tuning import tuning_plots
 from harness.studies.tuning.trials import opponents_of
 from harness.studies.tuning.verdict import Tuning, column_of
+from harness.tournament.config.limit_settings import plain_limits
 from harness.tournament.config.reading import Config
 from harness.tournament.storage.manifest import Manifest
 
@@ -31,9 +32,11 @@ def write_tuning_files(tuning: Tuning, config: Config, manifest: Manifest, out: 
     if tuning.best != tuning.start:
         tuned = tuned.with_options(tuning.best, config.folder)
     specs = {tuning.strategy: tuned} | opponents
-    best = config.plan.plain() | {
-        "strategies": {name: spec.plain(from_out) for name, spec in specs.items()}
-    }
+    best = (
+        config.plan.plain()
+        | plain_limits(config.limits)
+        | {"strategies": {name: spec.plain(from_out) for name, spec in specs.items()}}
+    )
     notes = [tuning.verdict] + [
         f"{name} was a Python object: put its file in `use`, as in mine.py:{spec.origin.use}"
         for name, spec in specs.items()

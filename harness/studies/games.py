@@ -11,14 +11,16 @@ from harness.kernels import Array
 from harness.progress import progress_bar
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
+from harness.tournament.results.faults import costly_faults
 from harness.tournament.storage.folder import STUDY_GAMES
+from harness.tournament.storage.logs import add_to_logs
 from harness.tournament.storage.recheck import MOST_PAIRS, Recheck
 from harness.tournament.storage.shard_store import ShardStore, gaps, match_key
 
 
 class StudyGames:
     def __init__(self, runner: MatchRunner, out: Path | None, bar: Any) -> None:
-        self._runner, self._bar = runner, bar
+        self._runner, self._out, self._bar = runner, out, bar
         self._store = ShardStore(out and out / STUDY_GAMES, ".bin", repair=True)
         self._recheck = Recheck(runner, out)
         self._unchecked = set(self._store.reaches())
@@ -45,6 +47,9 @@ class StudyGames:
         self._bar.update(total - 2 * sum(len(pairs) for _, pairs in missing))
         for shard, played in self._runner.play(missing):
             self._recheck.note(played)
+            # Outcomes alone don't tell which games ended in a way that needn't happen again.
+            self._recheck.spare([name for name, it in played.activity.items() if costly_faults(it)])
+            add_to_logs(self._out, played.printed)
             self._store.put(keys[shard.match], shard.pairs, played.outcomes.tobytes())
             self._bar.update(2 * len(shard.pairs))
         return [self._read(keys[match], pairs) for match, pairs in wanted]
@@ -53,8 +58,13 @@ class StudyGames:
         self._unchecked.remove(key)
         first = range(MOST_PAIRS)
         lacking = gaps([pairs for pairs, _ in self._store.get(key, first)], first)
-        if first := first[: lacking[0].start if lacking else None]:
-            self._recheck.check(match, self._read(key, first))
+        first = first[: lacking[0].start if lacking else None]
+        if (
+            self._out
+            and first
+            and (change := self._recheck.change_in(match, self._read(key, first)))
+        ):
+            raise change.refusal(self._out)
 
     def _read(self, key: str, pairs: range) -> Array:
         shards = list(self._store.get(key, pairs))

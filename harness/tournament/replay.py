@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness.errors import InputError, warn
+from harness.errors import InputError, RunError, warn
 from harness.game import Board, Games, Position
 from harness.game.batch import RESULT_NAMES
 from harness.game.json_data import JsonData
@@ -22,7 +22,8 @@ from harness.tournament.storage.stored_strategies import stored_spec
 @dataclass(frozen=True)
 class Replay(JsonData):
     """`assessments` has the mover's view before each move. It is None for the first
-    `opening_plies` moves, and for a strategy whose code can't be found again."""
+    `opening_plies` moves, and for a strategy whose code can't be found again or fails. `end` is as
+    in games.parquet."""
 
     board: Board
     x: str
@@ -32,6 +33,7 @@ class Replay(JsonData):
     result: str
     opening_plies: int
     assessments: list[Assessment | None]
+    end: str
 
 
 def replay_game(out: Path, manifest: Manifest, board: Board, x: str, o: str, game: int) -> Replay:
@@ -60,12 +62,21 @@ def replay_game(out: Path, manifest: Manifest, board: Board, x: str, o: str, gam
     assessments: list[Assessment | None] = []
     for ply, cell in enumerate(moves):
         mover = players[ply % 2] if ply >= opening_plies else None
-        assessments.append(assess(mover, position, key) if mover else None)
+        assessments.append(_view(mover, position, key) if mover else None)
         position = position.play(cell)
     for player in filter(None, players):
         player.close()
     result = RESULT_NAMES[played[x, o].results[row]]
-    return Replay(board, x, o, game, moves, result, opening_plies, assessments)
+    end = game_files.END_NAMES[game_files.ends_of(played[x, o])[row]]
+    return Replay(board, x, o, game, moves, result, opening_plies, assessments, end)
+
+
+def _view(mover: Player, position: Position, key: int) -> Assessment | None:
+    try:
+        return assess(mover, position, key)
+    except RunError as error:
+        warn(f"the scores for move {position.ply + 1} can't be shown: {error}")
+        return None
 
 
 def _player(out: Path, manifest: Manifest, board: Board, name: str) -> Player | None:

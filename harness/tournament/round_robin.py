@@ -1,35 +1,48 @@
 """Filling a tournament's totals: from the stored shards, then by playing what is missing."""
 
+from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 from harness.entrants.identity import Entrant
 from harness.entrants.spec import Spec
+from harness.errors import RunError, warn
 from harness.game import Games
 from harness.players.activity import Activity
 from harness.progress import progress_bar
-from harness.tournament.config.plan import Pairing, Plan
+from harness.tournament.config.plan import Pairing
 from harness.tournament.matches.outcomes import outcomes_of
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match, Shard
+from harness.tournament.results.faults import costly_faults, costly_faults_in, withdrawal_of
 from harness.tournament.results.game_stats import GameStats
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.storage import game_files
 from harness.tournament.storage.folder import DifferentRun
 from harness.tournament.storage.game_files import GameStore
+from harness.tournament.storage.logs import add_to_logs, delete_log
+from harness.tournament.storage.manifest import Manifest
 from harness.tournament.storage.recheck import MOST_PAIRS, Recheck
 from harness.tournament.storage.shard_store import gaps
+from harness.tournament.storage.withdrawal import Withdrawal, too_few_left
+
+# Two blocks' supervised processes are as many as a worker keeps running.
+_ENTRIES_IN_A_BLOCK = 12
 
 
 class RoundRobin:
-    """A plan, and the games that have been played of it."""
+    """A run, and the games that have been played of it. Its plan shrinks with each withdrawal."""
 
-    def __init__(self, plan: Plan, store: GameStore) -> None:
-        self.plan, self.store = plan, store
-        self.totals = {it: PairingTotals(it, plan.conditions, plan.pairs) for it in plan.pairings}
+    def __init__(self, manifest: Manifest, store: GameStore) -> None:
+        self.manifest, self.store = manifest, store
+        self.plan, self._limits = manifest.plan, manifest.limits
+        self.totals = {pairing: self._no_games(pairing) for pairing in self.plan.pairings}
+        self._missing: dict[Pairing, list[range]] = {}
+        self._costly_faults: Counter[str] = Counter()
 
-    def read_stored(self) -> list[tuple[Pairing, range]]:
-        """Add up the stored games, and return the pairs that are still to be played."""
-        missing, wanted = [], range(self.plan.pairs)
+    def read_stored(self) -> None:
+        """Add up the stored games, and note the pairs that are still to be played."""
+        wanted = range(self.plan.pairs)
         for pairing, totals in self.totals.items():
             stored = []
             for pairs, data in self.store.get(pairing, wanted):
@@ -38,35 +51,113 @@ class RoundRobin:
                 stats = GameStats.of(pairing, self.plan.conditions, pairs.start, seatings, activity)
                 totals.add(pairs.start, outcomes_of(seatings), stats)
                 stored.append(pairs)
-            missing += [(pairing, gap) for gap in gaps(stored, wanted)]
-        return missing
+            self._missing[pairing] = gaps(stored, wanted)
 
-    def play(self, specs: Mapping[str, Spec], runner: MatchRunner, progress: bool) -> None:
-        """Play whatever isn't stored yet, saving each shard as it finishes."""
+    def play(
+        self, specs: Mapping[str, Spec], runner: MatchRunner, progress: bool, update: bool = False
+    ) -> None:
+        """Play whatever isn't stored yet, saving each shard as it finishes.
+
+        With `update`, an entry that no longer plays as it did starts afresh.
+        """
+        for pairing in set(self.manifest.full_plan.pairings) - set(self.totals):
+            self.store.delete(pairing)  # a kill may have come in the middle of a withdrawal
         if self.store.out and self.store.holds_more_than(self.plan):
             raise DifferentRun.because(self.store.out, "it has games that this config doesn't play")
-        missing, conditions = self.read_stored(), self.plan.conditions
+        self.read_stored()
         entrants = {name: Entrant(name, spec) for name, spec in specs.items()}
         matches = {
-            each: Match(each.board, entrants[each.first], entrants[each.second], conditions)
-            for each in self.totals
+            it: Match(it.board, entrants[it.first], entrants[it.second], self.plan.conditions)
+            for it in self.totals
         }
         recheck = Recheck(runner, self.store.out)
-        # The most varied pairings show a change soonest.
-        for totals in sorted(self.totals.values(), key=lambda it: -max(it.distinct_games)):
-            if totals.played and recheck.wants(match := matches[totals.pairing]):
-                seatings = self.store.first_games(totals.pairing, MOST_PAIRS)
-                if len(seatings[0]):
-                    recheck.check(match, outcomes_of(seatings), seatings)
-        wanted = [(matches[pairing], pairs) for pairing, pairs in missing]
-        done = sum(totals.games for totals in self.totals.values())
-        with progress_bar(progress and bool(wanted), self.plan.total_games, "games", done) as bar:
+        self._check_stored(matches, recheck, update)
+        self.store.migrate(self.plan)
+        self._costly_faults = costly_faults_in(self.totals.values())
+        for withdrawal in self.manifest.withdrawn.values():
+            self._costly_faults.update(withdrawal.opponents)
+        self._withdraw_offenders(runner)
+        wanted = [(matches[it], pairs) for it in self._in_order() for pairs in self._missing[it]]
+        shown = progress and bool(wanted)
+        with progress_bar(shown, self.plan.total_games, "games", self._games_played()) as bar:
             for shard, played in runner.play(wanted, keep=_file_and_stats):
                 pairing, (data, stats) = shard.match.pairing, played.kept
+                add_to_logs(self.store.out, played.printed)
+                if pairing not in self.totals:
+                    continue
                 recheck.note(played)
                 self.store.put(pairing, shard.pairs, data)
+                for name, done in played.activity.items():
+                    self._costly_faults[name] += costly_faults(done)
                 self.totals[pairing].add(shard.pairs.start, played.outcomes, stats)
                 bar.update(len(shard.pairs) * len(pairing.seatings))
+                if self._withdraw_offenders(runner):
+                    bar.total, bar.n = self.plan.total_games, self._games_played()
+
+    def _no_games(self, pairing: Pairing) -> PairingTotals:
+        return PairingTotals(pairing, self.plan.conditions, self.plan.pairs)
+
+    def _games_played(self) -> int:
+        return sum(totals.games for totals in self.totals.values())
+
+    def _in_order(self) -> list[Pairing]:
+        """The pairings, so that supervised processes are seldom started again."""
+        if not self._limits.supervises:
+            return list(self.totals)
+        boards = {board: index for index, board in enumerate(self.plan.boards)}
+        block = {name: index // _ENTRIES_IN_A_BLOCK for index, name in enumerate(self.plan.names)}
+        return sorted(
+            self.totals,
+            key=lambda it: (boards[it.board], sorted([block[it.first], block[it.second]])),
+        )
+
+    def _check_stored(
+        self, matches: Mapping[Pairing, Match], recheck: Recheck, update: bool
+    ) -> None:
+        # The most varied pairings show a change soonest.
+        for pairing in sorted(self.totals, key=lambda it: -max(self.totals[it].distinct_games)):
+            if not (self.totals[pairing].played and recheck.wants(matches[pairing])):
+                continue
+            assert self.store.out is not None
+            seatings = self.store.first_games(pairing, MOST_PAIRS)
+            if change := recheck.change_in(matches[pairing], outcomes_of(seatings), seatings):
+                if not update:
+                    raise change.refusal(self.store.out, can_update=True)
+                for name in change.names:
+                    warn(f"{name!r} plays all its games again: {change.evidence}")
+                    self._start_afresh(name)
+
+    def _start_afresh(self, name: str) -> None:
+        withdrawn = self.manifest.withdrawn
+        self._record({other: each.forgetting([name]) for other, each in withdrawn.items()})
+        delete_log(self.store.out, name)
+        for pairing in [pairing for pairing in self.totals if pairing.has(name)]:
+            self.store.delete(pairing)
+            self.totals[pairing] = self._no_games(pairing)
+            self._missing[pairing] = [range(self.plan.pairs)]
+
+    def _withdraw_offenders(self, runner: MatchRunner) -> bool:
+        """True if there were any."""
+        most = self._limits.max_faults
+        offenders = [name for name in self.plan.names if self._costly_faults[name] > most]
+        for name in offenders:
+            own = {pairing: totals for pairing, totals in self.totals.items() if pairing.has(name)}
+            withdrawal = withdrawal_of(name, own.values(), most)
+            self._record(self.manifest.withdrawn | {name: withdrawal})
+            runner.drop(name)
+            for pairing in own:
+                self.store.delete(pairing)
+                del self.totals[pairing]
+            warn(f"{name!r} is withdrawn: {withdrawal.reason}")
+        if offenders and self.manifest.leaves_too_few:
+            raise RunError(too_few_left(self.manifest.withdrawn))
+        return bool(offenders)
+
+    def _record(self, withdrawn: dict[str, Withdrawal]) -> None:
+        self.manifest = replace(self.manifest, withdrawn=withdrawn)
+        self.plan = self.manifest.plan
+        if self.store.out:
+            Manifest.amend(self.store.out, withdrawn=withdrawn)
 
 
 def _file_and_stats(

@@ -46,6 +46,7 @@ def tournament_page(results: Results, exact: ExactOdds, plots: dict[str, bytes])
         results=results,
         boards=boards,
         plots=plots,
+        forfeits=results.faults[results.faults.games > 0].to_dict("records"),
         games_checked=2 * PAIRS_CHECKED_FOR_BLUNDERS,
     )
 

@@ -9,6 +9,7 @@ from rich.console import Group
 from rich.text import Text
 
 from harness.entrants.catalog import Listing
+from harness.inputs.values import listing
 from harness.inputs.yaml_text import one_line
 from harness.players.tactics import TACTICS
 from harness.reporting.terminal.drawing import plain_table
@@ -25,8 +26,7 @@ _SHARED_OPTIONS = {
 
 
 def render_starter(paths: Sequence[Path]) -> Text:
-    config, heuristic = paths
-    return Text(f"Wrote {config} and {heuristic}.\nNext: mnk run {shlex.quote(str(config))}")
+    return Text(f"Wrote {listing(paths)}.\nNext: mnk run {shlex.quote(str(paths[0]))}")
 
 
 def render_listings(listings: Sequence[Listing]) -> Group:
@@ -45,8 +45,9 @@ def render_listings(listings: Sequence[Listing]) -> Group:
 
 
 def render_check(check: Check) -> Text:
+    failing = f", but these entries fail: {', '.join(check.failing)}" if check.failing else ""
     return Text(
-        "The config has no faults.\n"
+        f"The config has no faults{failing}.\n"
         f"Boards: {', '.join(check.boards)}\n"
         f"Strategies: {', '.join(check.strategies)}\n"
         f"Pairings: {check.pairings:,}\n"

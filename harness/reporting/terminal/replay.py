@@ -25,7 +25,8 @@ def render_replay(replay: Replay) -> Group:
         position = position.play(cell)
     winner = {"x": f"X wins ({replay.x})", "o": f"O wins ({replay.o})", "draw": "A draw"}
     final = draw_board(position, {}, position.winning_cells)
-    blocks.append([Text(winner[replay.result], "bold"), final])
+    forfeit = "" if position.result else f"{position.to_move.upper()} forfeits: {replay.end}"
+    blocks.append([Text(winner[replay.result], "bold"), final, *[Text(forfeit)] * bool(forfeit)])
     return Group(
         Text(f"Game {replay.game} on {replay.board}: {replay.x} (X) against {replay.o} (O)\n"),
         side_by_side(blocks),

@@ -7,26 +7,54 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from harness.inputs.values import printable
 from harness.reporting.terminal.drawing import plain_table
 from harness.stats import wording
 from harness.tournament.results.comparison import Comparison
 from harness.tournament.results.findings import findings
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.results import Results
+from harness.tournament.storage.logs import FOLDER as LOGS
 
 _CROSS_COLUMN_WIDTH = 7
 _LONGEST_NAME = 30
+_LONGEST_MESSAGE = 200
 
 
 def render_results(results: Results) -> Group:
     parts: list[RenderableType] = []
     for leaderboard in results.leaderboards:
         parts += [Text(), Text(str(leaderboard.board), "bold underline"), *_board(leaderboard)]
+    parts += _faults(results)
     partial = "" if results.complete else " so far (a partial run)"
     closing = f"\n{results.games_played:,} games{partial}."
     if results.out is not None:
         closing += f" Tables and plots are in {results.out}; open {results.out / 'report.html'}"
+        if (results.out / LOGS).is_dir():
+            closing += f"\nWhat the entries printed is in {results.out / LOGS}"
     return Group(*parts, Text(closing))
+
+
+def _faults(results: Results) -> Iterator[RenderableType]:
+    faults = results.faults[~results.faults.strategy.isin(list(results.manifest.withdrawn))]
+    if len(faults):
+        table = plain_table(
+            "Strategy", "Board", "Fault", "First case", "Games lost", text_columns=4
+        )
+        for it in faults.to_dict("records"):
+            texts = (it["strategy"], it["board"], it["kind"], f"{it['position']}: {it['message']}")
+            table.add_row(*(Text(_short(text)) for text in texts), f"{it['games']:,}")
+        yield from (Text(), Text("Forfeits", "bold underline"), table)
+    if results.withdrawn:
+        table = plain_table("Strategy", "Why none of its games count", text_columns=2)
+        for each in results.withdrawn:
+            table.add_row(Text(each["strategy"]), Text(_short(each["reason"])))
+        yield from (Text(), Text("Withdrawn", "bold underline"), table)
+
+
+def _short(message: str) -> str:
+    line = printable(" ".join(message.split()))
+    return line if len(line) <= _LONGEST_MESSAGE else f"{line[:_LONGEST_MESSAGE]}…"
 
 
 def _board(leaderboard: Leaderboard) -> Iterator[RenderableType]:
@@ -49,7 +77,9 @@ def _board(leaderboard: Leaderboard) -> Iterator[RenderableType]:
 def _standings(leaderboard: Leaderboard) -> Table:
     has_series = leaderboard.plan.conditions.series > 1
     columns = ["Wins", "Draws", "Losses", "Score", "95% interval", "Elo", "±"]
-    table = plain_table("#", "Strategy", *columns, *["Series W-D-L"] * has_series, text_columns=2)
+    has_forfeits = any(each.forfeits for each in leaderboard.standings)
+    columns += ["Series W-D-L"] * has_series + ["Forfeits"] * has_forfeits
+    table = plain_table("#", "Strategy", *columns, text_columns=2)
     table.columns[0].no_wrap = True
     for rank, each in enumerate(leaderboard.standings, start=1):
         table.add_row(
@@ -61,6 +91,7 @@ def _standings(leaderboard: Leaderboard) -> Table:
             wording.rating_figure(each.rating),
             wording.rating_margin(each.rating),
             *["-".join(map(str, each.series))] * has_series,
+            *[f"{each.forfeits:,}"] * has_forfeits,
         )
     return table
 

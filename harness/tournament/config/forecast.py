@@ -1,6 +1,6 @@
 """What can be said about a config before it is played: its length, and what looks unintended."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -8,11 +8,13 @@ from typing import Any
 
 from harness.entrants.chance import meet_without_chance
 from harness.entrants.spec import Spec
+from harness.entrants.supervision.limits import Limits
 from harness.errors import RunError
 from harness.game import Board, Openings
 from harness.game.board import unwinnable_note
 from harness.game.json_data import JsonData
 from harness.inputs.values import listing
+from harness.tournament.config.entries import a_few_at_a_time
 from harness.tournament.config.reading import Config
 
 _LONG_RUN_SECONDS = 3600
@@ -22,7 +24,10 @@ _PAIRINGS_NAMED = 4
 
 @dataclass(frozen=True)
 class Check(JsonData):
-    """A sound config's size. `games` is the number that `mnk run` would play in all."""
+    """A sound config's size. `games` is the number that `mnk run` would play in all.
+
+    `failing` names the entries that didn't load, or failed when they were tried.
+    """
 
     boards: list[str]
     strategies: list[str]
@@ -30,6 +35,7 @@ class Check(JsonData):
     games: int
     warnings: list[str]
     config: dict[str, Any]
+    failing: list[str]
 
 
 def seconds_per_game(spec: Spec, board: Board) -> float:
@@ -45,6 +51,11 @@ def cautions(config: Config) -> list[str]:
     if plan.games != config.games_asked:
         whole = f"whole series of {series}" if series > 1 else "whole pairs"
         found.append(f"games: {config.games_asked:,} is rounded up to {plan.games:,}, for {whole}")
+    if not config.limits.supervises and config.limits != Limits():
+        found.append(
+            "`max_faults`, `start_time` and `max_memory` do nothing without `faults: forfeit` or "
+            "a `move_time`"
+        )
     if series == 1:
         found += [
             f"{name!r} can't learn with `series: 1`, because its memory is wiped after every "
@@ -61,7 +72,17 @@ def cautions(config: Config) -> list[str]:
     return found
 
 
-def repetition_notes(config: Config) -> Iterator[str]:
+def trial_failures(config: Config) -> dict[str, list[str]]:
+    """For each user's entry that fails in a few positions, what went wrong."""
+    boards = list(config.plan.boards)
+    found = a_few_at_a_time(
+        lambda spec: try_out(spec, config.folder, boards, config.limits),
+        config.strategies.values(),
+    )
+    return {name: what for name, what in zip(config.strategies, found, strict=True) if what}
+
+
+def repetition_notes(config: Config, failing: Container[str]) -> Iterator[str]:
     """The pairings that have no chance in them, found by playing those that are quick enough."""
     plan, openings = config.plan, config.plan.conditions.openings
     enough = 2 * max(1, len(openings.moves))
@@ -69,7 +90,7 @@ def repetition_notes(config: Config) -> Iterator[str]:
         fixed = {
             name: spec
             for name, spec in config.strategies.items()
-            if not spec.learns
+            if not (spec.learns or name in failing)
             and enough * seconds_per_game(spec, board) < _PROBING_SECONDS
             and _meet_without_chance(spec, spec, board, openings)
         }

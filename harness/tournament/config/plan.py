@@ -1,7 +1,7 @@
 """Who plays whom, where and how often: all of a config but the strategies' code."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
@@ -23,6 +23,9 @@ class Pairing(NamedTuple):
     @classmethod
     def of(cls, board: Board, a: str, b: str) -> "Pairing":
         return cls(board, min(a, b), max(a, b))
+
+    def has(self, name: str) -> bool:
+        return name in (self.first, self.second)
 
     @property
     def seatings(self) -> list[tuple[str, str]]:
@@ -85,6 +88,9 @@ class Plan:
             "gauntlet": list(self.gauntlet),
             "series": self.conditions.series,
         }
+
+    def without(self, names: Container[str]) -> "Plan":
+        return replace(self, names=tuple(name for name in self.names if name not in names))
 
     @property
     def pairs(self) -> int:

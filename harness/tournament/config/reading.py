@@ -1,7 +1,6 @@
 """Reading a config, from a YAML file or a dict, and finding all its faults before any game."""
 
 import os
-import unicodedata
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -9,40 +8,35 @@ from pathlib import Path
 from typing import Any
 
 from harness.entrants.spec import Spec
-from harness.errors import Faults, InputError, about
+from harness.entrants.supervision.limits import Limits
+from harness.errors import InputError, about
 from harness.files import PathLike
 from harness.game import Board, Openings
 from harness.inputs.text import read_text
-from harness.inputs.values import (
-    Range,
-    Section,
-    canonical,
-    read_list,
-    read_own_name,
-    read_switch,
-    read_whole,
-    shown,
-)
+from harness.inputs.values import Range, Section, read_list, read_switch, read_whole, shown
 from harness.inputs.yaml_text import Document
+from harness.tournament.config.entries import Entries, Unloaded
+from harness.tournament.config.limit_settings import LIMIT_KEYS, plain_limits, read_limits
 from harness.tournament.config.plan import MAX_GAMES, MAX_SERIES, Conditions, Plan
 from harness.tournament.config.study_settings import RandomnessSettings, TuneSettings
 
 ConfigSource = PathLike | Mapping[str, Any]
 
 MAX_FILE_BYTES = 1_000_000
-MAX_STRATEGIES = 200
 MAX_BOARDS = 100
-MAX_NAME_LENGTH = 200
 _DEFAULT_GAMES = 1000
 _KEYS = (
     *("seed", "games", "boards", "openings", "strategies", "self_play", "gauntlet", "series"),
-    *("tune", "randomness"),
+    *("tune", "randomness", *LIMIT_KEYS),
 )
 
 
 @dataclass(frozen=True)
 class Config:
-    """A checked config. `path` is its file, if it has one; `games_asked` is before rounding."""
+    """A checked config. `path` is its file, if it has one; `games_asked` is before rounding.
+
+    The plan names the `unloaded` entries too, which only `faults: forfeit` lets through.
+    """
 
     plan: Plan
     strategies: dict[str, Spec]
@@ -50,6 +44,8 @@ class Config:
     randomness: RandomnessSettings | None
     path: Path | None
     games_asked: int
+    limits: Limits
+    unloaded: dict[str, Unloaded]
 
     @classmethod
     def load(cls, source: ConfigSource, *, seed: object = None, games: object = None) -> "Config":
@@ -76,10 +72,19 @@ class Config:
             where = f"{self.path}: " if self.path else ""
             raise InputError(f"{where}a tournament needs two strategies, or `self_play: true`")
 
+    @property
+    def load_failures(self) -> list[str]:
+        return [f"{name!r} doesn't load: {each.reason}" for name, each in self.unloaded.items()]
+
     def plain(self) -> dict[str, Any]:
         """The config with every default filled in."""
-        plain = self.plan.plain()
-        plain["strategies"] = {name: spec.plain() for name, spec in self.strategies.items()}
+        plain = self.plan.plain() | plain_limits(self.limits)
+        plain["strategies"] = {
+            name: self.unloaded[name].plain
+            if name in self.unloaded
+            else self.strategies[name].plain()
+            for name in self.plan.names
+        }
         sections = {"tune": self.tune, "randomness": self.randomness}
         return plain | {name: section.plain() for name, section in sections.items() if section}
 
@@ -108,12 +113,12 @@ def _read_config(value: Any, overrides: Mapping[str, object], path: Path | None)
     for board in boards:
         with faults.at("openings"):
             openings.check(board)
-    names, specs = _read_strategies(given.get("strategies"), folder, boards, faults)
+    limits = read_limits(faults)
+    entries = Entries.read(given.get("strategies"), folder, boards, limits, faults)
+    names, specs = entries.names, entries.specs
     if not names:
         faults.raise_any()
-    gauntlet = read(
-        "gauntlet", [], lambda it: read_list([] if it is None else it, read_own_name, names)
-    )
+    gauntlet = read("gauntlet", [], entries.named)
     tune = read("tune", None, TuneSettings.parse, names, specs, boards, folder)
     randomness = read("randomness", None, RandomnessSettings.parse, names)
     unit = max(2, series)
@@ -123,7 +128,7 @@ def _read_config(value: Any, overrides: Mapping[str, object], path: Path | None)
     if plan.total_games > MAX_GAMES:
         faults.add(f"that makes {plan.total_games:,} in all; the limit is {MAX_GAMES:,}", "games")
     faults.raise_any()
-    return Config(plan, specs, tune, randomness, path, games)
+    return Config(plan, specs, tune, randomness, path, games, limits, entries.unloaded)
 
 
 def _read_series(value: object) -> int:
@@ -147,52 +152,3 @@ def _read_boards(value: object) -> list[Board]:
     if not 1 <= len(boards) <= MAX_BOARDS:
         raise InputError(f"list from 1 to {MAX_BOARDS} boards, not {len(boards)}")
     return boards
-
-
-def _read_strategies(
-    value: Any, folder: Path, boards: list[Board], faults: Faults
-) -> tuple[list[str], dict[str, Spec]]:
-    """All the names, and the specs of those that have no fault."""
-    names: list[str] = []
-    specs: dict[str, Spec] = {}
-    entries = _strategy_entries(value)
-    if not 1 <= len(entries) <= MAX_STRATEGIES:
-        example = "as in `strategies: [random, two_ply]`"
-        faults.add(f"list from 1 to {MAX_STRATEGIES} strategies, {example}", "strategies")
-        return names, specs
-    for where, name, entry in entries:
-        with faults.at("strategies", *where):
-            if name is not None:
-                names.append(_new_name(name, names))
-            spec = Spec.parse(name if entry is None else entry, folder)
-            if name is None:
-                names.append(_new_name(spec.name, names))
-            with about(spec.name) if name is None else nullcontext():
-                for board in boards:
-                    spec.check(board)
-            specs[names[-1]] = spec
-    return names, specs
-
-
-def _strategy_entries(value: Any) -> list[tuple[tuple[str | int, ...], str | None, Any]]:
-    """Each strategy's place in the config, its name if it was given one, and its spec."""
-    if isinstance(value, Mapping):
-        return [((str(name),), str(name), entry) for name, entry in value.items()]
-    entries: list[tuple[tuple[str | int, ...], str | None, Any]] = []
-    for index, item in enumerate([] if value is None else read_list(value, lambda item: item)):
-        keys = [str(key) for key in item] if isinstance(item, Mapping) else []
-        if len(keys) == 1 and canonical(keys[0]) != "use":
-            entries.append(((index, keys[0]), keys[0], next(iter(item.values()))))
-        else:
-            entries.append(((index,), None, item))
-    return entries
-
-
-def _new_name(name: str, taken: list[str]) -> str:
-    if not name.strip() or len(name) > MAX_NAME_LENGTH:
-        raise InputError(f"a name has 1 to {MAX_NAME_LENGTH} characters; write `name: strategy`")
-    if any(unicodedata.category(sign) in ("Cc", "Cs") for sign in name):
-        raise InputError(f"the name {shown(name)} holds a control character")
-    if name in taken:
-        raise InputError(f"{shown(name)} is listed twice; give each a name, as in `name: strategy`")
-    return name

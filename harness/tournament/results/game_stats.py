@@ -21,7 +21,7 @@ PAIRS_CHECKED_FOR_BLUNDERS = 10_000
 
 
 class Example(NamedTuple):
-    """A won game. `number` counts from 1 within its seating."""
+    """A game won with a line. `number` counts from 1 within its seating."""
 
     number: int
     x: str
@@ -75,8 +75,9 @@ class GameStats:
         checked = max(0, PAIRS_CHECKED_FOR_BLUNDERS - start)
         for (x, o), games in zip(pairing.seatings, seatings, strict=True):
             for winner, result in ((x, X_WINS), (o, O_WINS)):
-                row = int(np.argmax(games.results == result))
-                if games.results[row] == result:
+                won = (games.results == result) & (games.faults == 0)
+                row = int(np.argmax(won))
+                if won[row]:
                     stats._keep_earliest(
                         winner, Example(start + row + 1, x, o, games.cells_of(row))
                     )

@@ -15,7 +15,6 @@ from harness.stats.ratings import Meeting, Rating, fit_ratings
 from harness.tournament.config.plan import Pairing, Plan
 from harness.tournament.results.comparison import (
     Comparison,
-    Counts as Counts,
     Performance,
     compare_pairings,
     interval_around,
@@ -29,6 +28,8 @@ from harness.tournament.results.rounds import measure_spread
 class Standing(Performance):
     name: str
     rating: Rating
+    estimate: Estimate
+    forfeits: int
 
 
 class Leaderboard:
@@ -131,14 +132,24 @@ class Leaderboard:
         for index, name in enumerate(names):
             met = [each for other in names if (each := self.between(name, other))]
             as_x, as_o = total([each.as_x for each in met]), total([each.as_o for each in met])
-            ends = interval_around(total([as_x, as_o]), self._pooled(met, covariance[index, index]))
+            estimate = self._pooled(met, covariance[index, index])
+            ends = interval_around(total([as_x, as_o]), estimate)
             series = total([each.series for each in met])
-            self.standings.append(Standing(as_x, as_o, series, *ends, name, ratings[index]))
+            figures = (ratings[index], estimate, self._forfeits(name))
+            self.standings.append(Standing(as_x, as_o, series, *ends, name, *figures))
         self.standings.sort(
             key=lambda each: (
                 -(each.rating.elo if self.plan.gauntlet else each.counts.score),
                 self.plan.names.index(each.name),
             )
+        )
+
+    def _forfeits(self, name: str) -> int:
+        return sum(
+            each.games
+            for (a, b), totals in self.totals.items()
+            if a != b and totals.stats and name in totals.stats.activity
+            for each in totals.stats.activity[name].forfeits.values()
         )
 
     def _pooled(self, met: Sequence[Comparison], variance_of_total: float) -> Estimate:

@@ -11,6 +11,7 @@ from harness.entrants.chance import config_shows_chance
 from harness.game.json_data import as_json_data
 from harness.tournament.config.plan import Pairing
 from harness.tournament.results import findings
+from harness.tournament.results.entry_tables import faults_table, overall_table
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.results.tables import build_tables, learning_table
@@ -21,9 +22,10 @@ from harness.tournament.storage.manifest import Manifest
 class Results:
     """A tournament's results.
 
-    `standings`, `comparisons`, `pairings`, `timing`, `learning` and `games` are DataFrames with
-    the columns of the files of those names. `findings` and `warnings` are sentences. `config`
-    has every default filled in, and `out` is the folder, if there is one.
+    `standings`, `overall`, `comparisons`, `pairings`, `faults`, `timing`, `learning` and `games`
+    are DataFrames with the columns of the files of those names. `findings` and `warnings` are
+    sentences, and `withdrawn` lists each such `strategy` with its `reason`. `config` has every
+    default filled in, and `out` is the folder, if there is one.
     """
 
     def __init__(
@@ -38,7 +40,12 @@ class Results:
         specs = manifest.config["strategies"]
         with_chance = frozenset(name for name in specs if config_shows_chance(specs[name]))
         self.leaderboards = [Leaderboard(plan, board, totals, with_chance) for board in plan.boards]
+        withdrawn = {name: manifest.withdrawn[name] for name in specs if name in manifest.withdrawn}
+        self.withdrawn = [{"strategy": name, "reason": it.reason} for name, it in withdrawn.items()]
+        self.overall = overall_table(self.leaderboards, withdrawn)
+        self.faults = faults_table(self.leaderboards, withdrawn)
         self.tables = build_tables(self.leaderboards)
+        self.tables |= {"overall": self.overall, "faults": self.faults}
         self.config: dict[str, Any] = manifest.config
         self.games_played = sum(each.games for each in totals.values())
         self.complete = self.games_played == plan.total_games
@@ -66,7 +73,8 @@ class Results:
 
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
-        names = ("out", "complete", "standings", "comparisons", "findings", "warnings")
+        names = ["out", "complete", "standings", "comparisons", "findings", "warnings"]
+        names += ["overall", "faults", "withdrawn"]
         data = {"games": self.games_played} | {name: getattr(self, name) for name in names}
         return dict(as_json_data(data))
 

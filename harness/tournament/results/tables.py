@@ -23,7 +23,7 @@ def build_tables(boards: Sequence[Leaderboard]) -> dict[str, pd.DataFrame]:
     series = _SERIES if boards[0].plan.conditions.series > 1 else ""
     layouts = {
         "pairings": (_pairings, "x o games x_wins draws o_wins distinct_games"),
-        "standings": (_standings, f"strategy {_RESULTS} elo elo_low elo_high {series}"),
+        "standings": (_standings, f"strategy {_RESULTS} elo elo_low elo_high {series} forfeits"),
         "comparisons": (_comparisons, f"a b {_RESULTS} p_value p_holm verdict {series}"),
         "timing": (_timing, "strategy moves seconds positions seconds_per_position"),
     }
@@ -52,7 +52,8 @@ def _pairings(leaderboard: Leaderboard) -> Iterator[Row]:
 def _standings(leaderboard: Leaderboard) -> Iterator[Row]:
     for each in leaderboard.standings:
         results = (each.counts.games, *each.counts, each.counts.score, each.low, each.high)
-        yield each.name, *results, *each.rating, *each.series
+        series = each.series if leaderboard.plan.conditions.series > 1 else ()
+        yield each.name, *results, *each.rating, *series, each.forfeits
 
 
 def _comparisons(leaderboard: Leaderboard) -> Iterator[Row]:

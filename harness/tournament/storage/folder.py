@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from harness.errors import InputError, RunError
 from harness.files import UNFINISHED_SUFFIX, write_atomically, writing
-from harness.tournament.storage import exact_file, manifest
+from harness.tournament.storage import exact_file, logs, manifest
 from harness.tournament.storage.manifest import DamagedManifest, Manifest
-from harness.tournament.storage.shard_store import SHARD_NAME
+from harness.tournament.storage.shard_store import SHARD_NAME, match_key
 
 GAMES = "games.parquet"
 STUDY_GAMES = "outcomes"
@@ -45,14 +45,19 @@ class DifferentRun(InputError):
     """The folder's games aren't those that the config would play."""
 
     @classmethod
-    def because(cls, out: Path, *reasons: str) -> "DifferentRun":
+    def because(cls, out: Path, *reasons: str, can_update: bool = False) -> "DifferentRun":
         remedy = "Add --force to replace it, or choose another --out"
+        if can_update:
+            remedy += ". With --update, only the changed entries' games are replaced"
         return cls(f"{out} holds a different run: {'; '.join(reasons)}. {remedy}")
 
 
 @dataclass(frozen=True)
 class Claim:
-    """A command's wish to write to a folder. `inputs` are the files that it was given."""
+    """A command's wish to write to a folder. `inputs` are the files that it was given.
+
+    An `update` resumes too, and first drops the games of the entries that changed or are gone.
+    """
 
     out: Path
     manifest: Manifest
@@ -60,10 +65,11 @@ class Claim:
     force: bool
     report_files: ReportFiles
     inputs: Collection[Path]
+    update: bool = False
 
 
 @contextmanager
-def claimed(claim: Claim) -> Iterator[None]:
+def claimed(claim: Claim) -> Iterator[Manifest]:
     """Make the folder this run's for the block, and mark the run complete if the block ends well.
 
     Raises InputError, with nothing changed, if the folder holds something else.
@@ -71,10 +77,11 @@ def claimed(claim: Claim) -> Iterator[None]:
     out, path = claim.out, claim.out / manifest.NAME
     with locked(out):
         before = path.read_bytes() if path.is_file() else None
-        _make_room(claim).write(out)
+        current = _make_room(claim)
+        current.write(out)
         hint = f"The finished games are in {out}; add --resume to carry on."
         try:
-            yield
+            yield current
         except DifferentRun:
             path.unlink() if before is None else write_atomically(path, before, durable=True)
             raise
@@ -105,15 +112,18 @@ def _make_room(claim: Claim) -> Manifest:
                 "wrote it. Move it, or choose another --out"
             )
     stale = {path for path in out.rglob(f".*{UNFINISHED_SUFFIX}") if path.is_file()}
-    if claim.force or (old and not (old.complete or shards)):
+    is_empty = old and not (old.complete or shards or (old.withdrawn and claim.resume))
+    if claim.force or is_empty:
         stale |= {
             *claim.report_files(out, (old or new).command),
             *out.glob(exact_file.NAME),
             *shards,
+            *_logs_of((old or new).config["strategies"], out),
         }
     elif old:
-        _check_continues(out, old, new, claim.resume)
-        new = replace(new, unrepeatable=old.unrepeatable)
+        new = old.continued_by(new)
+        _check_continues(old, new, claim)
+        stale |= _outdated_files(old, old.outdated_by(claim.manifest), out)
     for path in stale:
         with writing(path):
             path.unlink()
@@ -141,9 +151,11 @@ def _old_manifest(claim: Claim) -> Manifest | None:
     return None
 
 
-def _check_continues(out: Path, old: Manifest, new: Manifest, resume: bool) -> None:
-    if conflicts := old.conflicts_with(new):
-        raise DifferentRun.because(out, *conflicts)
+def _check_continues(old: Manifest, new: Manifest, claim: Claim) -> None:
+    out, resume = claim.out, claim.resume
+    if conflicts := old.conflicts_with(new, claim.update):
+        can_update = new.command == "run" and not old.conflicts_with(new, update=True)
+        raise DifferentRun.because(out, *conflicts, can_update=can_update)
     if not resume and not old.complete:
         raise InputError(
             f"{out} holds an unfinished run. Add --resume to carry on, or --force to start again"
@@ -154,6 +166,18 @@ def _check_continues(out: Path, old: Manifest, new: Manifest, resume: bool) -> N
             f"{new.plan.total_games:,} games). Add --resume to play only what is new, or --force "
             "to start again"
         )
+
+
+def _outdated_files(old: Manifest, names: Collection[str], out: Path) -> set[Path]:
+    if not names:
+        return set()
+    keys = {match_key(*it) for it in old.full_plan.pairings if any(map(it.has, names))}
+    shards = [path for path in _shards(out) if SHARD_NAME.findall(path.name)[0][0] in keys]
+    return {*shards, *_logs_of(names, out), *out.glob(exact_file.NAME)}
+
+
+def _logs_of(names: Collection[str], out: Path) -> list[Path]:
+    return [path for name in names if (path := logs.log_path(out, name)).is_file()]
 
 
 def _shards(out: Path) -> list[Path]:

@@ -11,13 +11,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from harness.game import Games
-from harness.game.batch import RESULT_NAMES
+from harness.game.batch import DRAW, FAULT_KINDS, RESULT_NAMES
 from harness.kernels import Array, kernel
-from harness.players.activity import Activity
+from harness.players.activity import Activity, Forfeits
 from harness.tournament.config.plan import Conditions, Pairing, Plan
 from harness.tournament.storage.folder import GAMES
 from harness.tournament.storage.shard_store import ShardStore, match_key
 
+END_NAMES = ("line", "full", *FAULT_KINDS[1:])
+_COLUMNS = ["board", "x", "o", "game", "result", "moves", "end", "length"]
 _CLOCKS_KEY = "mnk-harness clocks"
 # Columns that can't hold nulls are quicker to write.
 _MOVES = pa.list_(pa.field("element", pa.int16(), nullable=False))
@@ -35,6 +37,16 @@ class GameStore:
 
     def get(self, pairing: Pairing, within: range) -> Iterator[tuple[range, bytes]]:
         return self._shards.get(match_key(*pairing), within)
+
+    def delete(self, pairing: Pairing) -> None:
+        self._shards.delete(match_key(*pairing))
+
+    def migrate(self, plan: Plan) -> None:
+        """Write the shards of format 1 again, so that all have the same columns."""
+        for pairing in plan.pairings:
+            for pairs, data in self.get(pairing, range(plan.pairs)):
+                if (current := _migrated(pairing, plan.conditions, pairs, data)) is not data:
+                    self.put(pairing, pairs, current)
 
     def first_games(self, pairing: Pairing, most: int) -> list[Games]:
         """Each seating's games from the first on, up to `most` or to a gap."""
@@ -56,9 +68,13 @@ class GameStore:
         """Every game as one DataFrame, in the config's order."""
         import pandas as pd
 
-        files = [data for each in plan.pairings for _, data in self.get(each, range(plan.pairs))]
+        files = [
+            _migrated(pairing, plan.conditions, pairs, data)
+            for pairing in plan.pairings
+            for pairs, data in self.get(pairing, range(plan.pairs))
+        ]
         if not files:
-            return pd.DataFrame(columns=["board", "x", "o", "game", "result", "moves"])
+            return pd.DataFrame(columns=_COLUMNS)
         tables = [pq.ParquetFile(pa.BufferReader(data)).read() for data in files]
         return pa.concat_tables(tables).to_pandas()
 
@@ -76,7 +92,7 @@ def encode(
     seat = np.tile(np.arange(seats, dtype=np.int8), pairs)
     results = np.column_stack([games.results for games in seatings]).ravel()
     offsets = np.zeros(pairs * seats + 1, np.int32)
-    offsets[1:] = np.column_stack([games.lengths for games in seatings]).ravel()
+    offsets[1:] = lengths = np.column_stack([games.lengths for games in seatings]).ravel()
     np.cumsum(offsets, out=offsets)
     cells = np.empty(offsets[-1], np.int16)
     for index, games in enumerate(seatings):
@@ -91,6 +107,8 @@ def encode(
     }
     if conditions.series > 1:
         columns["series"] = _wrapped(numbers // conditions.unit_pairs + 1)
+    columns["end"] = _coded(END_NAMES, np.column_stack(list(map(ends_of, seatings))).ravel())
+    columns["length"] = _wrapped(lengths)
     schema = pa.schema(pa.field(name, each.type, nullable=False) for name, each in columns.items())
     table, file = pa.table(columns, schema), pa.BufferOutputStream()
     with pq.ParquetWriter(
@@ -99,7 +117,7 @@ def encode(
         store_schema=False,  # so that names read back as plain text, not as categories
         write_statistics=False,
         write_batch_size=1 << 14,
-        use_dictionary=["board", "x", "o", "result", "moves.list.element"],
+        use_dictionary=["board", "x", "o", "result", "moves.list.element", "end", "length"],
         column_encoding=dict.fromkeys(["game", "series"], "DELTA_BINARY_PACKED"),
     ) as writer:
         writer.write_table(table)
@@ -110,12 +128,14 @@ def encode(
 
 def decode(pairing: Pairing, data: bytes) -> tuple[list[Games], dict[str, Activity]]:
     """Each seating's games, and the time that they took."""
-    file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=["result"])
-    table = file.read(["result", "moves"], use_threads=False)
-    names, moves = (column.combine_chunks() for column in table.columns)
-    codes = np.array([RESULT_NAMES.index(name) for name in names.dictionary.to_pylist()], np.int8)
+    coded = ["result", "end"] if _has_ends(data) else ["result"]
+    file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=coded)
+    table = file.read([*coded, "moves"], use_threads=False)
+    moves = table["moves"].combine_chunks()
     games = Games.blank(pairing.board, len(table))
-    games.results[:] = codes[names.indices.to_numpy()]
+    games.results[:] = _codes(table["result"], RESULT_NAMES)
+    if "end" in coded:
+        games.faults[:] = np.maximum(_codes(table["end"], END_NAMES) - 1, 0)
     games.lengths[:] = np.diff(moves.offsets.to_numpy())
     games.moves[np.arange(pairing.board.cells) < games.lengths[:, None]] = (
         moves.values.to_numpy() - 1
@@ -123,7 +143,31 @@ def decode(pairing: Pairing, data: bytes) -> tuple[list[Games], dict[str, Activi
     seats = len(pairing.seatings)
     timings = json.loads(file.metadata.metadata[_CLOCKS_KEY.encode()])
     seatings = [games[np.arange(seat, len(games), seats)] for seat in range(seats)]
+    for done in timings.values():
+        done["forfeits"] = {kind: Forfeits(*it) for kind, it in done.get("forfeits", {}).items()}
     return seatings, {name: Activity(**done) for name, done in timings.items()}
+
+
+def ends_of(games: Games) -> Array:
+    """(games,) int8: how each game ended, from END_NAMES."""
+    return np.where(games.faults, games.faults + np.int8(1), games.results == DRAW)
+
+
+def _has_ends(data: bytes) -> bool:
+    return "end" in pq.read_metadata(pa.BufferReader(data)).schema.names
+
+
+def _migrated(pairing: Pairing, conditions: Conditions, pairs: range, data: bytes) -> bytes:
+    if _has_ends(data):
+        return data
+    return encode(pairing, conditions, pairs.start, *decode(pairing, data))
+
+
+def _codes(column: Any, texts: Sequence[str]) -> Array:
+    """(rows,) int8: the place in `texts` of each row's."""
+    column = column.combine_chunks()
+    places = np.array([texts.index(text) for text in column.dictionary.to_pylist()], np.int8)
+    return places.take(column.indices.to_numpy())
 
 
 def _wrapped(numbers: Array) -> Any:

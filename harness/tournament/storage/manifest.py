@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from harness.entrants.identity import code_hashes
+from harness.entrants.supervision.limits import Limits
 from harness.errors import InputError
 from harness.files import write_atomically
 from harness.inputs.text import read_text
 from harness.inputs.values import shown
 from harness.inputs.yaml_text import one_line
+from harness.tournament.config.limit_settings import stored_limits
 from harness.tournament.config.plan import Plan
 from harness.tournament.config.reading import Config
+from harness.tournament.storage.withdrawal import Withdrawal
 from harness.version import __version__
 
 NAME = "manifest.json"
@@ -37,7 +40,8 @@ class Manifest:
     """`command` is run, tune or randomness. `config_folder` leads from here to the user's files.
 
     `code` has each strategy's share of `user_files`; version 1 lacks it. The strategies in
-    `unrepeatable` were seen to use chance that the seed doesn't fix.
+    `unrepeatable` were seen to use chance that the seed doesn't fix. Those in `withdrawn` are
+    still in `config`, but have no games.
     """
 
     command: str
@@ -50,6 +54,7 @@ class Manifest:
     format_version: int = FORMAT_VERSION
     code: dict[str, dict[str, str]] = field(default_factory=dict)
     unrepeatable: list[str] = field(default_factory=list)
+    withdrawn: dict[str, Withdrawal] = field(default_factory=dict)
 
     @classmethod
     def of(cls, command: str, config: Config, out: Path | None) -> "Manifest":
@@ -61,8 +66,11 @@ class Manifest:
         name = config.path.name if config.path else None
         as_stored = json.loads(json.dumps(plain))
         code = {name: code_hashes(spec) for name, spec in config.strategies.items()}
+        code |= {name: each.hashes for name, each in config.unloaded.items()}
         files = {file: sha for hashes in code.values() for file, sha in hashes.items()}
-        return cls(command, as_stored, files, name, Path(folder).as_posix(), code=code)
+        unloaded = {name: Withdrawal.at_loading(it.reason) for name, it in config.unloaded.items()}
+        folder = Path(folder).as_posix()
+        return cls(command, as_stored, files, name, folder, code=code, withdrawn=unloaded)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -86,6 +94,7 @@ class Manifest:
             manifest = TypeAdapter(cls).validate_json(json.dumps(data), strict=True)
             TypeAdapter(dict[str, _StoredSpec]).validate_python(manifest.config.get("strategies"))
             Plan.from_plain(manifest.config)
+            stored_limits(manifest.config)
         except ValidationError as error:
             first = error.errors()[0]
             reason = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
@@ -104,21 +113,57 @@ class Manifest:
         write_atomically(folder / NAME, json.dumps(data, indent=2) + "\n", durable=True)
 
     @property
-    def plan(self) -> Plan:
+    def full_plan(self) -> Plan:
         return Plan.from_plain(self.config)
 
-    def conflicts_with(self, new: "Manifest") -> list[str]:
-        """What `new` changes that would make the stored games wrong or leave them out."""
+    @property
+    def plan(self) -> Plan:
+        """Without the entries that are withdrawn."""
+        return self.full_plan.without(self.withdrawn)
+
+    @property
+    def leaves_too_few(self) -> bool:
+        """Whether the withdrawals have left no two entries that meet."""
+        return bool(self.withdrawn) and all(a == b for a, b in self.plan.meetings)
+
+    @property
+    def limits(self) -> Limits:
+        return stored_limits(self.config)
+
+    def continued_by(self, new: "Manifest") -> "Manifest":
+        """`new`, with what this run has found out about the entries that are still the same."""
+        outdated = self.outdated_by(new)
+        kept = {
+            name: each.forgetting(outdated)
+            for name, each in self.withdrawn.items()
+            if name not in outdated
+        }
+        unrepeatable = [name for name in self.unrepeatable if name not in outdated]
+        return replace(new, unrepeatable=unrepeatable, withdrawn=kept | new.withdrawn)
+
+    def outdated_by(self, new: "Manifest") -> dict[str, list[str]]:
+        """The entries that `new` changes or lacks, each with what happened to it."""
+        found = {
+            name: self._changes_to(name, new)
+            if name in new.config["strategies"]
+            else [f"the strategy {name!r} is gone"]
+            for name in self.config["strategies"]
+        }
+        return {name: changes for name, changes in found.items() if changes}
+
+    def conflicts_with(self, new: "Manifest", update: bool = False) -> list[str]:
+        """What `new` changes that would make the stored games wrong or leave them out.
+
+        An `update` drops the games of outdated entries, so those are no conflict.
+        """
         if self.command != new.command:
             return [f"it was written by `mnk {self.command}`"]
         may_grow = ("games", "boards", "self_play", "gauntlet") if self.command == "run" else ()
         found = _differences(self.config, new.config, skip=("strategies", *may_grow))
-        for name in self.config["strategies"]:
-            if name not in new.config["strategies"]:
-                found.append(f"the strategy {name!r} is gone")
-            else:
-                found += self.changes_to(name, new)
-        before, after = self.plan, new.plan
+        outdated = self.outdated_by(new)
+        if not update:
+            found += [change for changes in outdated.values() for change in changes]
+        before, after = self.plan.without(outdated), new.full_plan
         if may_grow:
             if after.games < before.games:
                 found.append(f"games was {before.games:,} and is now {after.games:,}")
@@ -126,14 +171,19 @@ class Manifest:
             dropped = set(map(frozenset, before.meetings)) - set(map(frozenset, after.meetings))
             if dropped and not found:
                 found.append("`gauntlet` or `self_play` now leaves out pairings that were played")
-        elif added := set(after.names) - set(before.names):
+        elif added := set(after.names) - set(self.config["strategies"]):
             found.append(f"it didn't have {', '.join(sorted(added))}")
         return list(dict.fromkeys(found))
 
-    def changes_to(self, name: str, new: "Manifest") -> list[str]:
+    def _loads(self, name: str) -> bool:
+        return not (name in self.withdrawn and self.withdrawn[name].is_at_loading)
+
+    def _changes_to(self, name: str, new: "Manifest") -> list[str]:
         """How a strategy that both have differs in `new`."""
         was, now = self.config["strategies"][name], new.config["strategies"][name]
         options = _differences(was, now)[: 1 if was["use"] != now["use"] else None]
+        if self._loads(name) != new._loads(name):
+            options = ["it loads now" if new._loads(name) else new.withdrawn[name].reason]
         # Version 1 kept one hash for all objects of a name, such as lambdas: the last one's.
         hashes = new.code[name] if self.code else {it: new.user_files[it] for it in new.code[name]}
         files = self.changed_files(name, hashes)

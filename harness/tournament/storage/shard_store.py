@@ -36,12 +36,20 @@ class ShardStore:
                 self._names[match[1]].add(path.name)
 
     def put(self, key: str, pairs: range, data: bytes) -> None:
+        """Store a shard, in place of any with just those pairs."""
         name = f"{key}-{pairs.start + 1:010}-{pairs.stop:010}-{zlib.crc32(data):08x}{self._suffix}"
         if self._folder is None:
             self._in_memory[name] = data
         else:
             write_atomically(self._folder / name, data)
         self._names[key].add(name)
+        same_pairs = name.rpartition("-")[0]
+        for older in [it for it in self._names[key] if it != name and it.startswith(same_pairs)]:
+            self._delete(key, older)
+
+    def delete(self, key: str) -> None:
+        for name in list(self._names[key]):
+            self._delete(key, name)
 
     def get(self, key: str, within: range) -> Iterator[tuple[range, bytes]]:
         """The match's whole shards that hold any of those pairs, in order, each pair once."""
@@ -75,6 +83,13 @@ class ShardStore:
         remedy = "are played again" if self._repair else "are left out; --resume plays them again"
         warn(f"{self._folder / name} is damaged. Its games {remedy}")
         if self._repair:
+            self._delete(key, name)
+
+    def _delete(self, key: str, name: str) -> None:
+        self._names[key].discard(name)
+        if self._folder is None:
+            del self._in_memory[name]
+        else:
             with writing(self._folder / name):
                 (self._folder / name).unlink(missing_ok=True)
 

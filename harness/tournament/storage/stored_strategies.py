@@ -14,7 +14,11 @@ def stored_spec(manifest: Manifest, out: Path, name: str) -> Spec:
     plain = manifest.config["strategies"][name]
     if object_label(plain["use"]) in manifest.user_files:
         raise InputError("it was given as a Python object")
-    spec = Spec.parse(plain, (out.resolve() / manifest.config_folder).resolve())
+    folder = (out.resolve() / manifest.config_folder).resolve()
+    if manifest.limits.supervises:
+        spec = supervised_spec(plain, folder, list(manifest.plan.boards), manifest.limits)
+    else:
+        spec = Spec.parse(plain, folder)
     if changed := manifest.changed_files(name, code_hashes(spec)):
         raise InputError(f"{listing(changed)} changed since the run")
     return spec

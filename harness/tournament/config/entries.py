@@ -1,0 +1,167 @@
+"""A config's `strategies`: naming each, and loading it."""
+
+import json
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from harness.entrants.spec import Spec
+from harness.entrants.supervision.limits import Limits
+from harness.errors import Faults, InputError, Where, about
+from harness.game import Board
+from harness.inputs.values import canonical, read_list, read_own_name, shown
+from harness.tournament.config.globs import as_mapping, expanded
+
+MAX_STRATEGIES = 200
+MAX_NAME_LENGTH = 200
+_MOST_AT_ONCE = 4
+
+T, R = TypeVar("T"), TypeVar("R")
+
+
+class Unloaded(NamedTuple):
+    """An entry whose code doesn't load. `plain` is as the config has it, without defaults."""
+
+    plain: dict[str, Any]
+    reason: str
+    printed: str
+    hashes: dict[str, str]
+
+
+class _Entry(NamedTuple):
+    """`name` is None where the config gives none. `group` is the name of its glob."""
+
+    where: Where
+    name: str | None
+    value: Any
+    group: str | None = None
+
+
+@dataclass
+class Entries:
+    """All the `names`, and what became of each. `groups` has the names that each glob made."""
+
+    names: list[str] = field(default_factory=list)
+    specs: dict[str, Spec] = field(default_factory=dict)
+    unloaded: dict[str, Unloaded] = field(default_factory=dict)
+    groups: dict[str, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def read(
+        cls, value: Any, folder: Path, boards: list[Board], limits: Limits, faults: Faults
+    ) -> "Entries":
+        read, listed = cls(), _listed(value)
+        entries = _with_globs_expanded(listed, folder, faults)
+        if not listed or len(entries) > MAX_STRATEGIES:
+            example = "as in `strategies: [random, two_ply]`"
+            faults.add(f"list from 1 to {MAX_STRATEGIES} strategies, {example}", "strategies")
+            return read
+
+        def load(entry: _Entry) -> Spec | InputError:
+            try:
+                return _load(entry, folder, boards, limits)
+            except InputError as error:
+                return error
+
+        loaded = a_few_at_a_time(load, entries) if limits.supervises else map(load, entries)
+        for entry, spec in zip(entries, loaded, strict=True):
+            with faults.at("strategies", *entry.where):
+                read._add(entry, spec, limits)
+        return read
+
+    def named(self, value: object) -> list[str]:
+        """The strategies in a list, where a glob's name stands for all of its own."""
+        known = list(dict.fromkeys([*self.names, *self.groups]))
+        chosen = read_list([] if value is None else value, read_own_name, known)
+        return [
+            it for name in chosen for it in ([name] if name in self.names else self.groups[name])
+        ]
+
+    def _add(self, entry: _Entry, spec: Spec | InputError, limits: Limits) -> None:
+        name = entry.name
+        if isinstance(spec, LoadFailure) and limits.forfeits:
+            plain = _plain(entry.value)
+            name = plain["use"] if name is None else name
+            self.unloaded[name] = Unloaded(plain, str(spec), spec.printed, spec.hashes)
+        elif isinstance(spec, Spec):
+            name = spec.name if name is None else name
+            self.specs[name] = spec
+        if name is not None:
+            self.names.append(_new_name(name, self.names))
+            if entry.group is not None:
+                self.groups.setdefault(entry.group, []).append(name)
+        if isinstance(spec, InputError) and name not in self.unloaded:
+            raise spec
+
+
+def a_few_at_a_time(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`map`, for work that waits for a process of its own."""
+    with ThreadPoolExecutor(min(_MOST_AT_ONCE, os.cpu_count() or 1)) as threads:
+        yield from threads.map(work, items)
+
+
+def _load(entry: _Entry, folder: Path, boards: list[Board], limits: Limits) -> Spec:
+    if limits.supervises:
+        return supervised_spec(entry.value, folder, boards, limits)
+    spec = Spec.parse(entry.value, folder)
+    with about(spec.name) if entry.name is None else nullcontext():
+        for board in boards:
+            spec.check(board)
+    return spec
+
+
+def _listed(value: Any) -> list[_Entry]:
+    def named(where: Where, name: object, entry: Any) -> _Entry:
+        return _Entry((*where, str(name)), str(name), str(name) if entry is None else entry)
+
+    if isinstance(value, Mapping):
+        return [named((), name, entry) for name, entry in value.items()]
+    entries = []
+    for index, item in enumerate([] if value is None else read_list(value, lambda item: item)):
+        keys = list(item) if isinstance(item, Mapping) else []
+        if len(keys) == 1 and canonical(str(keys[0])) != "use":
+            entries.append(named((index,), keys[0], item[keys[0]]))
+        else:
+            entries.append(_Entry((index,), None, item))
+    return entries
+
+
+def _with_globs_expanded(listed: list[_Entry], folder: Path, faults: Faults) -> list[_Entry]:
+    entries = []
+    for entry in listed:
+        with faults.at("strategies", *entry.where):
+            files = expanded(entry.value, folder)
+            entries += [
+                _Entry(entry.where, name[:MAX_NAME_LENGTH], value, entry.name)
+                for name, value in files or ()
+            ] or [entry]
+    # A student's random.py must not clash with the teacher's `random`.
+    uses = Counter(str(it.value) if it.name is None else it.name for it in entries)
+    return [
+        it._replace(name=f"{it.group}/{it.name}") if it.group and uses[str(it.name)] > 1 else it
+        for it in entries
+    ]
+
+
+def _plain(value: Any) -> dict[str, Any]:
+    def name_of(thing: object) -> str:
+        return str(getattr(thing, "__name__", type(thing).__name__))
+
+    plain = json.loads(json.dumps(as_mapping(value), default=name_of, skipkeys=True))
+    return dict(plain, use=str(plain["use"]))
+
+
+def _new_name(name: str, taken: list[str]) -> str:
+    if not name.strip() or len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"a name has 1 to {MAX_NAME_LENGTH} characters; write `name: strategy`")
+    if any(unicodedata.category(sign) in ("Cc", "Cs") for sign in name):
+        raise InputError(f"the name {shown(name)} holds a control character")
+    if name in taken:
+        raise InputError(f"{shown(name)} is listed twice; give each a name, as in `name: strategy`")
+    return name

@@ -1,0 +1,55 @@
+"""One strategy for each file that a path with `*` matches."""
+
+import glob
+import re
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from harness.entrants.catalog import user_path
+from harness.errors import InputError
+from harness.inputs.values import canonical, shown
+
+_WILDCARD = re.compile(r"(\*\*/|\*+)")
+
+
+def as_mapping(entry: Any) -> dict[str, Any]:
+    """A config's entry as its `use` and its options, none of them read yet."""
+    if not isinstance(entry, Mapping):
+        return {"use": entry}
+    return {"use" if canonical(str(key)) == "use" else key: it for key, it in entry.items()}
+
+
+def expanded(entry: Any, folder: Path) -> list[tuple[str, dict[str, Any]]] | None:
+    """What the stars matched and an entry, for each file in order. None if it is no glob."""
+    given = as_mapping(entry)
+    use = given.get("use")
+    if not isinstance(use, str) or "*" not in use or use.lstrip().startswith("{"):
+        return None
+    pattern, _, function = (part.strip() for part in use.rpartition(":"))
+    if not pattern.lower().endswith(".py"):
+        raise InputError('name the files and the function, as in "submissions/*.py:choose_move"')
+    if user_path(pattern, folder).is_file():
+        return None
+    parts = _WILDCARD.split(user_path(pattern, Path()).as_posix())
+    texts, stars = parts[::2], [*parts[1::2], ""]
+    wanted = "".join(glob.escape(text) + star for text, star in zip(texts, stars, strict=True))
+    capturing = re.compile("(.*?)".join(map(re.escape, texts)), re.DOTALL | re.IGNORECASE)
+    found = []
+    for path in sorted(map(Path, glob.glob(wanted, root_dir=folder, recursive=True))):
+        matched = capturing.fullmatch(path.as_posix())
+        if matched and (folder / path).is_file() and path.name != "__init__.py":
+            name = "/".join(filter(None, (part.strip("/ ") for part in matched.groups())))
+            found.append(
+                (_readable(name or path.stem), given | {"use": f"{path.as_posix()}:{function}"})
+            )
+    if not found:
+        raise InputError(f"no file matches {shown(pattern)} in {folder.resolve()}")
+    return found
+
+
+def _readable(name: str) -> str:
+    """A file's name may hold what a strategy's can't, and macOS stores its accents apart."""
+    signs = unicodedata.normalize("NFC", name)
+    return "".join("\ufffd" if unicodedata.category(it) in ("Cc", "Cs") else it for it in signs)

@@ -1,0 +1,39 @@
+"""A config's settings for entries that may be broken."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from harness.entrants.supervision.limits import Limits
+from harness.inputs.values import Range, Section, canonical, read_name, read_real, read_whole
+
+_SECONDS = Range(above=0, high=86_400)
+
+
+def _read_move_time(value: object) -> float | None:
+    is_none = value is None or canonical(str(value)) in ("null", "~", "none")
+    return None if is_none else read_real(value, _SECONDS)
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "faults": lambda value: read_name(value, ("stop", "forfeit"), "way to treat faults:"),
+    "move_time": _read_move_time,
+    "max_faults": lambda value: read_whole(value, Range(0)),
+    "start_time": lambda value: read_real(value, _SECONDS),
+    "max_memory": lambda value: read_whole(value, Range(50, 1_000_000)),
+}
+LIMIT_KEYS = tuple(_READERS)
+
+
+def read_limits(section: Section) -> Limits:
+    defaults = asdict(Limits())
+    return Limits(**{key: section.read(key, defaults[key], it) for key, it in _READERS.items()})
+
+
+def plain_limits(limits: Limits) -> dict[str, Any]:
+    """Nothing where they don't apply, so that a folder from before they existed is the same run."""
+    return asdict(limits) if limits.supervises else {}
+
+
+def stored_limits(config: Mapping[str, Any]) -> Limits:
+    return Limits(**{key: read(config[key]) for key, read in _READERS.items() if key in config})
