@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from harness.entrants.spec import Spec
 from harness.entrants.supervision.limits import Limits
+from harness.entrants.supervision.spec import LoadFailure, supervised_spec
 from harness.errors import Faults, InputError, Where, about
 from harness.game import Board
 from harness.inputs.values import canonical, read_list, read_own_name, shown
@@ -22,7 +23,8 @@ MAX_STRATEGIES = 200
 MAX_NAME_LENGTH = 200
 _MOST_AT_ONCE = 4
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Unloaded(NamedTuple):

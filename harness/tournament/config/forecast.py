@@ -9,6 +9,7 @@ from typing import Any
 from harness.entrants.chance import meet_without_chance
 from harness.entrants.spec import Spec
 from harness.entrants.supervision.limits import Limits
+from harness.entrants.supervision.spec import try_out
 from harness.errors import RunError
 from harness.game import Board, Openings
 from harness.game.board import unwinnable_note

@@ -37,7 +37,8 @@ def expanded(entry: Any, folder: Path) -> list[tuple[str, dict[str, Any]]] | Non
     wanted = "".join(glob.escape(text) + star for text, star in zip(texts, stars, strict=True))
     capturing = re.compile("(.*?)".join(map(re.escape, texts)), re.DOTALL | re.IGNORECASE)
     found = []
-    for path in sorted(map(Path, glob.glob(wanted, root_dir=folder, recursive=True))):
+    # Path.glob would take hidden files too, and no absolute pattern.
+    for path in sorted(map(Path, glob.glob(wanted, root_dir=folder, recursive=True))):  # noqa: PTH207
         matched = capturing.fullmatch(path.as_posix())
         if matched and (folder / path).is_file() and path.name != "__init__.py":
             name = "/".join(filter(None, (part.strip("/ ") for part in matched.groups())))

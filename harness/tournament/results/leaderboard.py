@@ -135,8 +135,10 @@ class Leaderboard:
             estimate = self._pooled(met, covariance[index, index])
             ends = interval_around(total([as_x, as_o]), estimate)
             series = total([each.series for each in met])
-            figures = (ratings[index], estimate, self._forfeits(name))
-            self.standings.append(Standing(as_x, as_o, series, *ends, name, *figures))
+            rating, forfeits = ratings[index], self._forfeits(name)
+            self.standings.append(
+                Standing(as_x, as_o, series, *ends, name, rating, estimate, forfeits)
+            )
         self.standings.sort(
             key=lambda each: (
                 -(each.rating.elo if self.plan.gauntlet else each.counts.score),

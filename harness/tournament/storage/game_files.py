@@ -167,7 +167,7 @@ def _codes(column: Any, texts: Sequence[str]) -> Array:
     """(rows,) int8: the place in `texts` of each row's."""
     column = column.combine_chunks()
     places = np.array([texts.index(text) for text in column.dictionary.to_pylist()], np.int8)
-    return places.take(column.indices.to_numpy())
+    return np.asarray(places.take(column.indices.to_numpy()))
 
 
 def _wrapped(numbers: Array) -> Any:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from harness.entrants.identity import code_hashes, object_label
 from harness.entrants.spec import Spec
+from harness.entrants.supervision.spec import supervised_spec
 from harness.errors import InputError
 from harness.inputs.values import listing
 from harness.tournament.storage.manifest import Manifest
