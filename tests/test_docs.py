@@ -41,7 +41,7 @@ def run_console(mnk, monkeypatch, body):
             assert part in shown
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/class.md"])
 def test_a_newcomer_can_follow(page, mnk, monkeypatch, capfd, no_plots):
     monkeypatch.setenv("COLUMNS", "120")
     shutil.copytree(ROOT / "configs", "configs")

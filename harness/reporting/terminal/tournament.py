@@ -18,7 +18,8 @@ from harness.tournament.storage.logs import FOLDER as LOGS
 
 _CROSS_COLUMN_WIDTH = 7
 _LONGEST_NAME = 30
-_LONGEST_MESSAGE = 200
+_LONGEST_MESSAGE = 300
+_MOST_MESSAGE_LINES = 3
 
 
 def render_results(results: Results) -> Group:
@@ -42,7 +43,7 @@ def _faults(results: Results) -> Iterator[RenderableType]:
             "Strategy", "Board", "Fault", "First case", "Games lost", text_columns=4
         )
         for it in faults.to_dict("records"):
-            texts = (it["strategy"], it["board"], it["kind"], f"{it['position']}: {it['message']}")
+            texts = (it["strategy"], it["board"], it["kind"], it["message"])
             table.add_row(*(Text(_short(text)) for text in texts), f"{it['games']:,}")
         yield from (Text(), Text("Forfeits", "bold underline"), table)
     if results.withdrawn:
@@ -53,8 +54,8 @@ def _faults(results: Results) -> Iterator[RenderableType]:
 
 
 def _short(message: str) -> str:
-    line = printable(" ".join(message.split()))
-    return line if len(line) <= _LONGEST_MESSAGE else f"{line[:_LONGEST_MESSAGE]}…"
+    text = printable("\n".join(map(str.strip, message.splitlines()[:_MOST_MESSAGE_LINES])))
+    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:_LONGEST_MESSAGE]}…"
 
 
 def _board(leaderboard: Leaderboard) -> Iterator[RenderableType]:
