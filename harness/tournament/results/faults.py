@@ -29,7 +29,7 @@ def withdrawal_of(name: str, pairings: Collection[PairingTotals], max_faults: in
         if totals.stats and name in totals.stats.activity:
             by_board[totals.pairing.board].add(totals.stats.activity[name])
     faults = [it for board, done in by_board.items() for it in FaultCount.all_in(board, done)]
-    reason = f"it lost more than {max_faults:,} games by timeout or crash (`max_faults`)"
+    reason = f"it lost more than {max_faults:,} games by timeout or crash (max_faults)"
     if costly := [each for each in faults if each.kind in COSTLY_FAULTS]:
         reason += f": {max(costly, key=lambda each: each.games).message}"
     others = {other: count for other, count in costly_faults_in(pairings).items() if other != name}
