@@ -7,6 +7,7 @@ from harness.entrants.spec import Spec
 from harness.errors import InputError, warn
 from harness.files import PathLike
 from harness.game import Position
+from harness.game.notation import PositionLike
 from harness.game.streams import stream
 from harness.inputs.values import Whole, read_whole
 from harness.players.assessment import Assessment, assess
@@ -15,7 +16,7 @@ _LONG_SECONDS = 60
 
 
 def score(
-    position: Position | str,
+    position: Position | PositionLike,
     strategies: Any,
     *,
     board: object = None,
@@ -41,7 +42,7 @@ def score(
 
 
 def evaluate_heuristic(
-    strategy: Any, position: Position | str, *, board: object = None
+    strategy: Any, position: Position | PositionLike, *, board: object = None
 ) -> tuple[int, dict[int, float]]:
     """The last of the cells that the strategy likes best, and {cell: score} for all legal moves.
 

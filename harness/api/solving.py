@@ -9,6 +9,7 @@ from harness.entrants.spec import Spec
 from harness.errors import about, warn
 from harness.game import Board, Openings, Position
 from harness.game.board import unwinnable_note
+from harness.game.notation import PositionLike
 from harness.inputs.values import Range, Whole, read_whole
 from harness.solver.solving import Solution, solve_position
 
@@ -17,7 +18,7 @@ _EXAMPLES = Range(0, 10_000)
 
 
 def solve(
-    position: Position | str | None = None,
+    position: Position | PositionLike | None = None,
     *,
     board: object = None,
     max_positions: Whole | None = None,

@@ -1,8 +1,6 @@
 """One position, as users see it: immutable, hashable and with cells numbered from 1."""
 
-import math
 import operator
-import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from typing import Any, SupportsIndex
@@ -10,13 +8,12 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from harness.errors import InputError
-from harness.game import rules
+from harness.game import notation, rules
 from harness.game.board import Board
 from harness.inputs.values import shown
 from harness.kernels import Array
 
 MARKS = ("x", "o")
-_EMPTY_SIGNS = "._-·"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,16 +59,26 @@ class Position:
             object.__setattr__(self, "board", Board.parse(self.board))
 
     @classmethod
-    def parse(cls, text: Any, board: object = None) -> "Position":
-        """Read rows from the top, as in `X.O/.X./...`. The board defaults to their shape."""
+    def parse(cls, text: Any, board: object = None, marks: Any = None) -> "Position":
+        """Read rows from the top, as in `X.O/.X./...`. The board defaults to their shape.
+
+        It also takes a list of rows or of cells, or an array. `marks` names other signs for X, O
+        and an empty cell, as in `(1, -1, 0)`.
+        """
         if isinstance(text, Position):
-            text, board = str(text), text.board if board is None else board
-        rows = _read_rows(text)
-        shape = {"width": len(rows[0]), "height": len(rows)}
-        side = math.isqrt(len(rows[0]))
-        if len(rows) == 1 and side > 2 and side * side == len(rows[0]):
-            shape = {"width": side, "height": side}  # typed without slashes
-        on = Board.parse(shape if board is None else board)
+            text, board, marks = str(text), text.board if board is None else board, None
+        faults = []
+        for reading in notation.readings(text, marks):
+            try:
+                return cls._of_rows(notation.checked_rows(reading), board)
+            except InputError as fault:
+                faults.append(fault)
+        raise faults[0]
+
+    @classmethod
+    def _of_rows(cls, rows: notation.Rows, board: object) -> "Position":
+        width, height = notation.shape_of(rows)
+        on = Board.parse({"width": width, "height": height} if board is None else board)
         signs = "".join(rows)
         if len(signs) != on.cells or len(rows) not in (1, on.height):
             raise InputError(
@@ -168,21 +175,3 @@ class Position:
 def all_moves(board: Board, mark: str) -> tuple[Move, ...]:
     """One move for each cell of the board, in reading order."""
     return tuple(Move(i + 1, *divmod(i, board.width), mark) for i in range(board.cells))
-
-
-def _read_rows(text: object) -> list[str]:
-    example = "rows of X, O and . from the top, as in X.O/.X./..."
-    if not isinstance(text, str) or not text.strip("/ \t\r\n"):
-        raise InputError(f"a position is {example}, not {shown(text)}")
-    rows = ["".join(row.split()) for row in re.split(r"[/\r\n]", text.lower())]
-    rows = [row for row in rows if row]
-    for number, row in enumerate(rows, start=1):
-        if stray := [sign for sign in row if sign not in "xo" + _EMPTY_SIGNS]:
-            raise InputError(f"row {number} of the position has {stray[0]!r}; write {example}")
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"row {number} of the position has {len(row)} cells, but row 1 has {len(rows[0])}"
-            )
-    if not rows:
-        raise InputError(f"a position is {example}, not {shown(text)}")
-    return rows
