@@ -7,6 +7,8 @@ from .api.studies import randomness as randomness, tune as tune
 from .api.tournaments import load as load, replay as replay, report as report, run as run
 from .entrants.definitions import (
     LineHeuristic as LineHeuristic,
+    bot as bot,
+    evaluation as evaluation,
     line_heuristic as line_heuristic,
     preset as preset,
 )

@@ -1,6 +1,7 @@
 """Finding the object that a spec's `use` names: installed, in a file, or given in Python."""
 
 import functools
+import inspect
 import re
 from dataclasses import dataclass
 from importlib.metadata import entry_points
@@ -8,13 +9,16 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from harness.entrants.definitions import Preset
-from harness.entrants.python import user_code
+from harness.entrants.definitions import LineHeuristic, Preset
+from harness.entrants.python import own_games, user_code
+from harness.entrants.python.adapters.adapted import Adapted
+from harness.entrants.python.adapters.form import Form
+from harness.entrants.python.methods import Method, public_methods
 from harness.entrants.python.user_files import UserFile
 from harness.errors import InputError, warn
 from harness.game.json_data import JsonData
 from harness.inputs.values import printable, read_name
-from harness.players.scorer import Indifferent
+from harness.players.scorer import Indifferent, Scorer
 
 ENTRY_POINT_GROUP = "mnk_harness.strategies"
 _OUR_DISTRIBUTION = "mnk-harness"
@@ -60,11 +64,13 @@ class Origin:
     """Where a strategy comes from, in a form that another process can load it from.
 
     `use` is its name in a config. It lives in `file`, or is `given`, or else is installed.
+    `form` is the spec's `as`.
     """
 
     use: str
     file: UserFile | None = None
     given: Any = None
+    form: Form | None = None
 
     @classmethod
     def find(cls, use: Any, folder: Path) -> "Origin":
@@ -76,6 +82,8 @@ class Origin:
         if colon and path.strip().lower().endswith(".py"):
             file = UserFile.read(user_path(path.strip(), folder))
             origin = cls(f"{path.strip()}:{attribute.strip()}", file)
+            if line := file.line_starting_a_game():
+                warn(f"{file.path.name}, line {line} runs when it is loaded. {own_games.ADVICE}")
             origin.load()
             return origin
         if use.lower().endswith(".py"):
@@ -90,7 +98,8 @@ class Origin:
     def load(self) -> Any:
         if self.file is None:
             return installed()[self.use] if self.given is None else self.given
-        module, attribute = self.file.module(), self.use.rpartition(":")[2]
+        module = self.file.module()
+        attribute, dot, method = self.use.rpartition(":")[2].partition(".")
         if not hasattr(module, attribute):
             defined = [
                 name
@@ -98,11 +107,17 @@ class Origin:
                 if isinstance(value, Preset) or getattr(value, "__module__", "") == module.__name__
             ]
             attribute = read_name(attribute, defined, f"function in {self.file.path.name}:")
-        return getattr(module, attribute)
+        found = getattr(module, attribute)
+        return _method_of(found, attribute, method) if dot else found
 
     def resolve(self) -> tuple[Any, dict[str, Any]]:
         """The strategy under any presets, and the defaults that they set."""
         strategy, defaults = self.load(), dict[str, Any]()
+        if self.form is not None:
+            is_compiled = inspect.isclass(strategy) and issubclass(strategy, Scorer)
+            if is_compiled or isinstance(strategy, Preset | LineHeuristic):
+                raise InputError(f"{self.use} is a strategy already, so it takes no `as`")
+            return Adapted(strategy, self.form), defaults
         for _ in range(_MAX_PRESET_CHAIN):
             if not isinstance(strategy, Preset):
                 return strategy, defaults
@@ -111,6 +126,18 @@ class Origin:
                 base = installed()[read_name(base, installed(), "strategy")]
             strategy = Indifferent if base is None else base
         raise InputError(f"the preset {self.use} is built on itself")
+
+
+def _method_of(owner: Any, owner_name: str, name: str) -> Any:
+    """`Class.method`, or the method of an instance that the file has made."""
+    if not hasattr(owner, name):
+        name = read_name(name, public_methods(owner), f"method of {owner_name}:")
+    found, stored = getattr(owner, name), inspect.getattr_static(owner, name, None)
+    needs_instance = inspect.isclass(owner) and not isinstance(stored, staticmethod | classmethod)
+    if not (needs_instance and callable(found)):
+        return found
+    method = Method(owner, name)
+    return Adapted(method, found.form) if isinstance(found, Adapted) else method
 
 
 def user_path(text: str, folder: Path) -> Path:

@@ -1,9 +1,12 @@
-"""The two ways to define a strategy that aren't a plain function or class."""
+"""The ways to define a strategy other than as a plain function or class."""
 
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+
+from harness.entrants.python.adapters.adapted import Adapted
+from harness.entrants.python.adapters.form import Form
 
 
 class LineHeuristic:
@@ -25,6 +28,27 @@ def line_heuristic(function: Callable[..., float]) -> LineHeuristic:
     and it takes `depth` like the built-in ones.
     """
     return LineHeuristic(function)
+
+
+def bot(function: Any = None, /, **keys: Any) -> Any:
+    """Make a strategy of a function that is shown a board and returns its move.
+
+    The keys are those of `as`: `board`, `marks`, `sides` and `answer`. Write `@harness.bot`,
+    `@harness.bot(board="rows")` or `harness.bot(function, board="rows")`.
+    """
+    return _adapt(function, Form.parse(keys | {"role": "bot"}))
+
+
+def evaluation(function: Any = None, /, **keys: Any) -> Any:
+    """Make a strategy, with the option `depth`, of a function that returns a board's value.
+
+    The keys are those of `as`: `board`, `marks`, `sides` and `view`. It is written like `bot`.
+    """
+    return _adapt(function, Form.parse(keys | {"role": "evaluation"}))
+
+
+def _adapt(function: Any, form: Form) -> Any:
+    return functools.partial(Adapted, form=form) if function is None else Adapted(function, form)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,12 @@ from functools import partial
 from typing import Any
 
 from harness.entrants.definitions import LineHeuristic
-from harness.entrants.python import global_chance, user_code
+from harness.entrants.python.adapters.adapted import Adapted
+from harness.entrants.python.adapters.bots import BotScorer
+from harness.entrants.python.adapters.evaluations import EvaluationScorer
 from harness.entrants.python.learners import LearnerScorer
 from harness.entrants.python.line_heuristics import LineScorer
+from harness.entrants.python.methods import Method, construct, describe_class, seeded_instance
 from harness.entrants.python.scorers import BatchScorer, FunctionScorer
 from harness.errors import InputError
 from harness.game import Board
@@ -30,6 +33,10 @@ def option_taker(strategy: Any) -> tuple[Callable[..., Any], tuple[str, ...]]:
     """The callable that takes the strategy's options, and the parameters that come before them."""
     if isinstance(strategy, LineHeuristic):
         return strategy.function, ("mine", "theirs", "k")
+    if isinstance(strategy, Adapted):
+        return strategy.declaration, ("board",)
+    if isinstance(strategy, Method):
+        return strategy.declaration, ("position", "move")
     if is_compiled(strategy):
         return strategy, ("board",)
     if inspect.isclass(strategy):
@@ -38,7 +45,8 @@ def option_taker(strategy: Any) -> tuple[Callable[..., Any], tuple[str, ...]]:
             raise InputError("a learner needs `__call__(self, position, move)` beside `learn`")
         if not is_function and not hasattr(strategy, "score"):
             raise InputError(
-                "the class needs `score(self, turn)` or `__call__(self, position, move)`"
+                "the class needs `score(self, turn)` or `__call__(self, position, move)`. "
+                f"Or add `as`, and {describe_class(strategy)}"
             )
         return strategy, ()
     if hasattr(strategy, "learn"):
@@ -54,22 +62,18 @@ def make_scorer(strategy: Any, board: Board, options: dict[str, Any]) -> Scorer:
     if isinstance(strategy, LineHeuristic):
         depth = options.pop("depth")
         return LineScorer(board, partial(strategy.function, **options), depth)
+    if isinstance(strategy, Adapted):
+        kind = BotScorer if strategy.form.role == "bot" else EvaluationScorer
+        return kind(board, strategy, options)
     if is_compiled(strategy):
         scorer: Scorer = strategy(board, **options)
         return scorer
     if is_learner(strategy):
-        return LearnerScorer(board, strategy.__name__, partial(_construct, strategy, options))
+        return LearnerScorer(board, strategy.__name__, partial(construct, strategy, options))
     if inspect.isclass(strategy):
-        with global_chance.global_generators_lent():
-            global_chance.seed_global_generators(0)
-            strategy, options = _construct(strategy, options), {}
+        strategy, options = seeded_instance(strategy, options), {}
+    elif isinstance(strategy, Method):
+        strategy = strategy.bind()
     if hasattr(strategy, "score"):
         return BatchScorer(board, strategy)
     return FunctionScorer(board, partial(strategy, **options))
-
-
-def _construct(strategy: type, options: dict[str, Any]) -> Any:
-    try:
-        return strategy(**options)
-    except user_code.FAILURES as error:
-        raise InputError(user_code.describe_failure(error, "when it was created")) from None

@@ -10,6 +10,8 @@ from typing import Annotated, Any, Literal
 
 from harness.entrants.definitions import LineHeuristic
 from harness.entrants.kinds import option_taker
+from harness.entrants.python.adapters import advice
+from harness.entrants.python.adapters.adapted import Adapted
 from harness.entrants.python.line_heuristics import MAX_DEPTH
 from harness.errors import InputError
 from harness.inputs import values
@@ -82,11 +84,15 @@ def own_options(strategy: Any) -> dict[str, Option]:
     taker, fixed = option_taker(strategy)
     try:
         signature = inspect.signature(taker)
-        taken = signature.bind_partial(*fixed).arguments
+        taken = list(signature.bind_partial(*fixed).arguments)
     except (TypeError, ValueError):
+        raise InputError(_describe_misfit(taker, fixed)) from None
+    if taken[:1] == ["self"] and inspect.isfunction(taker) and isinstance(strategy, Adapted):
         raise InputError(
-            f"{getattr(taker, '__name__', 'the function')} must take ({', '.join(fixed)}) first"
-        ) from None
+            f"{taker.__name__} is a method: give an instance's, or file.py:Class.method"
+        )
+    if isinstance(strategy, Adapted):
+        taken += filter(None, ["k", strategy.mark_parameter])
     hints = _type_hints(taker)
     options = {}
     for name, parameter in signature.parameters.items():
@@ -96,9 +102,34 @@ def own_options(strategy: Any) -> dict[str, Option]:
             options[name] = _declared_option(parameter.default, hints.get(name))
     if isinstance(strategy, LineHeuristic):
         options["depth"] = _DEPTH
+    elif isinstance(strategy, Adapted) and strategy.form.role == "evaluation":
+        if "depth" not in signature.parameters:
+            options["depth"] = _DEPTH
     elif fixed == ("position", "move") and list(signature.parameters)[:2] == ["mine", "theirs"]:
         raise InputError("a function of (mine, theirs, k) needs @harness.line_heuristic above it")
     return options
+
+
+def _describe_misfit(taker: Callable[..., Any], fixed: tuple[str, ...]) -> str:
+    misfit = f"{getattr(taker, '__name__', 'the function')} must take ({', '.join(fixed)}) first"
+    if fixed not in (("position", "move"), ("board",)):
+        return misfit
+    with suppress(TypeError, ValueError):
+        if not inspect.signature(taker).parameters:
+            return (
+                f"{misfit}, but takes nothing. If it reads a board of its own, enter a function "
+                "that takes a board, copies it there and calls this one"
+            )
+    return f"{misfit}. If it takes a board, add {advice.likely_line(taker)}"
+
+
+def advice_on_missing(strategy: Any) -> str:
+    """What to add when an option has no value: the parameter may be no option at all."""
+    taker, fixed = option_taker(strategy)
+    if fixed != ("position", "move") or list(inspect.signature(taker).parameters)[1:2] == ["move"]:
+        return ""
+    line = advice.likely_line(taker)
+    return f". It is called with (position, move); if it takes a board, add {line}"
 
 
 def _type_hints(taker: Callable[..., Any]) -> Mapping[str, Any]:

@@ -18,10 +18,13 @@ from harness.entrants.options import (
     REQUIRED,
     SHARED,
     Option,
+    advice_on_missing,
     all_options,
     own_options,
 )
-from harness.errors import Faults, InputError
+from harness.entrants.python.adapters.adapted import Adapted
+from harness.entrants.python.adapters.form import Form
+from harness.errors import Faults, InputError, about
 from harness.game import Board
 from harness.inputs.values import canonical, describe_value, read_keys, read_name, read_real, shown
 from harness.inputs.yaml_text import Document
@@ -67,15 +70,20 @@ class Spec:
         use_key = next((key for key in given if canonical(str(key)) == "use"), None)
         if given.get(use_key) is None:
             raise InputError("say which strategy with `use`, as in {use: exponential, factor: 3}")
-        use = given.pop(use_key)
+        use, form = given.pop(use_key), None
+        for key in [key for key in given if canonical(str(key)) == "as"][:1]:
+            with about(key):
+                form = Form.parse(given.pop(key))
         if isinstance(getattr(use, "_spec", use), Spec | Mapping):
+            if form is not None:
+                raise InputError("`as` goes beside the `use` that names the function")
             return cls.parse(use, folder).with_options(given, folder)
-        return cls.with_defaults(use, folder).with_options(given, folder)
+        return cls.with_defaults(use, folder, form).with_options(given, folder)
 
     @classmethod
-    def with_defaults(cls, use: Any, folder: Path = Path()) -> "Spec":
+    def with_defaults(cls, use: Any, folder: Path = Path(), form: Form | None = None) -> "Spec":
         """A strategy with nothing changed, even if it has an option that needs a value."""
-        origin = Origin.find(use, folder)
+        origin = replace(Origin.find(use, folder), form=form)
         strategy, preset_defaults = origin.resolve()
         declared = all_options(strategy)
         defaults = {name: option.default for name, option in declared.items() if name != ANY_OTHER}
@@ -92,7 +100,8 @@ class Spec:
         spec = self._updated(given, folder)
         for name, value in spec.options.items():
             if value is REQUIRED:
-                raise InputError(f"{self.origin.use} needs a value for {name!r}")
+                advice = advice_on_missing(spec.strategy)
+                raise InputError(f"{self.origin.use} needs a value for {name!r}{advice}")
         if not spec.is_learner and (spec.options["memory"] or not spec.options["learn"]):
             raise InputError(
                 f"`memory` and `learn` are for learners, and {spec.origin.use} isn't one"
@@ -165,7 +174,9 @@ class Spec:
             path, _, attribute = use.rpartition(":")
             use = f"{moved(path)}:{attribute}"
         hidden = () if self.is_learner else FOR_LEARNERS
-        return {"use": use} | {
+        strategy = self.strategy
+        form = {"as": strategy.form.plain()} if isinstance(strategy, Adapted) else {}
+        return {"use": use, **form} | {
             name: plain_value(value, moved)
             for name, value in self.options.items()
             if name not in hidden and (_is_data(value) or name in self.changed)
@@ -276,8 +287,8 @@ def _is_data(value: Any) -> bool:
 def plain_value(value: Any, moved: Callable[[str], str]) -> Any:
     if isinstance(value, Spec):
         plain = value.plain(moved)
-        changes = {name: plain[name] for name in ("use", *value.changed)}
-        return changes if value.changed else plain["use"]
+        given = (*(["as"] if value.origin.form else []), *value.changed)
+        return {name: plain[name] for name in ("use", *given)} if given else plain["use"]
     if isinstance(value, MemoryFile):
         return moved(value.name)
     if isinstance(value, Mapping):

@@ -8,7 +8,7 @@ from harness.game import Batch, Turns
 from harness.game.rule_kernels import Node, is_legal, mark
 from harness.kernels import Array, allow_interrupt, as_int, cellsets, inlined, kernel, lowest_bit
 from harness.search.evaluation import Evaluation
-from harness.search.scores import Scores, below_ties
+from harness.search.scores import TIE_TOLERANCE, Scores, below_ties
 
 _NO_CELL = -1
 _NODES_BETWEEN_INTERRUPTS = 1 << 16
@@ -69,7 +69,9 @@ def _score_rows(
                 value = _minimax(evaluation, node, turns.side, empty_count, cell, floor, stack)
                 scores.values[row, cell] = value
                 if not exact:
-                    floor = max(floor, below_ties(value, tolerance))
+                    # An evaluation that can't know its terms' size goes by the best score's.
+                    widest = max(tolerance, abs(value) * TIE_TOLERANCE)
+                    floor = max(floor, below_ties(value, widest))
 
 
 @inlined

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from harness.errors import RunError
+
 T = TypeVar("T")
 # The global generators belong to the process, and a cluster's workers run threads.
 _GENERATORS_LOCK = threading.RLock()
@@ -21,7 +23,12 @@ def unless_chance(work: Callable[[], T]) -> T | None:
     """
     for _ in range(_SIGHTINGS_OF_CHANCE):
         with global_generators_lent() as were_used:
-            result = work()
+            try:
+                result = work()
+            except RunError:
+                if were_used():
+                    continue  # the failure may be down to an unseeded draw
+                raise
             if not were_used():
                 return result
     return None

@@ -43,11 +43,15 @@ class LineScorer(Scorer):
         return self._horizon.label(score)
 
     def seconds_per_move(self) -> float:
-        # Good move ordering brings the replies down to a few, but not one's own moves.
-        moves = range(self.board.cells, 0, -1)[: self._horizon.depth]
-        nodes = math.prod(count**0.35 if ply % 2 else count for ply, count in enumerate(moves))
-        positions = 3.0 ** min(self.board.cells, 100)
-        return 3e-8 * min(nodes, positions)
+        return 3e-8 * nodes_searched(self.board, self._horizon.depth)
+
+
+def nodes_searched(board: Board, depth: int) -> float:
+    """A rough guess for one move."""
+    # Good move ordering brings the replies down to a few, but not one's own moves.
+    moves = range(board.cells, 0, -1)[:depth]
+    nodes: float = math.prod(count**0.35 if ply % 2 else count for ply, count in enumerate(moves))
+    return min(nodes, 3.0 ** min(board.cells, 100))
 
 
 def _line_values(board: Board, value_of: Callable[[int, int, int], float]) -> Array:

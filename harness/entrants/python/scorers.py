@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from harness.entrants.python import global_chance, user_code
+from harness.entrants.python.adapters import advice
+from harness.entrants.python.flat_scores import FlatScores
 from harness.entrants.python.turn import Turn
 from harness.errors import IllegalAnswer, RunError
 from harness.game import MARKS, Batch, Board, streams
-from harness.game.position import all_moves
+from harness.game.position import Move, all_moves
 from harness.inputs.values import shown
 from harness.kernels import Array, cellsets
 from harness.players.scorer import Scorer
@@ -30,14 +32,14 @@ class UserScorer(Scorer):
         self._calls = 0
 
     @abstractmethod
-    def _ask(self, batch: Batch, candidates: Array) -> Array:
-        """(games, cells) finite scores from the user's code, 0 outside the candidates."""
+    def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Array:
+        """(games, cells) finite scores from the user's code. See `Scorer.score` for `exact`."""
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)
         rows = cellsets.rows_with_a_choice(candidates, exact)
         if len(rows):
-            scores.values[rows] = self._ask_reproducibly(batch.take(rows), candidates[rows])
+            scores.values[rows] = self._ask_reproducibly(batch.take(rows), candidates[rows], exact)
         # The terms behind a user's score are unknown. The best score stands in for them, or a
         # size of up to 1 where they cancel; a huge penalty on one move must not tie the rest.
         allowed = cellsets.to_masks(candidates, self.board.cells)
@@ -45,33 +47,35 @@ class UserScorer(Scorer):
         size = np.maximum(np.abs(best), np.abs(scores.values).max(axis=1).clip(max=1.0))
         return Scores(scores.values, size * TIE_TOLERANCE)
 
-    def _ask_reproducibly(self, batch: Batch, candidates: Array) -> Array:
+    def _ask_reproducibly(self, batch: Batch, candidates: Array, exact: bool) -> Array:
         with global_chance.global_generators_lent():
             if not self._uses_global_generators:
-                values = global_chance.unless_chance(lambda: self._ask(batch, candidates))
+                values = global_chance.unless_chance(lambda: self._ask(batch, candidates, exact))
                 if values is not None:
-                    self._spot_check(batch, candidates, values)
+                    self._spot_check(batch, candidates, exact, values)
                     return values
                 self._uses_global_generators = self.uses_chance = True
             values = np.empty((len(batch), self.board.cells))
-            for row, seed in enumerate(_seeds(batch)):
+            for row, seed in enumerate(seeds_of(batch)):
                 global_chance.seed_global_generators(seed)
-                values[row] = self._ask(batch.take(np.array([row])), candidates[row : row + 1])[0]
+                game = batch.take(np.array([row]))
+                values[row] = self._ask(game, candidates[row : row + 1], exact)[0]
             return values
 
-    def _spot_check(self, batch: Batch, candidates: Array, values: Array) -> None:
+    def _spot_check(self, batch: Batch, candidates: Array, exact: bool, values: Array) -> None:
         self._calls += 1
-        if self.warning or (self._calls > _FIRST_CALLS_CHECKED and self._calls % _THEN_ONE_IN):
+        if not self.repeats or (self._calls > _FIRST_CALLS_CHECKED and self._calls % _THEN_ONE_IN):
             return
         rows = np.unique([0, len(batch) // 2, len(batch) - 1])
-        again = self._ask(batch.take(rows), candidates[rows])
+        again = self._ask(batch.take(rows), candidates[rows], exact)
         # A matrix product may round differently in a batch of another size.
         if not np.allclose(again, values[rows], rtol=1e-13, atol=1e-13 * np.abs(again).max()):
             self.uses_chance, self.repeats = True, False
             self.warning = (
                 "gave two different answers for one position, so the seed can't reproduce its "
                 "games. If it uses chance, give it a parameter named `rng` and draw from that "
-                "(a batch-scoring class calls `turn.random()`)"
+                "(a batch-scoring class calls `turn.random()`). It can't keep track of a game "
+                "between calls, since many are played side by side"
             )
 
 
@@ -82,6 +86,7 @@ class FunctionScorer(UserScorer):
         super().__init__(board)
         self._function = function
         self._takes_rng = "rng" in inspect.signature(function).parameters
+        self._flat_scores = FlatScores(function)
 
     def seconds_per_move(self) -> float:
         return 2e-5 * self.board.cells
@@ -89,20 +94,24 @@ class FunctionScorer(UserScorer):
     def _function_for(self, series: int) -> Callable[..., Any]:
         return self._function
 
-    def _ask(self, batch: Batch, candidates: Array) -> Array:
+    def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Array:
         values = np.zeros((len(batch), self.board.cells))
         allowed = cellsets.to_masks(candidates, self.board.cells)
         moves = all_moves(self.board, MARKS[batch.side])
-        seeds = _seeds(batch)
+        seeds = seeds_of(batch)
         for row, position in enumerate(batch.positions()):
             user_code.begin_move()
             function = self._function_for(batch.ids[row])
             extras = {"rng": np.random.default_rng(seeds[row])} if self._takes_rng else {}
             unused = extras and extras["rng"].bit_generator.state
-            for cell in allowed[row].nonzero()[0].tolist():
-                values[row, cell] = _call(function, position, moves[cell], extras)
-            if extras and extras["rng"].bit_generator.state != unused:
-                self.uses_chance = True
+            try:
+                for cell in allowed[row].nonzero()[0].tolist():
+                    values[row, cell] = _call(function, position, moves[cell], extras)
+            finally:
+                if extras and extras["rng"].bit_generator.state != unused:
+                    self.uses_chance = True
+        if not (self.warning or self.learns):
+            self.warning = self._flat_scores.warning_after(batch, allowed, values)
         return values
 
 
@@ -113,9 +122,13 @@ def _call(function: Callable[..., Any], position: Any, move: Any, extras: dict[s
     try:
         value = function(position, move, **extras)
     except user_code.FAILURES as error:
-        raise RunError(user_code.describe_failure(error, circumstances())) from None
+        failure = user_code.describe_failure(error, circumstances())
+        raise RunError(failure + advice.after_failure(function, error)) from None
     if not user_code.is_score(value):
-        raise IllegalAnswer(user_code.describe_answer(value, circumstances(), function))
+        fault = user_code.describe_answer(value, circumstances(), function)
+        if isinstance(value, Move | tuple | list):
+            fault += f"\n  If it returns its move, add {advice.likely_line(function, 'bot')}"
+        raise IllegalAnswer(fault)
     return value
 
 
@@ -126,7 +139,7 @@ class BatchScorer(UserScorer):
         super().__init__(board)
         self._strategy = strategy
 
-    def _ask(self, batch: Batch, candidates: Array) -> Array:
+    def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Array:
         turn = Turn(batch, candidates)
         user_code.begin_move()
         try:
@@ -160,6 +173,6 @@ class BatchScorer(UserScorer):
         return array.reshape(shapes[0]).astype(np.float64)
 
 
-def _seeds(batch: Batch) -> list[int]:
+def seeds_of(batch: Batch) -> list[int]:
     seeds: list[int] = streams.draws(batch.keys, batch.ply, streams.FOR_SCORER).tolist()
     return seeds

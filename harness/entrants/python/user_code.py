@@ -48,8 +48,12 @@ def describe_failure(error: BaseException, circumstances: str) -> str:
         what = f"called exit({error.code!r})"
     else:
         what = f"raised {type(error).__name__}" + (f" ({error})" if str(error) else "")
-    frames = [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
-    return f"{what} {circumstances}{_users_line(frames)}"
+    return f"{what} {circumstances}{where_raised(error)}"
+
+
+def where_raised(error: BaseException) -> str:
+    frames = traceback.walk_tb(error.__traceback__)
+    return _users_line([(frame.f_code.co_filename, line) for frame, line in frames])
 
 
 def describe_answer(value: object, circumstances: str, function: Any) -> str:
@@ -65,7 +69,7 @@ def describe_answer(value: object, circumstances: str, function: Any) -> str:
 
 def where_defined(function: Any) -> str:
     """The line that defines a function, a method or an object's `__call__`."""
-    function = getattr(function, "func", function)
+    function = inspect.unwrap(getattr(function, "func", function))
     code = getattr(function if inspect.isroutine(function) else function.__call__, "__code__", None)
     return _users_line([(code.co_filename, code.co_firstlineno)] if code else [])
 

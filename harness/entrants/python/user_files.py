@@ -16,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, cast
 
-from harness.entrants.python import global_chance, user_code
+from harness.entrants.python import global_chance, own_games, user_code
 from harness.errors import InputError
 from harness.inputs.text import read_text
 
@@ -53,9 +53,17 @@ class UserFile:
                 sys.meta_path.insert(0, importer)
             try:
                 return importlib.import_module(f"{importer.package}.{importer.main}")
+            except own_games.AskedForInput as error:
+                reason = f"called input() when it was loaded{user_code.where_raised(error)}"
+                raise InputError(f"{self.path.name} {reason}\n  {own_games.ADVICE}") from None
             except user_code.FAILURES as error:
                 reason = user_code.describe_failure(error, "when it was loaded")
+                if isinstance(error, SystemExit) or self.line_starting_a_game():
+                    reason += f"\n  {own_games.ADVICE}"
                 raise InputError(f"{self.path.name} {reason}") from None
+
+    def line_starting_a_game(self) -> int | None:
+        return own_games.line_starting_a_game(self.sources[self.path.name])
 
 
 class _Importer:
@@ -86,9 +94,12 @@ class _Importer:
         if name is not None:
             file, source = str(self._folder / name), self._sources[name]
             module.__file__ = file
-            vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import_statement}
+            prompt = own_games.Prompt()
+            replaced = {"__import__": self._import_statement, "input": prompt}
+            vars(module)["__builtins__"] = vars(builtins) | replaced
             linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+            with prompt.refusing():
+                exec(compile(source, file, "exec", dont_inherit=True), vars(module))
 
     def _import_statement(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0

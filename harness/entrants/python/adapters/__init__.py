@@ -1,0 +1,1 @@
+"""Bots and evaluations: code that was written for another program, entered with `as`."""

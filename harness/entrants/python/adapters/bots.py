@@ -1,0 +1,112 @@
+"""The scorer behind every bot: code that is shown a board and returns its move."""
+
+import numbers
+from typing import Any
+
+import numpy as np
+
+from harness.entrants.python import user_code
+from harness.entrants.python.adapters import advice
+from harness.entrants.python.adapters.adapted import Adapted, Caller, grids_of, position_of
+from harness.entrants.python.scorers import UserScorer, seeds_of
+from harness.errors import IllegalAnswer, RunError
+from harness.game import Batch, Board
+from harness.game.position import Move
+from harness.inputs.values import shown
+from harness.kernels import Array, cellsets
+
+
+class BotScorer(UserScorer):
+    """Its move scores 1, and the others 0."""
+
+    def __init__(self, board: Board, bot: Adapted, options: dict[str, Any]) -> None:
+        super().__init__(board)
+        self._form, self._caller = bot.form, Caller(bot, board, options)
+        counts_cells = bot.form.answer == "cell" or (
+            bot.form.answer == "xy" and bot.form.board == "position"
+        )
+        self._first_number = int(counts_cells)
+
+    def seconds_per_move(self) -> float:
+        return 2e-5 + 1e-6 * self.board.cells
+
+    def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Array:
+        values, grids = np.zeros((len(batch), self.board.cells)), grids_of(batch)
+        legal = cellsets.to_masks(batch.legal, self.board.cells)
+        seeds = seeds_of(batch) if self._caller.takes_rng else [0] * len(batch)
+        try:
+            for row, seed in enumerate(seeds):
+                grid = grids[row].tobytes()
+                answer = self._answer(grid, batch.side, seed)
+                cell = self._cell_of(answer)
+                if cell is None or not legal[row, cell]:
+                    raise IllegalAnswer(self._describe(answer, grid))
+                values[row, cell] = 1.0
+        finally:
+            self.uses_chance |= self._caller.used_rng
+        return values
+
+    def _answer(self, grid: bytes, side: int, seed: int) -> Any:
+        with self._caller.one_move(side, seed) as ask:
+            try:
+                answer = ask(grid)
+            except user_code.FAILURES as error:
+                failure = user_code.describe_failure(error, self._place(grid))
+                hint = advice.after_failure(self._caller.function, error, self._form)
+                raise RunError(failure + hint) from None
+        return answer.tolist() if isinstance(answer, np.ndarray | np.generic) else answer
+
+    def _cell_of(self, answer: Any) -> int | None:
+        """From 0, or None if the answer names no cell of the board."""
+        board = self.board
+        if _is_whole(answer):
+            row, col = divmod(int(answer) - self._first_number, board.width)
+        elif _is_pair(answer):
+            row, col = map(int, answer[::-1] if self._form.answer == "xy" else answer)
+        elif isinstance(answer, Move):
+            row, col = answer.row, answer.col
+        else:
+            return None
+        return (
+            row * board.width + col if 0 <= row < board.height and 0 <= col < board.width else None
+        )
+
+    def _place(self, grid: bytes) -> str:
+        return f"in {position_of(self.board, grid)} on {self.board}"
+
+    def _describe(self, answer: Any, grid: bytes) -> str:
+        """Why the answer is no legal move, and how it was read."""
+        first, cell = self._first_number, self._cell_of(answer)
+        pair = "(col, row)" if self._form.answer == "xy" else "(row, col)"
+        number = f"a number from {first} to {self.board.cells - 1 + first}"
+        fault = "which is off the board" if cell is None else f"but cell {cell + 1} is taken"
+        if _is_whole(answer):
+            other = "0, set `answer: index`" if first else "1, set `answer: cell`"
+            reason = f"{fault}. A move is read as {number}; if it counts from {other}"
+        elif _is_pair(answer):
+            reason = f"{fault}. A pair is read as {pair} from 0"
+            if self._form.answer != "xy":
+                reason += "; for (col, row), set `answer: xy`"
+        elif isinstance(answer, Move):
+            reason = fault
+        else:
+            reason = f"which is no move. A bot returns {number}, or {pair} from 0"
+            if answer is None:
+                reason += "; is a `return` missing? Marking the board isn't enough"
+            elif isinstance(answer, float):
+                reason += "; if this is the board's value, set `role: evaluation`"
+            elif isinstance(answer, list | tuple | dict):
+                reason += ", and nothing else; enter a function that picks the move out of this"
+        if cell is not None:
+            reason += advice.about_signs(self._caller.function, self._form)
+        returned = "None" if answer is None else shown(answer)
+        where = user_code.where_defined(self._caller.function)
+        return f"returned {returned} {self._place(grid)}, {reason}{where}"
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, int | numbers.Integral) and not isinstance(value, bool)
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 2 and all(map(_is_whole, value))
