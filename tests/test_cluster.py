@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 from distributed import Client
 from support import GATED, games_of, tables_of, wait_until, write
@@ -114,6 +115,19 @@ def test_a_worker_with_several_threads_plays_the_same_games(cluster):
         remote = harness.run(config, scheduler=cluster.address)
     cluster.wait_for_workers(2)
     assert games_of(remote) == games_of(harness.run(config, jobs=1))
+
+
+def test_supervised_entries_forfeit_as_they_do_here(mnk, cluster):
+    source = "import os\ndef f(p, m):\n    print('hm')\n    return os._exit(1) if p.ply == 7 else 0"
+    write("mine.py", source)
+    strategies = {"mine": "mine.py:f", "left": leftmost, "r": "random"}
+    config = {"games": 8, "faults": "forfeit", "strategies": strategies}
+    remote = harness.run(config, out="remote", scheduler=cluster.address)
+    assert games_of(remote) == games_of(harness.run(config, jobs=1))
+    assert "crash" in set(remote.games.end)
+    assert any("hm" in log.read_text() for log in Path("remote").rglob("*.log"))
+    with Client(cluster.address, set_as_default=False) as client:
+        assert not any(client.run(lambda: len(psutil.Process().children())).values())
 
 
 def test_compare(mnk, cluster):
