@@ -157,7 +157,7 @@ def test_an_update_gives_the_games_of_a_fresh_run(mnk):
     assert "seed was 0" in run(mnk, "--update", "--seed", 1).err
     Path("class/gone.py").unlink()
     a_class({"edited": LAST, "new": LAST})
-    write("d", " ")
+    write("d", "a space")
     assert "'gone' is gone" in run(mnk, "--resume").err
     assert shards() == before
     reply = run(mnk, "--update")
@@ -217,3 +217,15 @@ def test_the_starter_class_plays(mnk):
     printed = mnk("run", "demo/class.yaml", "--games", 40, "--jobs", 1, "--json").json
     assert len(printed["standings"]) == 5
     assert [(it["strategy"], it["kind"]) for it in printed["faults"]] == [("dev", "error")]
+
+
+def test_a_tuning_counts_forfeits_as_losses(mnk):
+    write("a.py", "def f(position, move, divisor=0):\n    print('hi')\n    return 1 / divisor\n")
+    tune = {"strategy": "a", "parameters": {"divisor": [0, 1]}}
+    entries = {"a": "a.py:f", "random": "random"}
+    config = {"games": 40, "faults": "forfeit", "strategies": entries, "tune": tune}
+    tuned = mnk("tune", write("a.yaml", json.dumps(config)), "--jobs", 1, "--json").json
+    assert tuned["best"] == {"divisor": 1}
+    assert min(trial["score"] for trial in tuned["trials"]) == 0
+    assert "faults: forfeit" in Path("results/a/best.yaml").read_text()
+    assert Path("results/a/logs/a.log").read_text().startswith("hi\n")

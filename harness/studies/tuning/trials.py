@@ -13,7 +13,7 @@ from harness.kernels import Array
 from harness.stats.intervals import Estimate
 from harness.studies.games import StudyGames
 from harness.tournament.config.reading import Config
-from harness.tournament.config.study_settings import TuneSettings
+from harness.tournament.config.study_settings import TuneSettings, ask
 from harness.tournament.matches.outcomes import half_points
 from harness.tournament.matches.shards import Match
 
@@ -55,7 +55,7 @@ class TrialRunner:
         self.rounds = self._plan.pairs // self._unit
         self.games_a_round = 2 * self._unit * len(self.opponents) * len(self._plan.boards)
         self.start = self._new_trial(
-            {name: option_value(self._spec, name) for name in settings.parameters}, {}
+            {name: ask(self._spec, option_value, name) for name in settings.parameters}, {}
         )
 
     def trial(self, values: dict[str, Any]) -> Trial:

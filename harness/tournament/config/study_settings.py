@@ -9,6 +9,7 @@ from typing import Any
 
 from harness.entrants.option_paths import option_name, option_value
 from harness.entrants.spec import Spec
+from harness.entrants.supervision.spec import SupervisedSpec
 from harness.errors import InputError
 from harness.game import Board
 from harness.inputs.values import (
@@ -66,7 +67,7 @@ class TuneSettings:
         elif strategy in specs:
             for key, entry in _flattened(listed):
                 with faults.at("parameters", *key.split(".")):
-                    name = option_name(specs[strategy], key, folder)
+                    name = ask(specs[strategy], option_name, key, folder)
                     if name in parameters:
                         raise InputError(f"{name!r} is given twice")
                     parameters[name] = _read_parameter(specs[strategy], name, entry, boards, folder)
@@ -85,6 +86,13 @@ class TuneSettings:
 
     def plain(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def ask(spec: Spec, function: Callable[..., Any], *arguments: Any) -> Any:
+    """`function(spec, *arguments)`, in a process that may load the spec's code."""
+    if isinstance(spec, SupervisedSpec):
+        return spec.apply(function, *arguments)
+    return function(spec, *arguments)
 
 
 def _flattened(parameters: Mapping[Any, Any], prefix: str = "") -> list[tuple[str, Any]]:
@@ -110,7 +118,7 @@ def _read_parameter(
             raise InputError(*(fault.message for fault in error.faults)) from None
         for board in boards:
             changed.check(board)
-        return option_value(changed, name)
+        return ask(changed, option_value, name)
 
     if not isinstance(value, Mapping):
         choices = read_list(value, tried)
