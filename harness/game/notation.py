@@ -20,7 +20,7 @@ _EXAMPLE = "rows of X, O and . from the top, as in X.O/.X./..."
 _EMPTY_SIGNS = "._-·"
 _SIGNS = {"x": "x", "o": "o", "": "."} | dict.fromkeys(_EMPTY_SIGNS, ".")
 _SEPARATOR = re.compile(r"[|,│]")
-_RULE = re.compile(r"[-+=_\s─-╿]*|[-+=|\s]*(--|==|\+)[-+=|\s]*")
+_RULE = re.compile(r"[-+=_\s─-╿]*|[-+=_|\s]*(--|==|__|\+)[-+=_|\s]*")
 _SMALLEST_USUAL_SIDE = 3
 
 
@@ -38,7 +38,7 @@ def readings(value: Any, marks: Any = None) -> list[list[list[str]]]:
         raise InputError(f"a position is {_EXAMPLE}, not {shown(value)}")
     text = _respelt(value, signs).replace("\u00a0", " ")
     lines = [line for line in re.split(r"[/\r\n]", text) if line]
-    return _separated_rows(lines) if _SEPARATOR.search(text) else _plain_rows(lines)
+    return _separated_rows(lines) if _SEPARATOR.search(text) else _plain_rows(lines, "\n" in text)
 
 
 def checked_rows(reading: list[list[str]]) -> Rows:
@@ -69,7 +69,7 @@ def shape_of(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
     return width, len(rows)
 
 
-def _plain_rows(lines: list[str]) -> list[list[list[str]]]:
+def _plain_rows(lines: list[str], has_newlines: bool = False) -> list[list[list[str]]]:
     """Spaces are padding wherever another sign marks an empty cell. Elsewhere they may be cells."""
     tight = [list("".join(line.split())) for line in lines if line.strip()]
     spaced = [list(line) for line in lines]
@@ -80,14 +80,17 @@ def _plain_rows(lines: list[str]) -> list[list[list[str]]]:
         # As in "X  /   /  ": a miscounted row must not shrink the board to its marks.
         return [spaced] if is_tiny and len(spaced) > len(tight) + 1 else [tight, spaced]
     is_usual = [min(shape_of(rows)) >= _SMALLEST_USUAL_SIDE for rows in (tight, spaced)]
-    if is_usual[1] and (not is_usual[0] or len(spaced) > len(tight)):
+    # A blank last line may be only the indent of a closing quote.
+    has_blank_row = not all(line.strip() for line in (lines[:-1] if has_newlines else lines))
+    if is_usual[1] and (not is_usual[0] or has_blank_row):
         return [spaced, tight]
     return [tight, spaced]
 
 
 def _separated_rows(lines: list[str]) -> list[list[list[str]]]:
     """Cells between bars or commas, perhaps with ruled lines and a frame."""
-    lines = [line for line in lines if not _is_rule(line)]
+    if len(lines) > 1:
+        lines = [line for line in lines if not _is_rule(line)]
     rows = [_SEPARATOR.split(line) for line in lines]
     if len(rows) == 1 and all(len(field) > 1 for field in rows[0]):
         parts = [field.strip() for field in rows[0]]

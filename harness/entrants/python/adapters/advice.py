@@ -28,7 +28,10 @@ def likely_line(function: Any, role: str | None = None) -> str:
         return "`as: cs50`"
     if list(keys) == ["role"]:
         return f"`as: {keys['role']}`"
-    return "`as: {" + ", ".join(f"{key}: {_typed(value)}" for key, value in keys.items()) + "}`"
+    line = "`as: {" + ", ".join(f"{key}: {_typed(value)}" for key, value in keys.items()) + "}`"
+    if "sides" in keys:  # swapped, these would play badly and raise nothing
+        return f"{line}. Check the `sides`: its own mark, the other's, and an empty cell"
+    return line
 
 
 def expects_a_side(function: Any) -> bool:
@@ -59,7 +62,7 @@ def after_failure(function: Any, error: BaseException, form: Form | None = None)
 
 
 def about_signs(function: Any, form: Form) -> str:
-    """A further sentence for a bot that took a full cell, if it may not know the signs."""
+    """A further sentence for a bot that named no free cell, if it may not know the signs."""
     likely = Form.parse(_likely_keys(function, form.role))
     if "position" in (form.board, likely.board) or set(likely.signs(0)) == set(form.signs(0)):
         return ""
@@ -77,6 +80,7 @@ def _likely_keys(function: Any, role: str | None) -> dict[str, Any]:
         keys |= _likely_signs(file, is_told=len(_parameters(function)) > 1)
         if (sides := _named_sides(function)) and not expects_a_side(function):
             empty = (keys.pop("marks", None) or keys["sides"])[2]
+            empty = 0 if isinstance(sides[0], int) else empty
             keys["sides"] = [*sides, empty] if empty not in sides else [1, -1, 0]
     if keys["role"] == "evaluation" and "sides" not in keys and not expects_a_side(function):
         keys["view"] = "x"

@@ -97,7 +97,7 @@ class BotScorer(UserScorer):
                 reason += "; if this is the board's value, set `role: evaluation`"
             elif isinstance(answer, list | tuple | dict):
                 reason += ", and nothing else; enter a function that picks the move out of this"
-        if cell is not None:
+        if _is_whole(answer) or _is_pair(answer):
             reason += advice.about_signs(self._caller.function, self._form)
         returned = "None" if answer is None else shown(answer)
         where = user_code.where_defined(self._caller.function)
