@@ -229,3 +229,13 @@ def test_a_tuning_counts_forfeits_as_losses(mnk):
     assert min(trial["score"] for trial in tuned["trials"]) == 0
     assert "faults: forfeit" in Path("results/a/best.yaml").read_text()
     assert Path("results/a/logs/a.log").read_text().startswith("hi\n")
+
+
+def test_a_study_of_randomness_counts_forfeits_as_losses():
+    def fails(position, move):
+        raise ValueError
+
+    settings = {"subjects": ["b"], "epsilon": []}
+    config = {"games": 4, "series": 2, "faults": "forfeit", "randomness": settings}
+    study = harness.randomness(config | {"strategies": {"a": fails, "b": "subgame"}}, jobs=1)
+    assert set(study.findings.query("opponent == 'a'").score) == {1}

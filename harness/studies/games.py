@@ -1,12 +1,15 @@
 """Where studies get their games played. Outcomes are stored, so no game is played twice."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from harness.entrants.spec import Spec
+from harness.entrants.supervision.spec import SupervisedSpec
+from harness.errors import RunError
 from harness.kernels import Array
 from harness.progress import progress_bar
 from harness.tournament.matches.runner import MatchRunner
@@ -78,6 +81,12 @@ def study_games(runner: MatchRunner, out: Path | None, progress: bool) -> Iterat
         played = StudyGames(runner, out, bar)
         yield played
         played.expect(0)
+
+
+def unless_it_forfeits(*specs: Spec | None) -> AbstractContextManager[None]:
+    """Leave the block if an entry that may forfeit fails in it. Only played games count that."""
+    may_fail = any(isinstance(spec, SupervisedSpec) and spec.limits.forfeits for spec in specs)
+    return suppress(RunError) if may_fail else nullcontext()
 
 
 def _key(match: Match) -> str:

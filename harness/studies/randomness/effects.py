@@ -15,7 +15,7 @@ from harness.game import Openings
 from harness.kernels import Array
 from harness.players.player import Player
 from harness.stats.intervals import Estimate
-from harness.studies.games import StudyGames
+from harness.studies.games import StudyGames, unless_it_forfeits
 from harness.studies.randomness.subjects import LEARNER, RANDOM_TIES, Subject, drawn_ranks
 from harness.studies.randomness.tie_orders import score_orders
 from harness.tournament.config.plan import Conditions, Plan
@@ -91,7 +91,11 @@ def _computed_effects(subject: Subject, opponent: str, plan: Plan) -> Iterator[E
         return
     spec = subject.opponents[opponent]
     # It stops when it is over budget, or if the opponent samples.
-    with spec.player(board) if spec else nullcontext() as other, suppress(InputError):
+    with (
+        spec.player(board) if spec else nullcontext() as other,
+        suppress(InputError),
+        unless_it_forfeits(spec, subject.baseline),
+    ):
         with subject.variants[RANDOM_TIES].player(board) as player:
             budget, seed = _budget(player, other), plan.conditions.seed
             orders = score_orders(player, other, openings, budget, seed, plan.pairs)

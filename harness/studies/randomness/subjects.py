@@ -11,6 +11,7 @@ from harness.errors import InputError
 from harness.game import Board, streams
 from harness.kernels import Array
 from harness.players.player import DEALT_ORDER
+from harness.studies.games import unless_it_forfeits
 from harness.tournament.config.reading import Config
 from harness.tournament.config.study_settings import RandomnessSettings
 
@@ -87,5 +88,7 @@ def _why_not(spec: Spec, boards: Sequence[Board]) -> str | None:
     """Why the strategy can't be a subject."""
     if spec.learns or spec.options["ties"] == "learned":
         return "it is a learner"
-    samples = any(scores_use_chance(spec, board) for board in boards)
-    return "its scores themselves involve chance" if samples else None
+    with unless_it_forfeits(spec):
+        if any(scores_use_chance(spec, board) for board in boards):
+            return "its scores themselves involve chance"
+    return None

@@ -11,7 +11,7 @@ from harness.entrants.identity import Entrant
 from harness.entrants.option_paths import option_value
 from harness.kernels import Array
 from harness.stats.intervals import Estimate
-from harness.studies.games import StudyGames
+from harness.studies.games import StudyGames, unless_it_forfeits
 from harness.tournament.config.reading import Config
 from harness.tournament.config.study_settings import TuneSettings, ask
 from harness.tournament.matches.outcomes import half_points
@@ -87,10 +87,12 @@ class TrialRunner:
 
     def only_repeats(self, trial: Trial) -> bool:
         """Whether the trial's every match is the same few games, which no statistics can judge."""
-        return all(
-            meet_without_chance(it.first.spec, it.second.spec, it.board, it.conditions.openings)
-            for it in trial.matches
-        )
+        with unless_it_forfeits(self._spec, *(each.spec for each in self.opponents)):
+            return all(
+                meet_without_chance(it.first.spec, it.second.spec, it.board, it.conditions.openings)
+                for it in trial.matches
+            )
+        return False
 
     def _new_trial(self, values: dict[str, Any], changes: dict[str, Any]) -> Trial:
         # Every trial plays under one name, and so with the same random numbers.
