@@ -32,7 +32,7 @@ def answer(tmp_path):
     write(tmp_path / "plug_in/code.py", PLUG_IN)
     write(tmp_path / "plug_in/parts/deep.py", PART)
     write(tmp_path / "harness/inputs/further.py", "NUMBER = 3")
-    script = "from plug_in.code import answer; print(answer(), len(answer.compiled.stats.cache_hits))"
+    script = "from plug_in.code import answer as f; print(f(), len(f.compiled.stats.cache_hits))"
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     command = [MNK[0], "-B", "-c", script]
     return lambda: subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)

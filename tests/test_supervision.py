@@ -165,7 +165,8 @@ def is_gone(process):
     ("jobs", "ending"), [(1, signal.SIGINT), (1, signal.SIGKILL), (2, signal.SIGKILL)]
 )
 def test_no_process_is_left_behind(mnk, jobs, ending):
-    stuck = "os.spawnlp(1, 'sleep', 'sleep', '99'); open('stuck', 'w'); sum(range(10**15))"
+    stuck = "os.posix_spawnp('sleep', ['sleep', '99'], {}); "
+    stuck += "open('stuck', 'w'); sum(range(10**15))"
     write("mine.py", FAULTY.format(stuck))
     write("a.yaml", json.dumps(against_constant("mine.py:f", move_time=99)))
     with subprocess.Popen([*MNK, "run", "a.yaml", "--jobs", str(jobs)]) as run:

@@ -8,15 +8,15 @@ from typing import Any
 import cloudpickle
 
 from harness.entrants.python.user_code import is_library_file
+from harness.entrants.python.user_files import PACKAGE_PREFIX
 
-USER_PACKAGE_PREFIX = "_mnk_user_"
 _LOCK = threading.Lock()  # cloudpickle's list of modules belongs to the process
 
 
 def pack(value: Any, strategies: Iterable[Any] = ()) -> bytes:
     """The value pickled, with the code from users' files and from the strategies' modules."""
     names = {str(getattr(each, "__module__", "")) for each in strategies}
-    names |= {name for name in list(sys.modules) if name.startswith(USER_PACKAGE_PREFIX)}
+    names |= {name for name in list(sys.modules) if name.startswith(PACKAGE_PREFIX)}
     modules = [sys.modules[name] for name in names if name in sys.modules]
     own = [each for each in modules if not is_library_file(getattr(each, "__file__", None) or "")]
     with _LOCK:

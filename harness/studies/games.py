@@ -1,5 +1,6 @@
 """Where studies get their games played. Outcomes are stored, so no game is played twice."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -8,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from harness.entrants.spec import Spec
+from harness.entrants.supervision.limits import COSTLY_FAULTS, Limits
 from harness.entrants.supervision.spec import SupervisedSpec
 from harness.errors import RunError
 from harness.kernels import Array
+from harness.players.activity import Activity
 from harness.progress import progress_bar
 from harness.tournament.matches.runner import MatchRunner
-from harness.tournament.matches.shards import Match
+from harness.tournament.matches.shards import Match, ShardResult
 from harness.tournament.results.faults import costly_faults
 from harness.tournament.storage.folder import STUDY_GAMES
 from harness.tournament.storage.logs import add_to_logs
@@ -27,6 +30,7 @@ class StudyGames:
         self._store = ShardStore(out and out / STUDY_GAMES, ".bin", repair=True)
         self._recheck = Recheck(runner, out)
         self._unchecked = set(self._store.reaches())
+        self._costly_faults: Counter[str] = Counter()
         self.count = 0
 
     def expect(self, games: int) -> None:
@@ -50,12 +54,26 @@ class StudyGames:
         self._bar.update(total - 2 * sum(len(pairs) for _, pairs in missing))
         for shard, played in self._runner.play(missing):
             self._recheck.note(played)
+            self._count_faults(shard.match, played)
             # Outcomes alone don't tell which games ended in a way that needn't happen again.
             self._recheck.spare([name for name, it in played.activity.items() if costly_faults(it)])
             add_to_logs(self._out, played.printed)
             self._store.put(keys[shard.match], shard.pairs, played.outcomes.tobytes())
             self._bar.update(2 * len(shard.pairs))
         return [self._read(keys[match], pairs) for match, pairs in wanted]
+
+    def _count_faults(self, match: Match, played: ShardResult) -> None:
+        """A study can't withdraw an entry, so it stops where a run would."""
+        for each in (match.first, match.second):
+            forfeits = played.activity.get(each.name, Activity()).forfeits
+            costly = [forfeits[kind] for kind in COSTLY_FAULTS if kind in forfeits]
+            self._costly_faults[each.name] += sum(kind.games for kind in costly)
+            limits = each.spec.limits if isinstance(each.spec, SupervisedSpec) else Limits()
+            if self._costly_faults[each.name] > limits.max_faults:
+                raise RunError(
+                    f"the strategy {each.name!r} has lost more games by timeouts and crashes than "
+                    f"`max_faults` allows. It {costly[0].message}"
+                )
 
     def _check(self, match: Match, key: str) -> None:
         self._unchecked.remove(key)

@@ -20,6 +20,7 @@ from harness.entrants.python import global_chance, own_games, user_code
 from harness.errors import InputError
 from harness.inputs.text import read_text
 
+PACKAGE_PREFIX = "_mnk_user_"
 MAX_BYTES = 10_000_000
 _IMPORT_LOCK = threading.RLock()
 
@@ -72,7 +73,7 @@ class _Importer:
     def __init__(self, file: UserFile) -> None:
         self._folder, self._sources = file.path.parent, file.sources
         version = hashlib.sha256(repr((file.path, file.sources)).encode()).hexdigest()
-        self.package, self.main = f"_mnk_user_{version[:12]}", file.path.stem.replace(".", "_")
+        self.package, self.main = PACKAGE_PREFIX + version[:12], file.path.stem.replace(".", "_")
         self._files = {_module_name(name): name for name in file.sources}
         self._files[self.main] = file.path.name
         self._folders = {_module_name(up) for it in file.sources for up in Path(it).parents}
