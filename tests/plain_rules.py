@@ -107,6 +107,56 @@ def minimax(shape, grid, me, line_value, depth, plies=1):
     )
 
 
+def shape_count(shape, grid, pattern, me):
+    """At how many places, in the four directions, the pattern or its reverse fits."""
+    width, height, _ = shape
+
+    def inside(row, col):
+        return 0 <= row < height and 0 <= col < width
+
+    def matches(sign, row, col, down, across):
+        if inside(row, col):
+            return grid[row * width + col] == {"X": me, ".": "."}.get(sign, OTHER[me])
+        return sign == "B" and (
+            inside(row + down, col + across) or inside(row - down, col - across)
+        )
+
+    return sum(
+        any(
+            all(
+                matches(s, row + i * down, col + i * across, down, across)
+                for i, s in enumerate(way)
+            )
+            for way in (pattern, pattern[::-1])
+        )
+        for row in range(-1, height + 1)
+        for col in range(-1, width + 1)
+        for down, across in [(0, 1), (1, 0), (1, 1), (1, -1)]
+    )
+
+
+def search(shape, grid, me, value, depth, beam=None, plies=1):
+    """As `minimax`, for a `value` of the whole grid, with wins seen at any depth and a beam."""
+    if outcome := result(shape, grid):
+        return {me: (1, -plies), OTHER[me]: (-1, plies), "draw": (0, 0)}[outcome]
+    if plies == depth:
+        return (0, value(grid))
+    return (max if mover(grid) == me else min)(
+        search(shape, put(grid, cell, mover(grid)), me, value, depth, beam, plies + 1)
+        for cell in in_beam(shape, grid, me, value, beam)
+    )
+
+
+def in_beam(shape, grid, me, value, beam):
+    mark, cells = mover(grid), free(grid)
+    if beam is None or len(cells) <= beam:
+        return cells
+    winning, sign = wins(shape, grid, mark), 1 if mark == me else -1
+    looks = {c: float("inf") if c in winning else sign * value(put(grid, c, mark)) for c in cells}
+    lowest, blocks = sorted(looks.values())[-beam], wins(shape, grid, OTHER[mark])
+    return [cell for cell in cells if looks[cell] >= lowest or cell in blocks]
+
+
 def notation(shape, grid):
     return "/".join(grid[start : start + shape[0]] for start in range(0, len(grid), shape[0]))
 

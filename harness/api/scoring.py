@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from harness.entrants.spec import Spec
-from harness.errors import InputError, warn
+from harness.errors import InputError, about, warn
 from harness.files import PathLike
 from harness.game import Position
 from harness.game.notation import PositionLike
 from harness.game.streams import stream
 from harness.inputs.values import Whole, read_whole
-from harness.players.assessment import Assessment, assess
+from harness.players.assessment import Assessment, assess, explained
 
 _LONG_SECONDS = 60
 
@@ -22,18 +22,29 @@ def score(
     board: object = None,
     seed: Whole = 0,
     plot: PathLike | None = None,
+    explain: Whole | None = None,
 ) -> list[Assessment]:
-    """Score every legal move with one strategy or a list of them; `plot` saves a heat map."""
+    """Score every legal move with one strategy or a list of them; `plot` saves a heat map.
+
+    `explain` is a cell, or "best". `shapes` then says what that move's score is made of.
+    """
     position = Position.parse(position, board)
     specs = strategies if isinstance(strategies, list | tuple) else [strategies]
     if not specs:
         raise InputError("name at least one strategy to score the moves with")
+    with about("--explain"):
+        cell = None if explain in (None, "best") else read_whole(explain)
+        if cell is not None:
+            position.play(cell)
     key, assessments = stream("score", read_whole(seed)), []
     for spec in [Spec.parse(spec) for spec in specs]:
         with spec.player(position.board) as player:
             if player.scorer.seconds_per_move() > _LONG_SECONDS and not position.result:
                 warn(f"{spec.name} may think for a long time on {position.board}; Ctrl-C stops it")
-            assessments.append(assess(player, position, key))
+            seen = assess(player, position, key)
+            assessments.append(seen if explain is None else explained(seen, player, cell))
+    if explain is not None and not any(each.explanation for each in assessments):
+        raise InputError("--explain: only `shapes` can take its scores apart")
     if plot is not None:
         from harness.reporting.plots.scores import save_score_plot
 

@@ -25,12 +25,18 @@ def score(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a heat map: .png, .svg or .pdf.")
     ] = None,
+    explain: Annotated[
+        str | None,
+        typer.Option(metavar="CELL|best", help="Show the shapes that make up this move's score."),
+    ] = None,
     seed: common.SeedFlag = "0",
     as_json: common.AsJson = False,
 ) -> None:
     """Show the score that a strategy gives each legal move."""
     common.answer(
-        lambda: harness.score(position, strategies, board=board, seed=seed, plot=plot),
+        lambda: harness.score(
+            position, strategies, board=board, seed=seed, plot=plot, explain=explain
+        ),
         "drawing:render_scores",
         as_json,
     )

@@ -58,10 +58,15 @@ def option_taker(strategy: Any) -> tuple[Callable[..., Any], tuple[str, ...]]:
     raise InputError(f"{shown(strategy)} isn't a strategy: give a name, a function or a class")
 
 
+def takes(function: Callable[..., Any], parameter: str) -> bool:
+    return parameter in inspect.signature(function).parameters
+
+
 def make_scorer(strategy: Any, board: Board, options: dict[str, Any]) -> Scorer:
     if isinstance(strategy, LineHeuristic):
         depth = options.pop("depth")
-        return LineScorer(board, partial(strategy.function, **options), depth)
+        beam = None if takes(strategy.function, "beam") else options.pop("beam")
+        return LineScorer(board, partial(strategy.function, **options), depth, beam)
     if isinstance(strategy, Adapted):
         kind = BotScorer if strategy.form.role == "bot" else EvaluationScorer
         return kind(board, strategy, options)

@@ -24,6 +24,13 @@ TIE_WORDS = ("random", "first", "last", "learned")
 
 
 @dataclass(frozen=True)
+class ReadBy:
+    """In an option's `Annotated` type: the function that checks and converts its value."""
+
+    read: Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
 class Option:
     """`kind` is the declared type, or Any. `allowed` bounds a number."""
 
@@ -51,7 +58,7 @@ class Option:
 
 
 def _read_rules(value: Any) -> list[str]:
-    if value is None or (isinstance(value, str) and value.lower() in ("none", "null")):
+    if values.is_nothing(value):
         return []
     return values.read_list(value, values.read_name, TACTICS, "rule")
 
@@ -65,6 +72,10 @@ def _read_ties(value: Any) -> str | list[int]:
     return cells
 
 
+def read_beam(value: Any) -> int | None:
+    return None if values.is_nothing(value) else values.read_whole(value, Range(1, 1024))
+
+
 SHARED = {
     "epsilon": Option(0.0, float, Range(0, 1)),
     "rules": Option([], _read_rules),
@@ -73,6 +84,7 @@ SHARED = {
 }
 FOR_LEARNERS = {"memory": Option(None), "learn": Option(True, bool)}
 _DEPTH = Option(1, int, Range(1, MAX_DEPTH))
+BEAM = Option(None, read_beam)
 
 
 def all_options(strategy: Any) -> dict[str, Option]:
@@ -102,9 +114,11 @@ def own_options(strategy: Any) -> dict[str, Option]:
             options[name] = _declared_option(parameter.default, hints.get(name))
     if isinstance(strategy, LineHeuristic):
         options["depth"] = _DEPTH
+        options.setdefault("beam", BEAM)
     elif isinstance(strategy, Adapted) and strategy.form.role == "evaluation":
         if "depth" not in signature.parameters:
             options["depth"] = _DEPTH
+        options.setdefault("beam", BEAM)
     elif fixed == ("position", "move") and list(signature.parameters)[:2] == ["mine", "theirs"]:
         raise InputError("a function of (mine, theirs, k) needs @harness.line_heuristic above it")
     return options
@@ -144,6 +158,7 @@ def _declared_option(default: Any, hint: Any) -> Option:
     if typing.get_origin(hint) is Annotated:
         hint, *notes = typing.get_args(hint)
         allowed = next((note for note in notes if isinstance(note, Range)), allowed)
+        hint = next((note.read for note in notes if isinstance(note, ReadBy)), hint)
     if hint is None:
         # `bonus=1` doesn't mean that 2.5 is wrong.
         hint = {bool: bool, int: numbers.Real, float: float, str: str}.get(type(default), Any)

@@ -14,6 +14,7 @@ from harness.entrants.catalog import Origin, user_path
 from harness.entrants.definitions import LineHeuristic, Preset
 from harness.entrants.options import (
     ANY_OTHER,
+    BEAM,
     FOR_LEARNERS,
     REQUIRED,
     SHARED,
@@ -173,8 +174,10 @@ class Spec:
         if self.origin.file is not None:
             path, _, attribute = use.rpartition(":")
             use = f"{moved(path)}:{attribute}"
-        hidden = () if self.is_learner else FOR_LEARNERS
-        strategy = self.strategy
+        strategy, hidden = self.strategy, [] if self.is_learner else [*FOR_LEARNERS]
+        # Version 1 had no beam, and a study's games are stored under a hash of this.
+        if self.options.get("beam", 0) is None and self.declared["beam"] is BEAM:
+            hidden.append("beam")
         form = {"as": strategy.form.plain()} if isinstance(strategy, Adapted) else {}
         return {"use": use, **form} | {
             name: plain_value(value, moved)
@@ -265,9 +268,11 @@ def _bind_lines(value: Any) -> Any:
     """Turn the Spec keys of line weights into functions of (mine, theirs, k)."""
     if not (isinstance(value, dict) and any(isinstance(key, Spec) for key in value)):
         return value
-    not_its_own = {*SHARED, *FOR_LEARNERS, "depth"}
     bound = {}
     for part, weight in value.items():
+        not_its_own = {*SHARED, *FOR_LEARNERS, "depth"}
+        if part.declared["beam"] is BEAM:
+            not_its_own.add("beam")
         own = {key: _bind_lines(it) for key, it in part.options.items() if key not in not_its_own}
         bound[LineHeuristic(partial(part.strategy.function, **own))] = weight
     return bound
@@ -288,7 +293,7 @@ def plain_value(value: Any, moved: Callable[[str], str]) -> Any:
     if isinstance(value, Spec):
         plain = value.plain(moved)
         given = (*(["as"] if value.origin.form else []), *value.changed)
-        return {name: plain[name] for name in ("use", *given)} if given else plain["use"]
+        return {name: plain.get(name) for name in ("use", *given)} if given else plain["use"]
     if isinstance(value, MemoryFile):
         return moved(value.name)
     if isinstance(value, Mapping):

@@ -163,6 +163,10 @@ def read_list(value: Any, read_item: Callable[..., T], *arguments: Any) -> list[
     return items
 
 
+def is_nothing(value: object) -> bool:
+    return value is None or (isinstance(value, str) and value.lower() in ("none", "null", "~"))
+
+
 def read_switch(value: object) -> bool:
     if isinstance(value, bool):
         return value

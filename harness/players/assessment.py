@@ -1,6 +1,6 @@
 """What a strategy thinks of one position, in the form that people and JSON are shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from harness.game import Batch, Board, Position
 from harness.game.json_data import JsonData
 from harness.kernels import cellsets
 from harness.players import tactics
+from harness.players.explanation import Explains, Explanation
 from harness.players.player import Player
 
 
@@ -32,6 +33,7 @@ class Assessment(JsonData):
     rule: str | None
     moves: tuple[ScoredMove, ...]
     sampled: bool
+    explanation: Explanation | None = None
     json_extras = ("board", "to_move")
 
     @property
@@ -68,6 +70,14 @@ def assess(player: Player, position: Position, key: int = 0) -> Assessment:
         moves.append(ScoredMove(int(cell) + 1, score, probability, label, is_best))
     rule = tactics.fired(batch, player.options.rules)
     return Assessment(player.name, position, rule, tuple(moves), player.scorer.uses_chance)
+
+
+def explained(assessment: Assessment, player: Player, cell: int | None) -> Assessment:
+    """With a move's score taken apart, if the player can. By default it is its first best move."""
+    if not isinstance(player.scorer, Explains):
+        return assessment
+    cell = cell or next(move.cell for move in assessment.moves if move.best)
+    return replace(assessment, explanation=player.scorer.explain(assessment.position, cell))
 
 
 def format_score(score: float) -> str:

@@ -6,31 +6,32 @@ import numpy as np
 
 from harness.game import Batch, Turns
 from harness.game.rule_kernels import Node, is_legal, mark
-from harness.kernels import Array, allow_interrupt, as_int, cellsets, inlined, kernel, lowest_bit
-from harness.search.evaluation import Evaluation
+from harness.kernels import (
+    Array,
+    allow_interrupt,
+    as_int,
+    cellsets,
+    inlined,
+    kernel,
+    lowest_bit,
+    subroutine,
+)
+from harness.search.beam import keep_beam, within_beam
+from harness.search.evaluation import Evaluation, Horizon, SumOfParts
 from harness.search.scores import TIE_TOLERANCE, Scores, below_ties
+from harness.search.two_plies import score_two_plies
 
 _NO_CELL = -1
 _NODES_BETWEEN_INTERRUPTS = 1 << 16
 
 
-class Horizon(NamedTuple):
-    """A win in p plies scores (depth + 1 − p) × `win_unit`. No board is worth as much as one."""
-
-    depth: int
-    win_unit: float
-
-    def label(self, score: float) -> str | None:
-        if abs(score) < self.win_unit:
-            return None
-        plies = self.depth + 1 - round(abs(score) / self.win_unit)
-        return f"{'win' if score > 0 else 'loss'} in {plies}"
-
-
 class _Stack(NamedTuple):
-    """One search's state. The first two arrays are (cells,), the others (depth + 1,)."""
+    """One search's state. `order` and `promise` are (cells,), and those after them (depth + 1,)."""
 
     horizon: Horizon
+    beams: Array  # (depth + 1, words) the moves to search at each level, if there is a beam
+    beam_values: Array  # (2, cells) scratch
+    tolerance: Array  # (1,)
     order: Array  # the empty cells, most promising first
     promise: Array  # the key that `order` is sorted by
     board_value: Array  # as the side to move at that level sees it
@@ -47,10 +48,19 @@ class _Stack(NamedTuple):
 def score_by_search(
     batch: Batch, candidates: Array, evaluation: Evaluation, horizon: Horizon, exact: bool
 ) -> Scores:
-    scores, cells, levels = Scores.zeros(batch), batch.board.cells, horizon.depth + 1
-    by_level = (*np.zeros((4, levels)), *np.zeros((5, levels), np.int64))
-    stack = _Stack(horizon, np.empty(cells, np.int64), np.empty(cells), *by_level)
-    _score_rows(evaluation, Turns.of(batch, candidates.copy(), exact), exact, stack, scores)
+    cells, levels, searched = batch.board.cells, horizon.depth + 1, candidates.copy()
+    if horizon.beam and horizon.depth > 1:
+        searched = within_beam(batch, candidates, evaluation, horizon.beam)
+    if horizon.depth == 2 and isinstance(evaluation, SumOfParts):
+        scores = score_two_plies(batch, searched, evaluation, horizon.win_unit, exact)
+    else:
+        scores, beams = Scores.zeros(batch), np.zeros((levels, candidates.shape[1]), np.uint64)
+        for_beam = (beams, np.empty((2, cells)), np.zeros(1))
+        by_level = (*np.zeros((4, levels)), *np.zeros((5, levels), np.int64))
+        stack = _Stack(horizon, *for_beam, np.empty(cells, np.int64), np.empty(cells), *by_level)
+        _score_rows(evaluation, Turns.of(batch, searched, exact), exact, stack, scores)
+    if horizon.beam:
+        scores.values[cellsets.to_masks(candidates & ~searched, cells)] = horizon.skipped
     return scores
 
 
@@ -61,7 +71,7 @@ def _score_rows(
     for row in turns.rows:
         node = Node(turns.lines, turns.codes, turns.empty, row)
         stack.board_value[0], tolerance = evaluation.take_up(node)
-        scores.tolerance[row] = tolerance
+        scores.tolerance[row] = stack.tolerance[0] = tolerance
         empty_count, floor = _order_moves(evaluation, node, stack), -np.inf
         for place in range(empty_count):
             cell = stack.order[place]
@@ -83,7 +93,8 @@ def _order_moves(evaluation: Evaluation, node: Node, stack: _Stack) -> int:
         while bits:
             cell = 64 * word + lowest_bit(bits)
             bits &= bits - cellsets.ONE
-            promise, place = evaluation.promise_of(node, cell), count
+            promise = evaluation.promise_of(node, cell) if stack.horizon.depth > 1 else 0.0
+            place = count
             while place > 0 and stack.promise[place - 1] < promise:
                 stack.promise[place] = stack.promise[place - 1]
                 stack.order[place] = stack.order[place - 1]
@@ -128,6 +139,8 @@ def _minimax(
                 _mark(evaluation, node, mover, cell, as_int(1))
                 _descend(stack, level, cell, value)
                 level += 1
+                if _has_beam(stack, level):
+                    _choose_beam(evaluation, node, 1 - mover, stack, level)
                 cell = _next_move(node, stack, level, empty_count)
                 continue
         if level == 0:
@@ -159,18 +172,41 @@ def _descend(stack: _Stack, level: int, cell: int, value: float) -> None:
 
 
 @inlined
+def _has_beam(stack: _Stack, level: int) -> bool:
+    """The last level needs none: its best move is the one that looks best."""
+    return stack.horizon.beam > 0 and level + 1 < stack.horizon.depth
+
+
+@subroutine
+def _choose_beam(evaluation: Evaluation, node: Node, mover: int, stack: _Stack, level: int) -> None:
+    for cell in range(len(stack.order)):
+        if is_legal(node, cell) != cellsets.has(stack.beams, level, cell):
+            cellsets.toggle(stack.beams, level, cell)
+    board = stack.board_value[level], stack.tolerance[0]
+    width = stack.horizon.beam
+    keep_beam(evaluation, node, mover, board, width, stack.beam_values, stack.beams, level)
+
+
+@inlined
+def _is_searched(node: Node, stack: _Stack, level: int, cell: int) -> bool:
+    if _has_beam(stack, level):
+        return cellsets.has(stack.beams, level, cell)
+    return is_legal(node, cell)
+
+
+@inlined
 def _next_move(node: Node, stack: _Stack, level: int, empty_count: int) -> int:
     """The level's killer, then its other legal moves in order, then _NO_CELL."""
     place = stack.cursor[level]
     if place < 0:
         place = stack.cursor[level] = 0
         killer = stack.tried_first[level] = stack.killer[level]
-        if is_legal(node, killer):
+        if _is_searched(node, stack, level, killer):
             return killer  # type: ignore[no-any-return]
     while place < empty_count:
         cell = stack.order[place]
         place += 1
-        if is_legal(node, cell) and cell != stack.tried_first[level]:
+        if _is_searched(node, stack, level, cell) and cell != stack.tried_first[level]:
             stack.cursor[level] = place
             return cell  # type: ignore[no-any-return]
     return _NO_CELL

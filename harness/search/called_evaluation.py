@@ -10,7 +10,8 @@ import numpy as np
 from harness.game import Batch
 from harness.game.rule_kernels import Node, wins_at
 from harness.kernels import Array
-from harness.search.alpha_beta import Horizon, score_by_search
+from harness.search.alpha_beta import score_by_search
+from harness.search.evaluation import Horizon
 from harness.search.scores import TIE_TOLERANCE, Scores
 
 # A grid has an int8 for each cell: 0 for X, 1 for O, or this.

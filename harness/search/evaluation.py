@@ -1,9 +1,38 @@
-"""What the search asks of an evaluation."""
+"""What the search asks of an evaluation, and how far it looks."""
 
-from typing import Protocol
+import math
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from harness.game.rule_kernels import Node
+from harness.kernels import Array
 from harness.kernels.jit import compiled_methods
+
+
+class Horizon(NamedTuple):
+    """A win in p plies scores (depth + 1 − p) × `win_unit`. No board is worth as much as one.
+
+    With a `beam`, only about that many moves are searched at each level.
+    """
+
+    depth: int
+    win_unit: float
+    beam: int = 0
+
+    @classmethod
+    def above(cls, most: float, depth: int, beam: int | None) -> "Horizon":
+        """For an evaluation whose values are at most that large."""
+        return cls(depth, max(1e6, 10.0 ** math.ceil(math.log10(2 * most + 1))), beam or 0)
+
+    @property
+    def skipped(self) -> float:
+        """The score of a move outside the beam, which is below every loss."""
+        return -(self.depth + 1) * self.win_unit
+
+    def label(self, score: float) -> str | None:
+        if abs(score) < self.win_unit:
+            return None
+        plies = self.depth + 1 - round(abs(score) / self.win_unit)
+        return f"{'win' if score > 0 else 'loss'} in {plies}" if plies else "skipped"
 
 
 @compiled_methods
@@ -21,3 +50,20 @@ class Evaluation(Protocol):
 
     def follow(self, mover: int, cell: int, sign: int) -> None:
         """Follow the search as it makes a move (1) or takes it back (−1)."""
+
+
+@compiled_methods
+@runtime_checkable
+class SumOfParts(Protocol):
+    """An evaluation in which two moves interact only where they are near each other.
+
+    The depth-2 kernel takes these. `side` is the chooser, and all arrays are (cells,).
+    """
+
+    def add_gains(self, node: Node, side: int, own: Array, replies: Array) -> None:
+        """Add what a mark in each empty cell gains the chooser, and the other side."""
+
+    def add_changes(self, node: Node, side: int, cell: int, is_reply: bool, changes: Array) -> None:
+        """With `cell` as the move or the reply, and each other cell as the other one of the two:
+        add how much the move changes the reply's gain.
+        """

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from harness.game import Batch, Turns
-from harness.game.geometry import Geometry
+from harness.game.geometry import Geometry, mark_of
 from harness.game.rule_kernels import Node
 from harness.kernels import Array, as_int, cellsets, inlined, kernel, lowest_bit
 from harness.search.scores import TIE_TOLERANCE, Scores
@@ -13,7 +15,7 @@ class LineEvaluation(NamedTuple):
     """A line heuristic as one side (the chooser) sees it. Every array is indexed by line code.
 
     value: (codes,) what the line is worth to the chooser
-    gain: (2, codes) what a mark of X or O there gains the side that makes it; beyond depth 1,
+    gain: (2, codes) what a mark of X or O there gains the side that makes it; if it sees wins,
         infinite where the mark completes the line
     size: (codes,) the largest term that the line can add to a score within the search's depth
     """
@@ -33,6 +35,48 @@ class LineEvaluation(NamedTuple):
 
     def follow(self, mover: int, cell: int, sign: int) -> None:
         """The line codes are all that it needs, and the search keeps those."""
+
+    def add_gains(self, node: Node, side: int, own: Array, replies: Array) -> None:
+        lines = node.lines
+        for line in range(len(lines.line_cells)):
+            mine = self.gain[np.uint64(side), node.codes[node.row, line]]
+            theirs = self.gain[np.uint64(1 - side), node.codes[node.row, line]]
+            for place in range(lines.k):
+                own[lines.line_cells[line, place]] += mine
+                replies[lines.line_cells[line, place]] += theirs
+
+    def add_changes(self, node: Node, side: int, cell: int, is_reply: bool, changes: Array) -> None:
+        """A line only counts its marks, so it doesn't matter which of the two cells is whose."""
+        lines, replier = node.lines, np.uint64(1 - side)
+        for index in range(lines.first[cell], lines.first[cell + 1]):
+            line = lines.through[index]
+            code = node.codes[node.row, line]
+            change = self.gain[replier, np.uint64(code + mark_of(side))] - self.gain[replier, code]
+            for place in range(lines.k):
+                changes[lines.line_cells[line, place]] += change
+
+
+def line_evaluation(values: Array, side: int, depth: int, sees_wins: bool) -> LineEvaluation:
+    """values: (k + 1, k + 1), a line's value by [the chooser's marks, the other's]."""
+    k = len(values) - 1
+    my_gain = np.diff(values, axis=0, append=0.0)
+    their_gain = -np.diff(values, axis=1, append=0.0)
+    size = np.abs(values)
+    if sees_wins:
+        my_gain[k - 1, 0] = their_gain[0, k - 1] = np.inf
+        size[k, 0] = size[0, k] = 0.0
+    for ply in reversed(range(depth)):
+        onward = size if ply % 2 == 0 else size.T
+        onward[:-1] = np.maximum(onward[:-1], onward[1:])
+
+    def by_code(table: Array) -> Array:
+        spread = np.zeros((k + 1, 256))
+        spread[:, : k + 1] = table if side else table.T
+        return spread.ravel()
+
+    gains = (their_gain, my_gain) if side else (my_gain, their_gain)
+    gain = np.stack([by_code(table) for table in gains])
+    return LineEvaluation(by_code(values), gain, by_code(size))
 
 
 def score_one_ply(batch: Batch, candidates: Array, evaluation: LineEvaluation) -> Scores:

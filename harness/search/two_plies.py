@@ -1,18 +1,18 @@
 """Scoring moves two plies ahead, the depth that is played most, without walking a tree.
 
-A move changes a reply's gain only through the lines that the two share. So all gains are summed
-once, and each reply that refutes one move puts a ceiling on all the others at little cost.
+A move changes a reply's gain only through the lines or shapes that the two share. So all gains
+are summed once, and each reply that refutes one move puts a cheap ceiling on all the others.
 Rules: every empty cell is legal, so a move opens no new reply.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from harness.game import Batch, Turns
-from harness.game.geometry import mark_of
+from harness.game.rule_kernels import Node
 from harness.kernels import Array, cellsets, inlined, kernel, lowest_bit
-from harness.search.line_evaluation import LineEvaluation, board_value
+from harness.search.evaluation import SumOfParts
 from harness.search.scores import Scores, below_ties
 
 
@@ -28,7 +28,7 @@ class _Work(NamedTuple):
 
 
 def score_two_plies(
-    batch: Batch, candidates: Array, evaluation: LineEvaluation, win_unit: float, exact: bool
+    batch: Batch, candidates: Array, evaluation: SumOfParts, win_unit: float, exact: bool
 ) -> Scores:
     scores, cells = Scores.zeros(batch), batch.board.cells
     work = _Work(win_unit, *np.empty((3, cells)), *np.empty((2, cells), np.uint16))
@@ -37,39 +37,26 @@ def score_two_plies(
 
 
 @kernel
-def _score_rows(
-    evaluation: LineEvaluation, turns: Turns, exact: bool, work: _Work, scores: Scores
-) -> None:
+def _score_rows(evaluation: Any, turns: Turns, exact: bool, work: _Work, scores: Scores) -> None:
     for row in turns.rows:
-        tolerance = scores.tolerance[row] = _sum_gains(evaluation, turns, row, work)
+        node = Node(turns.lines, turns.codes, turns.empty, row)
+        value, tolerance = evaluation.take_up(node)
+        scores.tolerance[row] = tolerance
+        for any_cell in range(len(work.after_move)):
+            work.after_move[any_cell], work.reply_gain[any_cell] = value, 0.0
+        evaluation.add_gains(node, turns.side, work.after_move, work.reply_gain)
         empty_count = _list_cells(turns.empty, row, work.empty)
         left = _list_cells(turns.candidates, row, work.open)
         left, best = _settle_endings(work, empty_count, left, scores.values, row)
         cell = _most_promising(work, left)
         while left:
-            _find_changes(evaluation, turns, row, cell, work)
+            _find_changes(evaluation, node, turns.side, cell, np.bool_(False), work)
             reply = _best_reply(work, empty_count, cell)
             score = work.after_move[cell] - (work.reply_gain[reply] + work.change[reply])
             scores.values[row, cell], best = score, max(best, score)
             floor = -np.inf if exact else below_ties(best, tolerance)
-            _find_changes(evaluation, turns, row, reply, work)
+            _find_changes(evaluation, node, turns.side, reply, np.bool_(True), work)
             left, cell = _lower_ceilings(work, left, cell, reply, floor, scores.values, row)
-
-
-@inlined
-def _sum_gains(evaluation: LineEvaluation, turns: Turns, row: int, work: _Work) -> float:
-    """Fill `after_move` and `reply_gain`, and return the tolerance for ties."""
-    lines, side, codes = turns.lines, turns.side, turns.codes
-    value, tolerance = board_value(lines, evaluation, codes, row)
-    for cell in range(len(work.after_move)):
-        work.after_move[cell], work.reply_gain[cell] = value, 0.0
-    for line in range(len(lines.line_cells)):
-        mine = evaluation.gain[np.uint64(side), codes[row, line]]
-        theirs = evaluation.gain[np.uint64(1 - side), codes[row, line]]
-        for place in range(lines.k):
-            work.after_move[lines.line_cells[line, place]] += mine
-            work.reply_gain[lines.line_cells[line, place]] += theirs
-    return tolerance
 
 
 @inlined
@@ -122,22 +109,11 @@ def _most_promising(work: _Work, count: int) -> np.uint16:
 
 @inlined
 def _find_changes(
-    evaluation: LineEvaluation, turns: Turns, row: int, cell: np.uint16, work: _Work
+    evaluation: SumOfParts, node: Node, side: int, cell: Any, is_reply: Any, work: _Work
 ) -> None:
-    """For each other empty cell: if one of the two is my move, how the other's gain changes."""
-    lines, side, codes = turns.lines, turns.side, turns.codes
     for other in range(len(work.change)):
         work.change[other] = 0.0
-    replier = np.uint64(1 - side)
-    for index in range(lines.first[cell], lines.first[cell + 1]):
-        line = lines.through[index]
-        code = codes[row, line]
-        change = (
-            evaluation.gain[replier, np.uint64(code + mark_of(side))]
-            - evaluation.gain[replier, code]
-        )
-        for place in range(lines.k):
-            work.change[lines.line_cells[line, place]] += change
+    evaluation.add_changes(node, side, cell, is_reply, work.change)
 
 
 @inlined

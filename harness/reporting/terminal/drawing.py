@@ -11,7 +11,7 @@ from rich.text import Text
 
 from harness.game import Position
 from harness.inputs.values import either, printable
-from harness.players.assessment import Assessment
+from harness.players.assessment import Assessment, format_score
 
 MARK_STYLES = {"x": "bold blue", "o": "bold dark_orange"}
 _WIDTH_IN_A_PIPE = 120
@@ -122,4 +122,19 @@ def render_scores(assessments: Sequence[Assessment]) -> Group:
     notes = "* marks the moves that it would play. Cells count from 1 in reading order."
     if any(each.sampled for each in assessments):
         notes += " Scores that involve chance are one sample; --seed draws another."
-    return Group(Text(heading + "\n"), side_by_side(blocks), Text(notes, "dim"))
+    explanations = [part for each in assessments for part in _explanation(each)]
+    return Group(Text(heading + "\n"), side_by_side(blocks), Text(notes, "dim"), *explanations)
+
+
+def _explanation(assessment: Assessment) -> list[RenderableType]:
+    if not (explanation := assessment.explanation):
+        return []
+    cell, *later = explanation.moves
+    label = next(move.label for move in assessment.moves if move.cell == cell)
+    line = f", after the best play that it sees: {', '.join(map(str, later))}" * bool(later)
+    heading = Text(printable(f"\n{assessment.strategy} scores {cell} as {label}{line}"), "bold")
+    table = plain_table("Whose", "What", "Count", "Adds", text_columns=2)
+    for term in explanation.terms:
+        table.add_row(term.whose, term.name, str(term.count), format_score(term.value))
+    board = draw_board(explanation.position, highlighted=explanation.moves)
+    return [heading, board, *[table] * bool(explanation.terms)]

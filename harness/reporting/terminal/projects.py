@@ -20,6 +20,7 @@ _SHARED_OPTIONS = {
     "rules: []": "Tried in order. The first that names any cells makes them the only candidates.",
     "temperature: 0": "Above 0, draws a candidate in proportion to exp(score / temperature).",
     "ties: random": "Or first, last, learned, or a list of cells in order of preference.",
+    "beam: N": "Beside a depth of 2 or more: search only the N most promising moves at each level.",
     "memory: FILE": "For learners: start each series from this saved memory.",
     "learn: true": "For learners: false plays the memory as it is.",
 }

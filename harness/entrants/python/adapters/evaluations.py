@@ -18,8 +18,8 @@ from harness.errors import IllegalAnswer, InputError, RunError
 from harness.game import Batch, Board
 from harness.inputs.values import shown
 from harness.kernels import Array, cellsets
-from harness.search.alpha_beta import Horizon
 from harness.search.called_evaluation import score_by_calling
+from harness.search.evaluation import Horizon
 from harness.search.scores import TIE_TOLERANCE, Scores
 
 # Scores are finite, and a win that the search has seen outranks any value.
@@ -38,6 +38,8 @@ class EvaluationScorer(UserScorer):
                 'one mark, such as O, give `sides: [O, X, " "]` and no `marks`'
             )
         has_own_depth = "depth" in inspect.signature(evaluation.declaration).parameters
+        if "beam" not in inspect.signature(evaluation.declaration).parameters:
+            options.pop("beam")
         self._horizon = Horizon(1 if has_own_depth else options.pop("depth"), _WIN_UNIT)
         self._caller = Caller(evaluation, board, options)
 

@@ -1,0 +1,33 @@
+"""The weights that `shapes` uses when it is given none."""
+
+import re
+
+from harness.search.windows import LONGEST_SHAPE
+
+from .weights import SideWeights
+
+# For k = 5.
+_MINE = SideWeights(
+    [3, 9, 27, 81], {"..XX..": 2, ".X.X.": 2, ".XXX.": 8, ".XX.X.": 8, ".XXXX.": 50}
+)
+_THEIRS = _MINE
+_TUNED_K = 5
+
+
+def default_weights(k: int) -> tuple[SideWeights, SideWeights]:
+    """The chooser's and the opponent's."""
+    return _for_k(_MINE, k), _for_k(_THEIRS, k)
+
+
+def _for_k(tuned: SideWeights, k: int) -> SideWeights:
+    """A line or shape keeps the weight of the one that lacks as many marks to win."""
+    more = k - _TUNED_K
+    sparse = [tuned.counts[0] / 3**step for step in range(more, 0, -1)]
+    counts = [*sparse, *tuned.counts][-(k - 1) :] if k > 1 else []
+    shapes = {}
+    for shape, weight in tuned.shapes.items():
+        run = max(re.findall("X+", shape), key=len)
+        resized = shape.replace(run, "X" * (len(run) + more), 1)
+        if len(run) + more > 0 and len(resized) <= LONGEST_SHAPE:
+            shapes[resized] = weight
+    return SideWeights(counts, shapes)

@@ -1,0 +1,132 @@
+"""The scorer behind `shapes`: it turns the weights into tables for the one search."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import numpy as np
+
+from harness.entrants.options import ReadBy, read_beam
+from harness.entrants.python.line_heuristics import MAX_DEPTH, TOO_LARGE, nodes_searched
+from harness.errors import InputError
+from harness.game import MARKS, Batch, Board, Position
+from harness.game.geometry import geometry, mark_of
+from harness.inputs.values import Range
+from harness.kernels import Array, cellsets
+from harness.players import choice
+from harness.players.explanation import Explanation, Term
+from harness.players.scorer import Scorer
+from harness.search.alpha_beta import score_by_search
+from harness.search.evaluation import Horizon
+from harness.search.line_evaluation import line_evaluation
+from harness.search.scores import Scores
+from harness.search.shape_evaluation import ShapeEvaluation, shape_evaluation
+from harness.search.windows import fits, window_codes, windows_of
+
+from . import weights as options
+from .defaults import default_weights
+from .weights import SideWeights, Weights, worth_of_cells
+
+Counts = Annotated[list[float] | None, ReadBy(options.read_counts)]
+ShapeWeights = Annotated[dict[str, float] | None, ReadBy(options.read_shapes)]
+
+
+class Shapes(Scorer):
+    """Values a board by its shapes, such as open threes, its lines' counts and its cells.
+
+    With none of these options given, it uses tuned weights.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        counts: Counts = None,
+        shapes: ShapeWeights = None,
+        their_counts: Counts = None,
+        their_shapes: ShapeWeights = None,
+        center: Annotated[float | None, ReadBy(options.read_center)] = None,
+        cells: Annotated[list[list[float]] | None, ReadBy(options.read_cells)] = None,
+        depth: Annotated[int, Range(1, MAX_DEPTH)] = 1,
+        beam: Annotated[int | None, ReadBy(read_beam)] = None,
+    ) -> None:
+        super().__init__(board)
+        mine = SideWeights(counts or [], shapes or {})
+        theirs = SideWeights(
+            mine.counts if their_counts is None else their_counts,
+            mine.shapes if their_shapes is None else their_shapes,
+        )
+        if all(it is None for it in (counts, shapes, their_counts, their_shapes, center, cells)):
+            mine, theirs = default_weights(geometry(board).k)
+        self._weights = Weights(mine, theirs, worth_of_cells(board, center or 0.0, cells))
+        self._length = max(map(len, [*mine.shapes, *theirs.shapes]), default=1)
+        self._windows = windows_of(board, self._length)
+        sizes = [abs(it) for side in (mine, theirs) for it in (*side.counts, *side.shapes.values())]
+        most = sum(sizes) * len(self._windows.blank) + float(np.abs(self._weights.worth).sum())
+        if most > TOO_LARGE:
+            raise InputError(f"its weights overflow on {board}; use smaller numbers")
+        self._horizon = Horizon.above(most, depth, beam)
+        self._evaluations: dict[int, ShapeEvaluation] = {}
+
+    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        # An interrupted search leaves marks in the evaluation, so it is put back only afterwards.
+        evaluation = self._evaluations.pop(batch.side, None) or self._evaluation(
+            self._weights, batch.side
+        )
+        scores = _search(batch, candidates, evaluation, self._horizon, exact)
+        self._evaluations[batch.side] = evaluation
+        return scores
+
+    def label(self, score: float) -> str | None:
+        return self._horizon.label(score)
+
+    def seconds_per_move(self) -> float:
+        return 8e-8 * nodes_searched(self.board, self._horizon.depth, self._horizon.beam)
+
+    def explain(self, position: Position, cell: int) -> Explanation:
+        chooser, moves, position = position.ply % 2, [cell], position.play(cell)
+        while len(moves) < self._horizon.depth and not position.result:
+            batch = Batch.of([position])
+            weights = self._weights if batch.side == chooser else self._weights.turned
+            horizon = self._horizon._replace(depth=self._horizon.depth - len(moves))
+            scores = _search(
+                batch, batch.legal, self._evaluation(weights, batch.side), horizon, False
+            )
+            best = choice.best_of(batch.legal, scores)
+            moves.append(int(cellsets.to_masks(best, self.board.cells).argmax()) + 1)
+            position = position.play(moves[-1])
+        terms = () if position.result else tuple(self._terms(position, chooser))
+        return Explanation(tuple(moves), position, terms)
+
+    def _terms(self, position: Position, chooser: int) -> Iterator[Term]:
+        codes, weights = window_codes(self._windows, position), self._weights
+        lines = Batch.of([position]).codes[0, : len(self.board.lines)]
+        for side, own, sign in ((chooser, weights.mine, 1), (1 - chooser, weights.theirs, -1)):
+            whose = MARKS[side].upper()
+            for marks, weight in enumerate(own.counts, start=1):
+                if count := int((lines.astype(int) == marks * mark_of(side)).sum()):
+                    yield Term(whose, f"line with {marks}", count, sign * count * weight)
+            for shape, weight in own.shapes.items():
+                if count := int(fits(shape, side, self._length)[codes].sum()):
+                    yield Term(whose, shape, count, sign * count * weight)
+            taken = [
+                at for at in range(self.board.cells) if position.mark_at(at + 1) == MARKS[side]
+            ]
+            if taken and weights.worth.any():
+                yield Term(whose, "cells", len(taken), sign * float(weights.worth[taken].sum()))
+
+    def _evaluation(self, weights: Weights, side: int) -> ShapeEvaluation:
+        k, depth = geometry(self.board).k, self._horizon.depth
+        by_marks, by_code = np.zeros((k + 1, k + 1)), np.zeros(4**self._length)
+        for own, whose, sign in ((weights.mine, side, 1), (weights.theirs, 1 - side, -1)):
+            counts = sign * np.array(own.counts[:k])
+            (by_marks if sign > 0 else by_marks.T)[1 : len(counts) + 1, 0] = counts
+            for shape, weight in own.shapes.items():
+                by_code += sign * weight * fits(shape, whose, self._length)
+        lines = line_evaluation(by_marks, side, depth, sees_wins=True)
+        return shape_evaluation(lines, self._windows, side, by_code, weights.worth, depth)
+
+
+def _search(
+    batch: Batch, candidates: Array, evaluation: ShapeEvaluation, horizon: Horizon, exact: bool
+) -> Scores:
+    ready = evaluation._replace(crosses=batch.crosses)
+    return score_by_search(batch, candidates, ready, horizon, exact)
