@@ -1,6 +1,6 @@
 """The one alpha-beta search for heuristics: any depth, any evaluation."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -51,8 +51,10 @@ def score_by_search(
     cells, levels, searched = batch.board.cells, horizon.depth + 1, candidates.copy()
     if horizon.beam and horizon.depth > 1:
         searched = within_beam(batch, candidates, evaluation, horizon.beam)
-    if horizon.depth == 2 and isinstance(evaluation, SumOfParts):
-        scores = score_two_plies(batch, searched, evaluation, horizon.win_unit, exact)
+    if horizon.depth == 2 and hasattr(evaluation, "add_gains"):
+        scores = score_two_plies(
+            batch, searched, cast(SumOfParts, evaluation), horizon.win_unit, exact
+        )
     else:
         scores, beams = Scores.zeros(batch), np.zeros((levels, candidates.shape[1]), np.uint64)
         for_beam = (beams, np.empty((2, cells)), np.zeros(1))

@@ -1,7 +1,7 @@
 """What the search asks of an evaluation, and how far it looks."""
 
 import math
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol
 
 from harness.game.rule_kernels import Node
 from harness.kernels import Array
@@ -53,7 +53,6 @@ class Evaluation(Protocol):
 
 
 @compiled_methods
-@runtime_checkable
 class SumOfParts(Protocol):
     """An evaluation in which two moves interact only where they are near each other.
 
