@@ -131,7 +131,9 @@ def test_a_run_never_deletes_its_own_input(mnk):
 def test_report_leaves_the_tables_of_a_run_that_has_lost_games(mnk, finished, lost):
     tables, games = tables_of(finished), finished / "games.parquet"
     shutil.rmtree(games) if lost == "all" else min(games.iterdir()).unlink()
-    assert (mnk("report", finished).status, tables_of(finished)) == (2, tables)
+    for _ in range(2):
+        assert (mnk("report", finished).status, tables_of(finished)) == (2, tables)
+    assert not json.loads((finished / "manifest.json").read_text())["complete"]
     assert not harness.load(finished).complete
     assert (mnk("run", "a.yaml", "--resume").status, tables_of(finished)) == (0, tables)
 

@@ -155,6 +155,26 @@ def test_a_study_stops_for_an_entry_that_is_past_max_faults(mnk):
         harness.tune(against_constant("mine.py:f", max_faults=1, tune=tune), jobs=1)
 
 
+def test_a_log_holds_what_was_printed_and_nothing_else(mnk):
+    write("mine.py", FAULTY.format("print('hi')"))
+    harness.run(against_constant("mine.py:f", games=400, openings={"random_plies": 1}), out="a")
+    assert set(Path("a/logs/mine.log").read_text().splitlines()) == {"hi"}
+
+
+def test_check_finds_the_ordinary_faults_of_a_class(mnk):
+    pick = "return random.choice([n for n in range(9) if board[n] == ' '])"
+    write("s/random.py", f"import random\ndef f(board): {pick}")
+    write("s/neighbour.py", f"import random\ndef f(board): {pick}")
+    write("s/center.py", "def f(board): return 4")
+    write("s/side.py", "def f(board, me='X'): return board.index(' ')")
+    write("s/_helpers.py", "")
+    entries = {"class": {"use": "s/*.py:f", "as": {"role": "bot", "board": "flat"}}}
+    check = harness.check({"faults": "forfeit", "strategies": entries})
+    assert check.strategies == ["center", "neighbour", "random", "side"]
+    assert check.failing == ["center", "side"]
+    assert "always gets me='X'" in check.warnings[1]
+
+
 def is_gone(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() == psutil.STATUS_ZOMBIE

@@ -79,7 +79,8 @@ def report(out: PathLike) -> "Results":
     manifest = _run_manifest(path)
     with folder.locked(path):
         results = load(path)
-        if manifest.complete and not results.complete:
+        if (manifest.complete or manifest.has_lost_games) and not results.complete:
+            Manifest.amend(path, complete=False, has_lost_games=True)
             lost = manifest.plan.total_games - results.games_played
             raise InputError(
                 f"{lost:,} of the games in {path} are gone or damaged, so its tables were left as "

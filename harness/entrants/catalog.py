@@ -80,7 +80,9 @@ class Origin:
         use = str(use).strip()
         path, colon, attribute = use.rpartition(":")
         if colon and path.strip().lower().endswith(".py"):
-            file = UserFile.read(user_path(path.strip(), folder))
+            file = UserFile.read(
+                user_path(path.strip(), folder), attribute.strip().partition(".")[0]
+            )
             origin = cls(f"{path.strip()}:{attribute.strip()}", file)
             if line := file.line_starting_a_game():
                 warn(f"{file.path.name}, line {line} runs when it is loaded. {own_games.ADVICE}")

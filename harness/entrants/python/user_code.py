@@ -48,6 +48,8 @@ def describe_failure(error: BaseException, circumstances: str) -> str:
         what = f"called exit({error.code!r})"
     else:
         what = f"raised {type(error).__name__}" + (f" ({error})" if str(error) else "")
+    if isinstance(error, FileNotFoundError):
+        circumstances += ". Paths start where mnk runs; for a file beside yours, use `__file__`"
     return f"{what} {circumstances}{where_raised(error)}"
 
 

@@ -6,6 +6,7 @@ import hashlib
 import importlib
 import importlib.util
 import linecache
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -33,7 +34,8 @@ class UserFile:
     sources: dict[str, str]
 
     @classmethod
-    def read(cls, path: Path) -> "UserFile":
+    def read(cls, path: Path, entry: str) -> "UserFile":
+        """`entry` is the function or class that is wanted from it."""
         sources: dict[str, str] = {}
         waiting = [path.name]
         while waiting:
@@ -41,7 +43,8 @@ class UserFile:
             if name not in sources:
                 sources[name] = read_text(path.parent / name, MAX_BYTES)
                 for module in _imported_modules(sources[name], path.parent, name):
-                    waiting += _files_of(module, path.parent)
+                    if not _is_an_entry_in_the_way(module[0], path.parent, entry):
+                        waiting += _files_of(module, path.parent)
         return cls(path.absolute(), sources)
 
     def module(self) -> ModuleType:
@@ -106,7 +109,11 @@ class _Importer:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         top = name.partition(".")[0]
-        if level or not (top in self._files or top in self._folders):
+        if (
+            level
+            or (top == self.main and _is_installed(top))
+            or not (top in self._files or top in self._folders)
+        ):
             return builtins.__import__(name, globals, locals, fromlist, level)
         if top in self._folders and str(self._folder) not in sys.path:
             sys.path.append(str(self._folder))  # for what the package imports by `importlib`
@@ -141,6 +148,13 @@ def _files_of(module: list[str], folder: Path) -> list[str]:
     stems = ["/".join(module[: count + 1]) for count in range(len(module))]
     names = [stem + ending for stem in stems for ending in (".py", "/__init__.py")]
     return [name for name in names if (folder / name).is_file()]
+
+
+def _is_an_entry_in_the_way(module: str, folder: Path, entry: str) -> bool:
+    """A student's random.py, which defines the same function, isn't what its neighbours import."""
+    path, definition = folder / f"{module}.py", rf"^(def|class) +{re.escape(entry)}\b"
+    is_shadow = path.is_file() and _is_installed(module)
+    return is_shadow and bool(re.search(definition.encode(), path.read_bytes(), re.MULTILINE))
 
 
 def _is_installed(name: str) -> bool:

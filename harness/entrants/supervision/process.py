@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any, cast
 
 import psutil
@@ -17,7 +18,7 @@ import psutil
 from harness.entrants.supervision import reaper
 from harness.errors import Crash, Timeout
 
-LOG_BYTES = 64_000
+LOG_BYTES = 128_000  # more than a log on disk takes, so that it can say when it is full
 _POLL_SECONDS = 0.025
 _ENDED = object()
 
@@ -42,12 +43,18 @@ class ChildProcess:
     ) -> None:
         self._max_memory, self._memory_checked = max_memory, time.monotonic()
         # A file, since a pipe that is full would hold the child up.
-        self._errors = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        descriptor, self._errors_path = tempfile.mkstemp(prefix="mnk-")
+        self._errors = os.fdopen(descriptor, "r+b", buffering=0)
         self._printed, self._log_room = bytearray(), LOG_BYTES
         self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._errors}
-        # A session of its own keeps Ctrl-C from it, and makes a group of all that it starts.
-        self._child = subprocess.Popen(command, start_new_session=True, **pipes, **options)
+        options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        # The child appends, so that the file can be emptied under it.
+        with Path(self._errors_path).open("ab") as errors:
+            self._remove_errors_file()
+            # A session of its own keeps Ctrl-C from it, and makes a group of all that it starts.
+            self._child = subprocess.Popen(
+                command, stderr=errors, start_new_session=True, **options
+            )
         reaper.watch(self._child.pid)
         self._process = psutil.Process(self._child.pid)
         threading.Thread(target=self._listen, args=(read,), daemon=True).start()
@@ -109,8 +116,13 @@ class ChildProcess:
             self._child.wait()
             self._collect_output()
             self._errors.close()
+            self._remove_errors_file()
             with suppress(OSError):
                 cast(IO[bytes], self._child.stdin).close()
+
+    def _remove_errors_file(self) -> None:
+        with suppress(OSError):  # Windows refuses while it is open
+            Path(self._errors_path).unlink()
 
     def _listen(self, read: Callable[[IO[bytes]], Any]) -> None:
         # Whatever can't be read means that the child is dead, or no longer itself.

@@ -5,6 +5,7 @@ import numbers
 import os
 import random
 import re
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -27,7 +28,7 @@ from harness.game import Batch, Board, Position
 from harness.players.memory.file import MemoryFile
 from harness.players.scorer import Scorer
 
-_POSITIONS_TRIED = 6
+_GAMES_TRIED = 3
 _BOARDS_TRIED = 3
 
 
@@ -123,9 +124,11 @@ def try_out(entry: Any, folder: Path, boards: Sequence[Board], limits: Limits) -
             with closing(spec.scorer(board)) as scorer:
                 if scorer.memory:
                     scorer.memory.begin(np.zeros(1, np.uint64), None)
+                enough = time.monotonic() + limits.start_time
                 for position in _some_positions(board):
-                    batch = Batch.of([position])
-                    scorer.score(batch, batch.legal, exact=False)
+                    if time.monotonic() < enough:
+                        batch = Batch.of([position])
+                        scorer.score(batch, batch.legal, exact=False)
                 if scorer.warning:
                     return [scorer.warning]
     except (InputError, RunError) as error:
@@ -134,11 +137,16 @@ def try_out(entry: Any, folder: Path, boards: Sequence[Board], limits: Limits) -
 
 
 def _some_positions(board: Board) -> list[Position]:
-    """The first few of one random game, and its last."""
-    chance, positions = random.Random(0), [Position(board)]
-    while not positions[-1].result:
-        positions.append(positions[-1].play(chance.choice(positions[-1].legal_moves)))
-    return list(dict.fromkeys(positions[:-1][: _POSITIONS_TRIED - 2] + positions[-3:-1]))
+    """Each first move's reply on a small board, and the starts and ends of some random games."""
+    chance, start = random.Random(0), Position(board)
+    middle = len(start.legal_moves) // 2
+    positions = [start, *map(start.play, start.legal_moves[max(0, middle - 4) : middle + 5])]
+    for _ in range(_GAMES_TRIED):
+        game = [start]
+        while not game[-1].result:
+            game.append(game[-1].play(chance.choice(game[-1].legal_moves)))
+        positions += game[2:4] + game[-3:]
+    return [position for position in dict.fromkeys(positions) if not position.result]
 
 
 def _in_a_host(parcel: bytes, folder: Path, limits: Limits, calls: list[tuple[Any, ...]]) -> Any:

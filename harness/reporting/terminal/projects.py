@@ -48,7 +48,7 @@ def render_listings(listings: Sequence[Listing]) -> Group:
 def render_check(check: Check) -> Text:
     failing = f", but these entries fail: {', '.join(check.failing)}" if check.failing else ""
     return Text(
-        f"The config has no faults{failing}.\n"
+        f"The config is sound{failing}.\n"
         f"Boards: {', '.join(check.boards)}\n"
         f"Strategies: {', '.join(check.strategies)}\n"
         f"Pairings: {check.pairings:,}\n"

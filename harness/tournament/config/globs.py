@@ -40,7 +40,7 @@ def expanded(entry: Any, folder: Path) -> list[tuple[str, dict[str, Any]]] | Non
     # Path.glob would take hidden files too, and no absolute pattern.
     for path in sorted(map(Path, glob.glob(wanted, root_dir=folder, recursive=True))):  # noqa: PTH207
         matched = capturing.fullmatch(path.as_posix())
-        if matched and (folder / path).is_file() and path.name != "__init__.py":
+        if matched and (folder / path).is_file() and not path.name.startswith("_"):
             name = "/".join(filter(None, (part.strip("/ ") for part in matched.groups())))
             found.append(
                 (_readable(name or path.stem), given | {"use": f"{path.as_posix()}:{function}"})

@@ -16,7 +16,7 @@ def _read_move_time(value: object) -> float | None:
 
 
 _READERS: dict[str, Callable[[Any], Any]] = {
-    "faults": lambda value: read_name(value, ("stop", "forfeit"), "way to treat faults:"),
+    "faults": lambda value: read_name(value, ("stop", "forfeit"), "choice"),
     "move_time": _read_move_time,
     "max_faults": lambda value: read_whole(value, Range(0)),
     "start_time": lambda value: read_real(value, _SECONDS),

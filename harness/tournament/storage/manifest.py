@@ -54,6 +54,7 @@ class Manifest:
     format_version: int = FORMAT_VERSION
     code: dict[str, dict[str, str]] = field(default_factory=dict)
     unrepeatable: list[str] = field(default_factory=list)
+    has_lost_games: bool = False  # it was complete, and its tables still are
     withdrawn: dict[str, Withdrawal] = field(default_factory=dict)
 
     @classmethod

@@ -1,5 +1,6 @@
 """The scorer behind every bot: code that is shown a board and returns its move."""
 
+import inspect
 import numbers
 from typing import Any
 
@@ -26,6 +27,14 @@ class BotScorer(UserScorer):
             bot.form.answer == "xy" and bot.form.board == "position"
         )
         self._first_number = int(counts_cells)
+        for name in list(inspect.signature(bot.declaration).parameters)[1:2]:
+            value = options.get(name)
+            if isinstance(value, str) and not bot.form.sides and value in bot.form.signs(0)[:2]:
+                self.warning = (
+                    f"always gets {name}={value!r}, whichever side it plays, because that "
+                    "parameter has a value. Remove its default to be told the side, or give "
+                    "`sides` in `as`"
+                )
 
     def seconds_per_move(self) -> float:
         return 2e-5 + 1e-6 * self.board.cells
