@@ -6,7 +6,8 @@ from pathlib import Path
 from harness.game.board import BOARD_TEXT
 
 _PLOT = re.compile(
-    rf"((results|head_to_head|sides|speed|learning|randomness|series)_{BOARD_TEXT}|boards|tuning)\.png"
+    rf"((results|head_to_head|sides|speed|learning|randomness|series|sweep)_{BOARD_TEXT}"
+    r"|boards|tuning)\.png"
 )
 _TABLES = {
     "run": (

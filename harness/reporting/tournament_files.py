@@ -6,6 +6,7 @@ from harness.files import write_atomically
 from harness.reporting.csv_files import write_csv, write_long_csv
 from harness.reporting.pages.tournament import tournament_page
 from harness.reporting.plots import style
+from harness.reporting.plots.sweeps import sweep_plots
 from harness.reporting.plots.tournament import tournament_plots
 from harness.tournament.results.results import Results
 from harness.tournament.results.tables import LEARNING_COLUMNS, learning_blocks
@@ -21,4 +22,5 @@ def write_tournament_files(results: Results, exact: ExactOdds, out: Path) -> Non
         )
     learners = {name for name, spec in results.config["strategies"].items() if spec.get("learn")}
     plots = style.save_plots(tournament_plots(results.leaderboards, learners), out)
+    plots |= style.save_plots(sweep_plots(results.leaderboards, results.manifest.sweeps), out)
     write_atomically(out / "report.html", tournament_page(results, exact, plots))

@@ -17,6 +17,7 @@ from harness.entrants.supervision.spec import LoadFailure, supervised_spec
 from harness.errors import Faults, InputError, Where, about
 from harness.game import Board
 from harness.inputs.values import canonical, read_list, read_own_name, shown
+from harness.tournament.config import sweeps
 from harness.tournament.config.globs import as_mapping, expanded
 
 MAX_STRATEGIES = 200
@@ -37,22 +38,27 @@ class Unloaded(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """`name` is None where the config gives none. `group` is the name of its glob."""
+    """`name` is None where the config gives none. `group` is the name of its glob.
+
+    `point` has its swept values, which are yet to be added to its name.
+    """
 
     where: Where
     name: str | None
     value: Any
     group: str | None = None
+    point: dict[str, Any] | None = None
 
 
 @dataclass
 class Entries:
-    """All the `names`, and what became of each. `groups` has the names that each glob made."""
+    """All the `names`, and what became of each. `groups` has those of each glob and sweep."""
 
     names: list[str] = field(default_factory=list)
     specs: dict[str, Spec] = field(default_factory=dict)
     unloaded: dict[str, Unloaded] = field(default_factory=dict)
     groups: dict[str, list[str]] = field(default_factory=dict)
+    swept: sweeps.Sweeps = field(default_factory=dict)
 
     @classmethod
     def read(
@@ -60,6 +66,11 @@ class Entries:
     ) -> "Entries":
         read, listed = cls(), _listed(value)
         entries = _with_globs_expanded(listed, folder, faults)
+        if len(entries) <= MAX_STRATEGIES:
+            entries = _with_sweeps_expanded(entries, folder, limits, faults)
+        if len(entries) > MAX_STRATEGIES >= len(listed):
+            faults.add(f"its globs and sweeps make more than {MAX_STRATEGIES}", "strategies")
+            return read
         if not listed or len(entries) > MAX_STRATEGIES:
             example = "as in `strategies: [random, two_ply]`"
             faults.add(f"list from 1 to {MAX_STRATEGIES} strategies, {example}", "strategies")
@@ -78,7 +89,7 @@ class Entries:
         return read
 
     def named(self, value: object) -> list[str]:
-        """The strategies in a list, where a glob's name stands for all of its own."""
+        """The strategies in a list, where a glob's or sweep's name stands for all of its own."""
         known = list(dict.fromkeys([*self.names, *self.groups]))
         chosen = read_list([] if value is None else value, read_own_name, known)
         return [
@@ -86,7 +97,13 @@ class Entries:
         ]
 
     def _add(self, entry: _Entry, spec: Spec | InputError, limits: Limits) -> None:
-        name = entry.name
+        name, groups = entry.name, [entry.group]
+        if entry.point is not None:
+            point = sweeps.as_read(entry.point, spec if isinstance(spec, Spec) else None)
+            name, groups = f"{name}{sweeps.name_ending(point)}", [entry.group, name]
+            if name in self.names:
+                raise InputError(f"{shown(name)} comes twice; list each value once")
+            self.swept.setdefault(str(entry.group or entry.name), {})[name] = point
         if isinstance(spec, LoadFailure) and limits.forfeits:
             plain = _plain(entry.value)
             name = plain["use"] if name is None else name
@@ -96,8 +113,8 @@ class Entries:
             self.specs[name] = spec
         if name is not None:
             self.names.append(_new_name(name, self.names))
-            if entry.group is not None:
-                self.groups.setdefault(entry.group, []).append(name)
+            for group in dict.fromkeys(filter(None, groups)):
+                self.groups.setdefault(group, []).append(name)
         if isinstance(spec, InputError) and name not in self.unloaded:
             raise spec
 
@@ -149,6 +166,26 @@ def _with_globs_expanded(listed: list[_Entry], folder: Path, faults: Faults) -> 
         it._replace(name=f"{it.group}/{it.name}") if it.group and uses[str(it.name)] > 1 else it
         for it in entries
     ]
+
+
+def _with_sweeps_expanded(
+    listed: list[_Entry], folder: Path, limits: Limits, faults: Faults
+) -> list[_Entry]:
+    """It stops as soon as there are too many."""
+
+    def load(value: Any) -> Spec:
+        return _load(_Entry((), "", value), folder, [], limits)
+
+    entries: list[_Entry] = []
+    for entry in listed:
+        with faults.at("strategies", *entry.where):
+            entries += [
+                entry._replace(name=entry.name or _plain(value)["use"], value=value, point=point)
+                for point, value in sweeps.combinations(entry.value, load, MAX_STRATEGIES) or ()
+            ] or [entry]
+        if len(entries) > MAX_STRATEGIES:
+            break
+    return entries
 
 
 def _plain(value: Any) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from harness.tournament.config.entries import Entries, Unloaded
 from harness.tournament.config.limit_settings import LIMIT_KEYS, plain_limits, read_limits
 from harness.tournament.config.plan import MAX_GAMES, MAX_SERIES, Conditions, Plan
 from harness.tournament.config.study_settings import RandomnessSettings, TuneSettings
+from harness.tournament.config.sweeps import Sweeps
 
 ConfigSource = PathLike | Mapping[str, Any]
 
@@ -46,6 +47,7 @@ class Config:
     games_asked: int
     limits: Limits
     unloaded: dict[str, Unloaded]
+    sweeps: Sweeps
 
     @classmethod
     def load(cls, source: ConfigSource, *, seed: object = None, games: object = None) -> "Config":
@@ -128,7 +130,9 @@ def _read_config(value: Any, overrides: Mapping[str, object], path: Path | None)
     if plan.total_games > MAX_GAMES:
         faults.add(f"that makes {plan.total_games:,} in all; the limit is {MAX_GAMES:,}", "games")
     faults.raise_any()
-    return Config(plan, specs, tune, randomness, path, games, limits, entries.unloaded)
+    return Config(
+        plan, specs, tune, randomness, path, games, limits, entries.unloaded, entries.swept
+    )
 
 
 def _read_series(value: object) -> int:

@@ -14,7 +14,7 @@ from harness.tournament.results import findings
 from harness.tournament.results.entry_tables import faults_table, overall_table
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.pairing_totals import PairingTotals
-from harness.tournament.results.tables import build_tables, learning_table
+from harness.tournament.results.tables import build_tables, learning_table, with_swept_options
 from harness.tournament.storage.game_files import GameStore
 from harness.tournament.storage.manifest import Manifest
 
@@ -45,6 +45,7 @@ class Results:
         self.overall = overall_table(self.leaderboards, withdrawn)
         self.faults = faults_table(self.leaderboards, withdrawn)
         self.tables = build_tables(self.leaderboards)
+        self.tables["standings"] = with_swept_options(self.tables["standings"], manifest.sweeps)
         self.tables |= {"overall": self.overall, "faults": self.faults}
         self.config: dict[str, Any] = manifest.config
         self.games_played = sum(each.games for each in totals.values())

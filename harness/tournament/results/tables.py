@@ -8,6 +8,7 @@ import pandas as pd
 
 from harness.game.batch import DRAW, O_WINS, X_WINS
 from harness.kernels import Array
+from harness.tournament.config.sweeps import Sweeps, value_text
 from harness.tournament.matches.outcomes import UNPLAYED, in_order_played
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.pairing_totals import PairingTotals
@@ -33,6 +34,17 @@ def build_tables(boards: Sequence[Leaderboard]) -> dict[str, pd.DataFrame]:
         rows = [(str(each.board), *row[: len(columns)]) for each in boards for row in rows_of(each)]
         tables[name] = pd.DataFrame(rows, columns=["board", *columns])
     return tables
+
+
+def with_swept_options(standings: pd.DataFrame, sweeps: Sweeps) -> pd.DataFrame:
+    """A further column for each swept option, empty for the entries that don't sweep it."""
+    columns: dict[str, dict[str, Any]] = {}
+    for name, point in (each for entries in sweeps.values() for each in entries.items()):
+        for option, value in point.items():
+            column = columns.setdefault(f"option_{option}" if option in standings else option, {})
+            column[name] = value_text(value) if isinstance(value, list | dict) else value
+    added = {key: [it.get(name) for name in standings.strategy] for key, it in columns.items()}
+    return pd.concat([standings, pd.DataFrame(added)], axis=1) if added else standings
 
 
 def series_points(totals: PairingTotals, name: str) -> Array:

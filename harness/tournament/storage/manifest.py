@@ -16,6 +16,7 @@ from harness.inputs.yaml_text import one_line
 from harness.tournament.config.limit_settings import stored_limits
 from harness.tournament.config.plan import Plan
 from harness.tournament.config.reading import Config
+from harness.tournament.config.sweeps import Sweeps
 from harness.tournament.storage.withdrawal import Withdrawal
 from harness.version import __version__
 
@@ -56,6 +57,7 @@ class Manifest:
     unrepeatable: list[str] = field(default_factory=list)
     has_lost_games: bool = False  # it was complete, and its tables still are
     withdrawn: dict[str, Withdrawal] = field(default_factory=dict)
+    sweeps: Sweeps = field(default_factory=dict)
 
     @classmethod
     def of(cls, command: str, config: Config, out: Path | None) -> "Manifest":
@@ -71,7 +73,8 @@ class Manifest:
         files = {file: sha for hashes in code.values() for file, sha in hashes.items()}
         unloaded = {name: Withdrawal.at_loading(it.reason) for name, it in config.unloaded.items()}
         folder = Path(folder).as_posix()
-        return cls(command, as_stored, files, name, folder, code=code, withdrawn=unloaded)
+        manifest = cls(command, as_stored, files, name, folder, code=code, withdrawn=unloaded)
+        return replace(manifest, sweeps=config.sweeps)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":

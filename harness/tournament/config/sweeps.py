@@ -1,0 +1,101 @@
+"""One strategy for each combination of the values under an entry's `sweep`."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import islice, product
+from typing import Any
+
+from harness.entrants.spec import Spec
+from harness.entrants.supervision.spec import SupervisedSpec
+from harness.errors import Faults, InputError, about
+from harness.inputs.values import canonical, describe_value, read_untyped, shown
+from harness.tournament.config.globs import as_mapping
+
+# By the name of the sweep, then of the entry, then of the option.
+Sweeps = dict[str, dict[str, dict[str, Any]]]
+
+_EXAMPLE = "as in `sweep: {factor: [2, 3], depth: [1, 2]}`"
+
+
+def combinations(
+    entry: Any, load: Callable[[Any], Spec], most: int
+) -> list[tuple[dict[str, Any], dict[str, Any]]] | None:
+    """The swept values and an entry, for each combination in order. None if it is no sweep."""
+    fixed = as_mapping(entry)
+    key = next((key for key in fixed if canonical(str(key)) == "sweep"), None)
+    if key is None or _is_an_option(fixed, key, load):
+        return None
+    with about(key):
+        values = _read_values(fixed.pop(key), fixed, most)
+    points = (dict(zip(values, point, strict=True)) for point in product(*values.values()))
+    return [(point, fixed | point) for point in points]
+
+
+def as_read(point: Mapping[str, Any], spec: Spec | None) -> dict[str, Any]:
+    """A combination as its strategy spells it, since a name seeds games and `2.0` is `2`."""
+    found = {}
+    for path, typed in point.items():
+        with suppress(InputError):
+            typed = read_untyped(typed)
+        name, value = _look_up(spec.plain() if spec else {}, path) or (path, typed)
+        found[name] = json.loads(json.dumps(value, default=str, skipkeys=True))
+    return found
+
+
+def value_text(value: Any) -> str:
+    return json.dumps(value) if value is None or isinstance(value, bool) else describe_value(value)
+
+
+def name_ending(point: Mapping[str, Any]) -> str:
+    return "".join(f" {option}={value_text(value)}" for option, value in point.items())
+
+
+def _is_an_option(entry: dict[str, Any], key: str, load: Callable[[Any], Spec]) -> bool:
+    """Whether `sweep` is meant for the user's own function."""
+    is_mapping = isinstance(entry[key], Mapping)
+    try:
+        spec = load(entry)
+    except InputError as error:
+        is_unknown = any(it.where == (key,) and "unknown" in it.message for it in error.faults)
+        return not (is_mapping or is_unknown)
+    if not is_mapping:
+        return True
+    return bool(spec.apply(_declares) if isinstance(spec, SupervisedSpec) else _declares(spec))
+
+
+def _declares(spec: Spec) -> bool:
+    return "sweep" in spec.declared
+
+
+def _read_values(sweep: Any, fixed: Mapping[str, Any], most: int) -> dict[str, list[Any]]:
+    if not isinstance(sweep, Mapping) or not sweep:
+        raise InputError(f"expected options with their values, {_EXAMPLE}, not {shown(sweep)}")
+    faults, values, taken = Faults(), {}, {canonical(str(key)) for key in fixed}
+    for key, given in sweep.items():
+        is_list = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
+        name = str(key)
+        values[name] = list(islice(given, most + 1)) if is_list else [given]
+        if canonical(name) in ("use", "as"):
+            faults.add("only options can be swept; give each strategy an entry of its own", name)
+        elif canonical(name) in taken:
+            faults.add("this option is set already; give it in one place", name)
+        elif not values[name] or isinstance(given, Mapping) or given is None:
+            faults.add(f"list its values, {_EXAMPLE}", name)
+        taken.add(canonical(name))
+    if math.prod(map(len, values.values())) > most:
+        faults.add(f"that makes more than {most} strategies; sweep fewer values, or use `mnk tune`")
+    faults.raise_any()
+    return values
+
+
+def _look_up(plain: Any, path: str) -> tuple[str, Any] | None:
+    """The proper spelling of a path such as `weights.available`, and the value there."""
+    keys = {canonical(str(key)): key for key in plain} if isinstance(plain, Mapping) else {}
+    if key := path if keys and path in plain else keys.get(canonical(path)):
+        return str(key), plain[key]
+    outer, _, inner = path.partition(".")
+    if (key := keys.get(canonical(outer))) and (found := _look_up(plain[key], inner)):
+        return f"{key}.{found[0]}", found[1]
+    return None
