@@ -40,9 +40,10 @@ def bot(function: Any = None, /, **keys: Any) -> Any:
 
 
 def evaluation(function: Any = None, /, **keys: Any) -> Any:
-    """Make a strategy, with the option `depth`, of a function that returns a board's value.
+    """Make a strategy, with `depth` and `beam`, of a function that returns a board's value.
 
-    The keys are those of `as`: `board`, `marks`, `sides` and `view`. It is written like `bot`.
+    The keys are those of `as`: `board`, `marks`, `sides`, `view` and `compiled`. It is written
+    like `bot`.
     """
     return _adapt(function, Form.parse(keys | {"role": "evaluation"}))
 

@@ -9,52 +9,59 @@ import numpy as np
 
 from harness.game import Batch
 from harness.game.rule_kernels import Node, wins_at
-from harness.kernels import Array
+from harness.kernels import Array, cellsets, inlined, kernel
 from harness.search.alpha_beta import score_by_search
 from harness.search.evaluation import Horizon
-from harness.search.scores import TIE_TOLERANCE, Scores
+from harness.search.scores import TIE_TOLERANCE
 
 # A grid has an int8 for each cell: 0 for X, 1 for O, or this.
 EMPTY = 2
-_CALLBACK = ctypes.CFUNCTYPE(None)
+# Scores are finite, so a value counts as at most this.
+INFINITY = 1e299
+# In place of X (0) or O (1), where a high value favours the side to move.
+SIDE_TO_MOVE = -1
+CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 
 
-class _NoValue(Exception):
-    """Leaves the kernel when the callback has failed."""
+class NoValue(Exception):
+    """The callback has failed. Its grid is still as it was shown."""
+
+
+class Callback(NamedTuple):
+    """`function` is given the address of `answer`, and puts there the value of `grid`, or NaN.
+
+    grid: (cells,) int8
+    answer: (1,) float64
+    """
+
+    function: Any
+    grid: Array
+    answer: Array
+    favoured: int
 
 
 class CalledEvaluation(NamedTuple):
-    """`callback` reads `grid`, and puts its finite value to the side `chooser` in `answer`.
+    """Only leaves are valued, unless a beam needs the values on the way there.
 
     roots: (games, cells) int8, the grids that the searches begin from
-    grid: (cells,) int8
-    answer: (1,) float64
-    plies_left: (1,) int64, until the horizon
+    plies_left: (2,) int64, until the horizon and until the board is full
     """
 
-    callback: Any
-    chooser: int
+    callback: Callback
     roots: Array
-    grid: Array
-    answer: Array
     plies_left: Array
+    only_leaves: bool
 
     def take_up(self, node: Node) -> tuple[float, float]:
-        for cell in range(len(self.grid)):
-            self.grid[cell] = self.roots[node.row, cell]
+        _copy_grid(self.roots, node.row, self.callback.grid)
         return 0.0, TIE_TOLERANCE
 
     def value_after(self, node: Node, mover: int, cell: int, before: float) -> float:
         if wins_at(node.lines, node.codes, node.row, mover, cell):
             return np.inf
-        if self.plies_left[0] > 1:
-            return 0.0  # only a leaf's value is read
-        self.grid[cell], self.answer[0] = mover, np.nan
-        self.callback()
-        self.grid[cell], value = EMPTY, self.answer[0]
-        if np.isnan(value):
-            raise _NoValue
-        return value if mover == self.chooser else -value  # type: ignore[no-any-return]
+        if self.plies_left[1] == 1 or (self.only_leaves and self.plies_left[0] > 1):
+            return 0.0
+        return _value_to_mover(self.callback, mover, cell)
 
     def promise_of(self, node: Node, cell: int) -> float:
         """Cells in fuller open lines come first, which costs no call."""
@@ -67,8 +74,52 @@ class CalledEvaluation(NamedTuple):
         return promise
 
     def follow(self, mover: int, cell: int, sign: int) -> None:
-        self.grid[cell] = mover if sign > 0 else EMPTY
+        self.callback.grid[cell] = mover if sign > 0 else EMPTY
         self.plies_left[0] -= sign
+        self.plies_left[1] -= sign
+
+
+@inlined
+def _copy_grid(roots: Array, row: int, grid: Array) -> None:
+    for cell in range(len(grid)):
+        grid[cell] = roots[row, cell]
+
+
+@inlined
+def _value_to_mover(callback: Callback, mover: int, cell: int) -> float:
+    callback.grid[cell], callback.answer[0] = mover, np.nan
+    callback.function(callback.answer.ctypes)
+    if np.isnan(callback.answer[0]):
+        raise NoValue
+    callback.grid[cell] = EMPTY
+    value: float = max(-INFINITY, min(INFINITY, callback.answer[0]))
+    return value if mover == callback.favoured else -value
+
+
+@kernel
+def _value_moves(callback: Callback, side: int, roots: Array, moves: Array, values: Array) -> None:
+    """roots, moves, values: (games, cells) int8, bool and float64."""
+    for row in range(len(roots)):
+        _copy_grid(roots, row, callback.grid)
+        for cell in range(len(callback.grid)):
+            if moves[row, cell]:
+                values[row, cell] = _value_to_mover(callback, side, cell)
+
+
+def score_by_callback(
+    batch: Batch, candidates: Array, grids: Array, callback: Callback, horizon: Horizon, exact: bool
+) -> Array:
+    """(games, cells) scores. NoValue spoils the batch.
+
+    grids: (games, cells) int8
+    """
+    if horizon.depth == 1:
+        values, moves = np.zeros(grids.shape), cellsets.to_masks(candidates, batch.board.cells)
+        _value_moves(callback, batch.side, grids, np.ascontiguousarray(moves), values)
+        return values
+    plies_left = np.array([horizon.depth, batch.board.cells - batch.ply], np.int64)
+    evaluation = CalledEvaluation(callback, grids, plies_left, not horizon.beam)
+    return score_by_search(batch, candidates, evaluation, horizon, exact).values
 
 
 def score_by_calling(
@@ -76,23 +127,20 @@ def score_by_calling(
     candidates: Array,
     grids: Array,
     value_of: Callable[[bytes], float],
+    favoured: int,
     horizon: Horizon,
     exact: bool,
-) -> Scores:
-    """Search with a Python function of a grid. What it raises is raised here, and spoils the batch.
-
-    grids: (games, cells) int8
-    """
+) -> Array:
+    """The same with a Python function of a grid. What it raises is raised here."""
     grid, answer, failures = np.empty_like(grids[0]), np.empty(1), list[BaseException]()
 
     # No exception can pass through a callback, and Ctrl-C may strike a function before its `try`
     # begins. A generator resumes inside its `try`.
-    def answers() -> Generator[None, None, None]:
+    def answers() -> Generator[None, int, None]:
         try:
             while True:
                 yield
-                cells = grid.tobytes()
-                answer[0] = value_of(cells) if EMPTY in cells else 0.0
+                answer[0] = value_of(grid.tobytes())
         except GeneratorExit:
             raise
         except BaseException as failure:
@@ -102,11 +150,10 @@ def score_by_calling(
 
     with closing(answers()) as answering:
         next(answering)
-        callback, plies_left = _CALLBACK(answering.__next__), np.array([horizon.depth], np.int64)
-        evaluation = CalledEvaluation(callback, batch.side, grids, grid, answer, plies_left)
+        callback = Callback(CALLBACK(answering.send), grid, answer, favoured)
         try:
-            scores = score_by_search(batch, candidates, evaluation, horizon, exact)
-        except _NoValue:
+            scores = score_by_callback(batch, candidates, grids, callback, horizon, exact)
+        except NoValue:
             if not failures:
                 raise KeyboardInterrupt from None  # it struck while a failure was being noted
     if failures:

@@ -24,7 +24,7 @@ def describe_code(strategy: Any) -> str:
 def _describe(thing: Any, seen: list[Any], is_strategy: bool = False) -> str:
     thing = inspect.unwrap(thing) if callable(thing) else thing
     if inspect.isfunction(thing) or inspect.isclass(thing):
-        if thing in seen or not (is_strategy or _is_users(inspect.getmodule(thing))):
+        if thing in seen or not (is_strategy or is_users(inspect.getmodule(thing))):
             return thing.__qualname__
         seen.append(thing)
     if inspect.iscode(thing):
@@ -48,27 +48,27 @@ def _describe(thing: Any, seen: list[Any], is_strategy: bool = False) -> str:
 
 def _used_by(function: FunctionType) -> Iterator[Any]:
     """What it takes from its closure, its globals, and the user's modules among those."""
-    names = list(_names_in(function.__code__))
+    names = list(names_in(function.__code__))
     enclosed = []
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # a variable that has no value yet
             enclosed.append(cell.cell_contents)
     yield from (each for each in enclosed if not isinstance(each, _CACHES))
     found = [function.__globals__.get(name) for name in names]
-    for module in [each for each in enclosed + found if inspect.ismodule(each) and _is_users(each)]:
+    for module in [each for each in enclosed + found if inspect.ismodule(each) and is_users(each)]:
         found += [vars(module).get(name) for name in names]
     for each in found:
         if isinstance(each, (*_SETTINGS, type)) or inspect.isfunction(each):
             yield each
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
+def names_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for inner in filter(inspect.iscode, code.co_consts):
-        yield from _names_in(inner)
+        yield from names_in(inner)
 
 
-def _is_users(module: Any) -> bool:
+def is_users(module: Any) -> bool:
     """Code from a notebook or from `exec` has no file, or no module."""
     file = getattr(module, "__file__", None)
     return not (file and is_library_file(file))

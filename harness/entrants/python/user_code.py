@@ -55,7 +55,7 @@ def describe_failure(error: BaseException, circumstances: str) -> str:
 
 def where_raised(error: BaseException) -> str:
     frames = traceback.walk_tb(error.__traceback__)
-    return _users_line([(frame.f_code.co_filename, line) for frame, line in frames])
+    return users_line([(frame.f_code.co_filename, line) for frame, line in frames])
 
 
 def describe_answer(value: object, circumstances: str, function: Any) -> str:
@@ -73,14 +73,14 @@ def where_defined(function: Any) -> str:
     """The line that defines a function, a method or an object's `__call__`."""
     function = inspect.unwrap(getattr(function, "func", function))
     code = getattr(function if inspect.isroutine(function) else function.__call__, "__code__", None)
-    return _users_line([(code.co_filename, code.co_firstlineno)] if code else [])
+    return users_line([(code.co_filename, code.co_firstlineno)] if code else [])
 
 
 def is_library_file(file: str) -> bool:
     return file.startswith((_OUR_FOLDER, *_LIBRARY_FOLDERS))
 
 
-def _users_line(frames: list[tuple[str, int]]) -> str:
+def users_line(frames: list[tuple[str, int]]) -> str:
     """The last of the places that is not in this package and, if possible, not in a library."""
     foreign = [place for place in frames if not place[0].startswith(_OUR_FOLDER)]
     own = [place for place in foreign if not is_library_file(place[0])]

@@ -6,13 +6,21 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from harness.errors import InputError
-from harness.inputs.values import Section, Unquoted, read_list, read_name, read_untyped, shown
+from harness.inputs.values import (
+    Section,
+    Unquoted,
+    read_list,
+    read_name,
+    read_switch,
+    read_untyped,
+    shown,
+)
 
 ROLES = ("bot", "evaluation")
 BOARDS = ("position", "rows", "flat", "array", "text")
 ANSWERS = ("cell", "index", "xy")
 VIEWS = ("player", "x", "mover")
-_KEYS = ("role", "board", "marks", "sides", "answer", "view")
+_KEYS = ("role", "board", "marks", "sides", "answer", "view", "compiled")
 _SHORT_FORMS: dict[str, dict[str, Any]] = {role: {"role": role} for role in ROLES} | {
     "cs50": {"role": "bot", "board": "rows", "marks": ["X", "O", None]}
 }
@@ -33,6 +41,7 @@ class Form:
     sides: tuple[Sign, ...] | None
     answer: str | None
     view: str | None
+    compiled: bool
 
     @classmethod
     def parse(cls, value: object) -> "Form":
@@ -49,6 +58,7 @@ class Form:
         sides = section.read("sides", None, _read_signs, board, "its own mark, the other's")
         answer = section.read("answer", None, read_name, ANSWERS, "kind of answer")
         view = section.read("view", None, read_name, VIEWS, "view")
+        compiled = section.read("compiled", False, read_switch)
         if "role" not in section.given:
             section.add("add `role: bot` if it returns a move, or `role: evaluation` for a value")
         section.raise_any()
@@ -60,6 +70,10 @@ class Form:
             section.add("this is for a bot; an evaluation returns a value", "answer")
         if view and role != "evaluation":
             section.add("this is for an evaluation; a bot returns a move", "view")
+        if compiled and (role, board) != ("evaluation", "array"):
+            section.add("this needs `role: evaluation` and `board: array`", "compiled")
+        elif compiled and not all(sign in range(-128, 128) for sign in marks or sides or ()):
+            section.add("its array is int8, so the signs are whole, from -128 to 127", "compiled")
         section.raise_any()
         if board == "array" and not marks:
             sides = sides or (1, -1, 0)
@@ -67,14 +81,14 @@ class Form:
             marks = marks or ("X", "O", "." if board == "text" else " ")
         if role == "bot":
             answer = answer or ("cell" if board == "position" else "index")
-        return cls(role, board, marks, sides, answer, view)
+        return cls(role, board, marks, sides, answer, view, compiled)
 
     def plain(self) -> dict[str, Any]:
         """As a config writes it."""
         return {
             key: list(value) if isinstance(value, tuple) else value
             for key, value in asdict(self).items()
-            if value is not None
+            if value
         }
 
     def signs(self, side: int) -> tuple[Sign, ...]:
