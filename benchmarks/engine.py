@@ -33,7 +33,8 @@ def measure() -> Iterator[Figure]:
         config = {"games": 400_000, "series": 200, "strategies": ["pattern_learner", "random"]}
         rates = _rates(partial(harness.run, config, jobs=1), 400_000)
         yield Figure("`pattern_learner` v `random`, 3x3, series of 200", rates, " games/s", 200_000)
-        yield _compiled_over_plain()
+        yield _compiled_over_plain(_open_lines, "loops over cells")
+        yield _compiled_over_plain(_straight_sums, "sums of slices")
         yield _shapes_over_lines()
         for board, value, limit in _SOLVES:
             solve = partial(harness.solve, board=board)
@@ -63,13 +64,26 @@ def _open_lines(board: Array, k: int, factor: float = 3.0) -> float:
     return total
 
 
-def _compiled_over_plain() -> Figure:
+def _straight_sums(board: Array, k: int, factor: float = 3.0) -> float:
+    """Another, with NumPy's slices, for a square board."""
+    total = 0.0
+    for line in range(len(board)):
+        for start in range(len(board) - k + 1):
+            across, down = (
+                board[line, start : start + k].sum(),
+                board[start : start + k, line].sum(),
+            )
+            total += factor**across - factor**-across + factor**down - factor**-down
+    return total
+
+
+def _compiled_over_plain(function: Callable[..., float], style: str) -> Figure:
     compiled, plain = (
-        {"use": harness.evaluation(_open_lines, board="array", compiled=it), "depth": 2}
+        {"use": harness.evaluation(function, board="array", compiled=it), "depth": 2}
         for it in (True, False)
     )
     board, chance = harness.Board.parse("9x9x5"), np.random.default_rng(0)
-    openings = [chance.permutation(board.cells)[:10] + 1 for _ in range(4)]
+    openings = [chance.permutation(board.cells)[:10] + 1 for _ in range(24)]
     positions = [reduce(Position.play, cells.tolist(), Position(board)) for cells in openings]
 
     def choose(spec: object) -> float:
@@ -78,7 +92,7 @@ def _compiled_over_plain() -> Figure:
 
     choose(compiled), choose(plain)
     ratios = [choose(plain) / choose(compiled) for _ in range(REPEATS)]
-    return Figure("An evaluation at depth 2, 9x9x5: compiled over plain", ratios, "×", 200)
+    return Figure(f"Depth 2, 9x9x5, {style}: compiled over plain", ratios, "×", 200)
 
 
 def _shapes_over_lines() -> Figure:

@@ -35,7 +35,7 @@ class Compilable:
         variables, cells = dict(original.__globals__), [CellType() for _ in code.co_freevars]
         copy = FunctionType(code, variables, None, original.__defaults__, tuple(cells))
         copy.__kwdefaults__ = original.__kwdefaults__
-        self._copies[original] = load_numba().njit(copy, boundscheck=True)
+        self._copies[original] = load_numba().njit(copy, boundscheck=True, forceinline=True)
         self.contents += [code, repr((original.__defaults__, original.__kwdefaults__))]
         variables |= {it: self._copy(variables[it], names) for it in names if it in variables}
         for cell, enclosed in zip(cells, original.__closure__ or (), strict=True):
