@@ -33,15 +33,15 @@ def tune(
     The other arguments are those of `run`.
     """
     job = Job.read("tune", config, out, seed, games)
-    loaded, path, manifest = job.config, job.out, job.manifest
+    loaded, path = job.config, job.out
     if loaded.tune is None:
         raise InputError(
             f"{loaded.path or 'the config'} has no `tune` section. Add one, as in "
             "`tune: {strategy: two_ply, parameters: {factor: [2, 3, 5]}}`"
         )
-    with MatchRunner(jobs, scheduler) as runner, job.claimed(resume, force):
+    with MatchRunner(jobs, scheduler) as runner, job.claimed(resume, force) as manifest:
         with study_games(runner, path, progress) as played:
-            tuning = run_tuning(TrialRunner(loaded, loaded.tune, played), path)
+            tuning = run_tuning(TrialRunner(loaded, loaded.tune, played), manifest.method, path)
         if path is not None:
             from harness.reporting.tuning_files import write_tuning_files
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from harness.entrants.catalog import user_path
+from harness.entrants.option_paths import Entries
 from harness.files import write_atomically
 from harness.inputs.values import describe_value
 from harness.inputs.yaml_text import config_text
@@ -14,6 +15,7 @@ from harness.reporting.plots.tuning import tuning_plots
 from harness.studies.tuning.trials import opponents_of
 from harness.studies.tuning.verdict import Tuning, column_of
 from harness.tournament.config.limit_settings import plain_limits
+from harness.tournament.config.parameters import ask
 from harness.tournament.config.reading import Config
 from harness.tournament.storage.manifest import Manifest
 
@@ -30,7 +32,8 @@ def write_tuning_files(tuning: Tuning, config: Config, manifest: Manifest, out: 
 
     tuned = config.strategies[tuning.strategy]
     if tuning.best != tuning.start:
-        tuned = tuned.with_options(tuning.best, config.folder)
+        entries = ask(tuned, Entries.of, list(tuning.best))
+        tuned = tuned.with_options(entries.changes(tuning.best), config.folder)
     specs = {tuning.strategy: tuned} | opponents
     best = (
         config.plan.plain()

@@ -1,4 +1,4 @@
-"""A tuning's plot: a score curve for one parameter, a heat map for two, a panel each for more."""
+"""A tuning's plot: a curve for one parameter, a heat map for two, a panel each, or generations."""
 
 import math
 from collections.abc import Iterator
@@ -14,11 +14,14 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from harness.inputs.values import describe_value
 from harness.kernels import Array
 from harness.reporting.plots import style
-from harness.studies.tuning.verdict import Tuning, column_of, is_number
-from harness.tournament.config.study_settings import Span, TuneSettings
+from harness.studies.tuning.trials import is_number
+from harness.studies.tuning.verdict import Tuning, column_of
+from harness.tournament.config.parameters import Span
+from harness.tournament.config.study_settings import TuneSettings
 
 _PANELS_ACROSS = 3
 _SMOOTHING_STEPS = 60
+_MOST_ROWS = 60
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,11 @@ class Axis:
         if not (is_number(value) and self.space.low <= value <= self.space.high):
             return math.nan
         return math.log(value) if self.space.log else float(value)
+
+    def share(self, value: Any) -> float:
+        """How far along the axis the value lies, from 0 to 1."""
+        steps = self.steps()
+        return float((self.place(value) - steps[0]) / (np.ptp(steps) or 1))
 
     def places(self, trials: pd.DataFrame) -> Array:
         return np.array([self.place(value) for value in trials[column_of(self.name)]])
@@ -72,6 +80,9 @@ class Axis:
 
 def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, Figure]]:
     axes = [Axis.of(name, space) for name, space in settings.parameters.items()]
+    if tuning.evolved:
+        yield "tuning", _evolution(tuning, axes)
+        return
     boards = tuning.board_columns
     panels = len(axes) if len(axes) != 2 else 1 + len(boards)
     across = min(panels, _PANELS_ACROSS)
@@ -95,6 +106,36 @@ def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, 
     }
     figure.legend(handles.values(), handles, loc="outside lower center", ncols=4)
     yield "tuning", figure
+
+
+def _evolution(tuning: Tuning, axes: list[Axis]) -> Figure:
+    names = [axis.name for axis in axes]
+    height = max(4.5, 1.6 + 0.26 * min(len(axes), _MOST_ROWS))
+    figure = style.new_figure(12, height, f"Tuning {style.wrapped(tuning.strategy)}")
+    scores, weights = figure.subplots(1, 2, width_ratios=(3, 2))
+    column = tuning.generation_column
+    trials = tuning.trials[tuning.trials[column] > 0]
+    scores.plot(trials[column], trials.score, ".", color=style.FAINT, alpha=0.3, label="Trials")
+    scores.plot(tuning.generations, color=style.WIN, lw=2, label="Mean of the generation")
+    scores.axhline(tuning.start_score, color=style.INK, ls=":", lw=1, label="Starting score")
+    scores.set(xlabel="Generation", ylabel="Score")
+    scores.xaxis.set_major_locator(MaxNLocator(integer=True))
+    scores.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+    starts, ends = (
+        np.array([axis.share(values[axis.name]) for axis in axes])
+        for values in (tuning.start, tuning.leader)
+    )
+    rows = np.arange(len(axes))
+    weights.hlines(rows, starts, ends, color=style.FAINT, lw=1)
+    weights.plot(starts, rows, "o", color="white", mec=style.INK, label="Start")
+    weights.plot(ends, rows, "o", color=style.WIN, label="Leader")
+    named = slice(None, None, math.ceil(len(axes) / _MOST_ROWS))
+    weights.set_yticks(rows[named], [style.wrapped(name) for name in names[named]])
+    weights.set_xticks([0, 1], ["Low", "High"])
+    weights.set(xlim=(-0.05, 1.05), ylim=(len(axes) - 0.5, -0.5), xlabel="Place in its range")
+    figure.legend(loc="outside lower center", ncols=5)
+    return figure
 
 
 def _curve(plot: Axes, tuning: Tuning, axis: Axis, boards: dict[str, str], joined: bool) -> None:

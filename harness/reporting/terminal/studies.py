@@ -32,6 +32,22 @@ def render_duel(duel: "Duel") -> Group:
 
 
 def render_tuning(tuning: "Tuning") -> Group:
+    verdict, *others = map(printable, tuning.findings)
+    closing = closing_line(tuning.games, tuning.out, "The trials and best.yaml")
+    search = _start_and_end(tuning) if tuning.evolved else _best_trials(tuning)
+    return Group(search, Text(), Text(verdict, "bold"), *map(Text, others), closing)
+
+
+def _start_and_end(tuning: "Tuning") -> Group:
+    table = plain_table("Parameter", "Start", "End", text_columns=1)
+    for name, value in tuning.start.items():
+        cells = (name, describe_value(value), describe_value(tuning.leader[name]))
+        table.add_row(*(Text(printable(cell)) for cell in cells))
+    heading = f"\nWhere {len(tuning.generations)} generations of CMA-ES led."
+    return Group(Text(heading, "dim"), table)
+
+
+def _best_trials(tuning: "Tuning") -> Group:
     from harness.studies.tuning.verdict import column_of
 
     boards = tuning.board_columns
@@ -50,12 +66,7 @@ def render_tuning(tuning: "Tuning") -> Group:
     some = (
         f"The best {len(best)} of {len(tuning.trials)}" if len(tuning.trials) > len(best) else "The"
     )
-    heading = f"\n{some} trials. The top ones flatter themselves."
-    verdict, *others = map(printable, tuning.findings)
-    closing = closing_line(tuning.games, tuning.out, "The trials and best.yaml")
-    return Group(
-        Text(heading, "dim"), table, Text(), Text(verdict, "bold"), *map(Text, others), closing
-    )
+    return Group(Text(f"\n{some} trials. The top ones flatter themselves.", "dim"), table)
 
 
 def closing_line(games: int, out: Path | None, what: str) -> Text:

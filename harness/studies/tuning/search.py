@@ -2,14 +2,15 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from harness.game.streams import stream
 from harness.studies.tuning.trials import Trial, TrialRunner
-from harness.tournament.config.study_settings import Span
+from harness.tournament.config.parameters import Space
 
 # Optuna's suggestions depend on how many are asked for at once, so this must not follow --jobs.
-_TRIALS_AT_ONCE = 6
+TRIALS_AT_ONCE = 6
 _CHECKPOINTS = (1 / 4, 1 / 2)
 _FEWEST_ROUNDS_TO_DROP = 20
 _ALPHA_TO_DROP = 0.002
@@ -19,40 +20,62 @@ _WIDEST_INTERVAL_IN_A_GRID = 0.025
 _PLAY_OFF = ((8, 2), (4, 4), (2, 8))
 PLAY_OFF_LENGTH = _PLAY_OFF[-1][1]
 _PLAY_OFF_COST = sum(leaders * times // 2 for leaders, times in _PLAY_OFF) + PLAY_OFF_LENGTH
-_SIGNIFICANT_DIGITS = 3
+CONFIRMATION_LENGTH = 4  # times `games`
 
 
-def find_trials(runner: TrialRunner, later_games: int) -> list[Trial]:
-    """Play the grid or the search. `later_games` are for the progress bar's total."""
-    settings = runner.settings
-    trial_games = runner.rounds * runner.games_a_round
-    trials: list[Trial] = []
+@dataclass(frozen=True)
+class Found:
+    """`fresh` are rounds that the search never saw, for the confirmation."""
 
-    def add(batch: Sequence[dict[str, Any]]) -> list[Trial]:
-        to_come = (settings.grid_size or settings.trials) - len(trials) + _PLAY_OFF_COST
-        runner.games.expect(to_come * trial_games + later_games)
-        new: list[Trial] = []
-        for values in batch:
-            same = (each for each in trials + new if each.values == values)
-            new.append(next(same, None) or runner.trial(values))
-        trials.extend(new)
-        _screen(runner, new, trials)
-        return new
+    trials: list[Trial]
+    leader: Trial
+    fresh: range
 
-    if settings.grid_size:
-        choices = (each for each in settings.parameters.values() if isinstance(each, list))
-        points = itertools.product(*choices)
-        add([dict(zip(settings.parameters, point, strict=True)) for point in points])
-    else:
-        study = _new_study(runner)
-        while len(trials) < settings.trials:
-            asked = [
-                study.ask() for _ in range(min(_TRIALS_AT_ONCE, settings.trials - len(trials)))
-            ]
-            played = add([_suggest(each, settings.parameters) for each in asked])
+
+class Search:
+    """Trials over the whole of each range, or the whole grid, on the same rounds."""
+
+    def __init__(self, runner: TrialRunner) -> None:
+        self.trials: list[Trial] = []
+        self._runner = runner
+        self._by_values: dict[tuple[Any, ...], Trial] = {}
+        self._study = None if runner.settings.grid_size else _new_study(runner)
+
+    def run(self) -> Found:
+        """Play the trials that are left, and then the play-off."""
+        runner, parameters = self._runner, self._runner.settings.parameters
+        if runner.settings.grid_size:
+            points = itertools.product(*(it for it in parameters.values() if isinstance(it, list)))
+            self._add([dict(zip(parameters, point, strict=True)) for point in points])
+        else:
+            self.reach(runner.settings.trials)
+        first = PLAY_OFF_LENGTH * runner.rounds
+        fresh = range(first, first + CONFIRMATION_LENGTH * runner.rounds)
+        return Found(self.trials, play_off(runner, self.trials), fresh)
+
+    def reach(self, count: int) -> None:
+        """Let the sampler suggest trials until there are that many."""
+        assert self._study is not None
+        while (left := count - len(self.trials)) > 0:
+            asked = [self._study.ask() for _ in range(min(TRIALS_AT_ONCE, left))]
+            played = self._add([_suggest(it, self._runner.settings.parameters) for it in asked])
             for question, trial in zip(asked, played, strict=True):
-                study.tell(question, trial.estimate.mean)
-    return trials
+                self._study.tell(question, trial.estimate.mean)
+
+    def _add(self, batch: Sequence[dict[str, Any]]) -> list[Trial]:
+        runner, settings = self._runner, self._runner.settings
+        to_come = (settings.grid_size or settings.trials) - len(self.trials)
+        to_come += _PLAY_OFF_COST + 2 * CONFIRMATION_LENGTH
+        runner.games.expect(to_come * runner.rounds * runner.games_a_round)
+        new = []
+        for values in batch:
+            key = tuple(map(repr, values.values()))
+            if key not in self._by_values:
+                self._by_values[key] = runner.trial(values)
+            new.append(self._by_values[key])
+        self.trials.extend(new)
+        _screen(runner, new, self.trials)
+        return new
 
 
 def play_off(runner: TrialRunner, trials: Sequence[Trial]) -> Trial:
@@ -62,7 +85,8 @@ def play_off(runner: TrialRunner, trials: Sequence[Trial]) -> Trial:
     for leaders, times in _PLAY_OFF:
         # Values that have played identical games would crowd out real rivals.
         distinct = {each.scores.tobytes(): each for each in reversed(field)}
-        field = ranked([each for each in field if each in distinct.values()])[:leaders]
+        kept = set(distinct.values())
+        field = ranked([each for each in field if each in kept])[:leaders]
         field = list(dict.fromkeys([runner.start, *field]))
         if len(field) == 1:
             break
@@ -99,7 +123,15 @@ def _new_study(runner: TrialRunner) -> Any:
     import optuna
 
     seed = stream("search", runner.config.plan.conditions.seed) % 2**32
-    sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=2 * _TRIALS_AT_ONCE)
+    # Named, since the defaults differ between Optuna's versions and a resume must ask the same.
+    sampler = optuna.samplers.TPESampler(
+        seed=seed,
+        n_startup_trials=2 * TRIALS_AT_ONCE,
+        n_ei_candidates=24,
+        multivariate=True,
+        group=False,
+        constant_liar=True,
+    )
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     try:
@@ -108,25 +140,15 @@ def _new_study(runner: TrialRunner) -> Any:
         optuna.logging.set_verbosity(verbosity)
 
 
-def _suggest(question: Any, parameters: dict[str, Span | list[Any]]) -> dict[str, Any]:
+def _suggest(question: Any, parameters: dict[str, Space]) -> dict[str, Any]:
     values = {}
     for name, space in parameters.items():
         if isinstance(space, list):
             values[name] = space[question.suggest_categorical(name, range(len(space)))]
-        elif space.integer:
-            values[name] = question.suggest_int(name, space.low, space.high, log=space.log)
+        elif space.step and not space.log:
+            steps = round((space.nearest(space.high) - space.low) / space.step)
+            values[name] = space.nearest(space.low + space.step * question.suggest_int(name, 0, steps))
         else:
-            values[name] = _readable(
-                question.suggest_float(name, space.low, space.high, log=space.log), space
-            )
+            suggest = question.suggest_int if space.integer else question.suggest_float
+            values[name] = space.nearest(suggest(name, space.low, space.high, log=space.log))
     return values
-
-
-def _readable(value: float, span: Span) -> float:
-    """The value in as few digits as keep it within a five-hundredth of the range."""
-    error = min(span.high - span.low, abs(value) if span.log else float("inf")) / 500
-    for digits in range(_SIGNIFICANT_DIGITS, 17):
-        rounded = float(f"{value:.{digits}g}")
-        if abs(rounded - value) <= error and span.low <= rounded <= span.high:
-            return rounded
-    return value

@@ -1,5 +1,6 @@
 """A tuning's candidates, and playing them all on the same openings and random numbers."""
 
+import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,24 +9,30 @@ import numpy as np
 
 from harness.entrants.chance import meet_without_chance
 from harness.entrants.identity import Entrant
-from harness.entrants.option_paths import option_value
+from harness.entrants.option_paths import Entries, option_values
+from harness.entrants.spec import Spec
 from harness.kernels import Array
 from harness.stats.intervals import Estimate
 from harness.studies.games import StudyGames, unless_it_forfeits
+from harness.tournament.config.parameters import ask
 from harness.tournament.config.reading import Config
-from harness.tournament.config.study_settings import TuneSettings, ask
+from harness.tournament.config.study_settings import TuneSettings
 from harness.tournament.matches.outcomes import half_points
 from harness.tournament.matches.shards import Match
 
 
 @dataclass(eq=False)
 class Trial:
-    """`scores` is (boards, rounds): the score in each round so far, over all opponents."""
+    """`scores` is (boards, rounds): the score in each round so far, over all opponents.
+
+    A `generation` of CMA-ES, from 1, has rounds of its own. All other trials share the first ones.
+    """
 
     values: dict[str, Any]
     matches: list[Match]
     scores: Array
     status: str = field(default="played")
+    generation: int = 0
 
     @property
     def rounds(self) -> int:
@@ -54,12 +61,14 @@ class TrialRunner:
         self._unit = self._plan.conditions.unit_pairs
         self.rounds = self._plan.pairs // self._unit
         self.games_a_round = 2 * self._unit * len(self.opponents) * len(self._plan.boards)
-        self.start = self._new_trial(
-            {name: ask(self._spec, option_value, name) for name in settings.parameters}, {}
-        )
+        self._entries, values = ask(self._spec, _entries_and_values, list(settings.parameters))
+        self.start = self._new_trial(values, self._spec.with_options({}, config.folder))
 
     def trial(self, values: dict[str, Any]) -> Trial:
-        return self.start if values == self.start.values else self._new_trial(values, values)
+        if values == self.start.values:
+            return self.start
+        changes = self._entries.changes(values)
+        return self._new_trial(values, self._spec.with_options(changes, self.config.folder))
 
     def extend(self, trials: Sequence[Trial], rounds: int) -> None:
         """Play each trial on until it has that many rounds."""
@@ -94,11 +103,9 @@ class TrialRunner:
             )
         return False
 
-    def _new_trial(self, values: dict[str, Any], changes: dict[str, Any]) -> Trial:
+    def _new_trial(self, values: dict[str, Any], spec: Spec) -> Trial:
         # Every trial plays under one name, and so with the same random numbers.
-        entrant = Entrant(
-            self.settings.strategy, self._spec.with_options(changes, self.config.folder)
-        )
+        entrant = Entrant(self.settings.strategy, spec)
         matches = [
             Match(board, entrant, opponent, self._plan.conditions)
             for board in self._plan.boards
@@ -107,7 +114,15 @@ class TrialRunner:
         return Trial(values, matches, np.zeros((len(self._plan.boards), 0)))
 
 
+def _entries_and_values(spec: Spec, names: list[str]) -> tuple[Entries, dict[str, Any]]:
+    return Entries.of(spec, names), option_values(spec, names)
+
+
 def opponents_of(config: Config, settings: TuneSettings) -> dict[str, Any]:
     """The config's other strategies; without any, the tuned one at its starting values."""
     others = {name: spec for name, spec in config.strategies.items() if name != settings.strategy}
     return others or {f"{settings.strategy} at the start": config.strategies[settings.strategy]}
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)

@@ -1,6 +1,5 @@
 """Tuning a strategy's options, and confirming the gain on games that the search never saw."""
 
-import numbers
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,16 +8,19 @@ from typing import Any
 import pandas as pd
 
 from harness.game.json_data import JsonData
-from harness.inputs.values import describe_value
+from harness.inputs.values import describe_value, listing
 from harness.stats import wording
 from harness.stats.intervals import ALPHA
-from harness.studies.tuning.search import PLAY_OFF_LENGTH, find_trials, play_off, ranked
-from harness.studies.tuning.trials import Trial, TrialRunner
+from harness.studies.tuning.evolution import evolve
+from harness.studies.tuning.idle import idle_beside, idle_in_grid
+from harness.studies.tuning.search import Search, ranked
+from harness.studies.tuning.trials import Trial, TrialRunner, is_number
+from harness.tournament.config.study_settings import Method
 
-_CONFIRMATION_LENGTH = 4  # times `games`
 _LEAD_WORTH_A_WORD = 0.02
 _LEVEL_TRIALS_NAMED = 4
 _COLUMNS = ("trial", "games", "score", "score_low", "score_high", "status")
+GENERATION = "generation"
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Tuning(JsonData):
     measured on fresh games, and is 0 where the starting values lead. `level` has the other
     trials that can't be told from the leader. `plateau` spans as many of those as it can without
     taking in a trial that was shown to be worse: [lowest, highest] of a number, or else choices.
+    `no_effect` names the parameters that changed no result.
     """
 
     strategy: str
@@ -47,11 +50,34 @@ class Tuning(JsonData):
     warnings: list[str]
     out: Path | None
     trials: pd.DataFrame = field(repr=False)
+    method: str = "tpe"
+    no_effect: list[str] = field(default_factory=list)
 
     @property
     def findings(self) -> list[str]:
         began = f"In the search, the starting values scored {wording.percent(self.start_score)}."
-        return [self.verdict, self._as_good(), began, *self._leaders_elsewhere()]
+        idle = [
+            f"No effect: changing {listing(self.no_effect, len(self.no_effect), 'or')} changed "
+            "no result in the games tried, so the search says nothing about it."
+        ] * bool(self.no_effect)
+        if self.evolved:
+            return [self.verdict, began, *idle]
+        return [self.verdict, self._as_good(), began, *self._leaders_elsewhere(), *idle]
+
+    @property
+    def evolved(self) -> bool:
+        """Whether CMA-ES ran, which it doesn't with too few trials."""
+        return self.method == "cma-es"
+
+    @property
+    def generations(self) -> pd.Series:
+        """The mean score of each generation's trials, if it evolved."""
+        means = self.trials.groupby(self.generation_column).score.mean()
+        return means[means.index > 0]
+
+    @property
+    def generation_column(self) -> str:
+        return _generation_column(self.start)
 
     @property
     def board_columns(self) -> dict[str, str]:
@@ -84,13 +110,12 @@ class Tuning(JsonData):
                 )
 
 
-def run_tuning(runner: TrialRunner, out: Path | None) -> Tuning:
-    fresh = range(
-        PLAY_OFF_LENGTH * runner.rounds, (PLAY_OFF_LENGTH + _CONFIRMATION_LENGTH) * runner.rounds
-    )
+def run_tuning(runner: TrialRunner, method: Method | None, out: Path | None) -> Tuning:
+    """Without a `method`, it plays just what version 1 did."""
+    found = evolve(runner) if method == "cma-es" else Search(runner).run()
+    trials, start, leader, fresh = found.trials, runner.start, found.leader, found.fresh
     fresh_games = 2 * len(fresh) * runner.games_a_round
-    trials = find_trials(runner, fresh_games)
-    start, leader = runner.start, play_off(runner, trials)
+    evolved, is_grid = any(each.generation for each in trials), bool(runner.settings.grid_size)
     repeats = runner.only_repeats(leader) and runner.only_repeats(start)
     gain = low = high = 0.0
     if leader is not start:
@@ -98,7 +123,7 @@ def run_tuning(runner: TrialRunner, out: Path | None) -> Tuning:
         scores = runner.play([(leader, fresh), (start, fresh)])
         lead = replace(leader, scores=scores[0]).lead_over(replace(start, scores=scores[1]))
         gain, (low, high) = lead.mean, replace(lead, units=1 if repeats else lead.units).interval()
-    tried = ranked(list(dict.fromkeys([*trials, start])))
+    tried = ranked([each for each in dict.fromkeys([*trials, start]) if not each.generation])
     level = [
         each
         for each in tried
@@ -106,10 +131,14 @@ def run_tuning(runner: TrialRunner, out: Path | None) -> Tuning:
         and not (each is start and low > 0)
         and each.lead_over(leader).interval(ALPHA / len(trials))[1] >= 0
     ]
-    beaten = [each for each in tried if each not in level]
+    beaten = list(set(tried) - set(level))
     led, began = describe_values(leader.values), describe_values(start.values)
     measured = f"{wording.points_with_interval(gain, low, high)} on {fresh_games:,} fresh games"
-    if low > 0:
+    if evolved:
+        led, began = "another set of values", "the starting values"
+    if low > 0 and evolved:
+        verdict = f"The tuned values beat the starting ones: {measured}."
+    elif low > 0:
         verdict = f"{led} beats the starting {began}: {measured}."
     elif leader is not start:
         verdict = f"No gain confirmed: {led} led the search, but scored {measured}. Keep {began}."
@@ -117,6 +146,8 @@ def run_tuning(runner: TrialRunner, out: Path | None) -> Tuning:
         verdict = f"No gain: the curve is flat, with no value told from the start. Keep {began}."
     else:
         verdict = f"No gain: nothing tried beats the starting values. Keep {began}."
+    table = _table(runner, trials, evolved)  # before the probes, which may play the start on
+    idle = idle_in_grid(runner, trials) if is_grid else idle_beside(runner, leader) if method else []
     return Tuning(
         strategy=runner.settings.strategy,
         boards=list(map(str, runner.config.plan.boards)),
@@ -133,7 +164,9 @@ def run_tuning(runner: TrialRunner, out: Path | None) -> Tuning:
         games=runner.games.count,
         warnings=[_REPEATS] if repeats else [],
         out=out,
-        trials=_table(runner, trials),
+        trials=table,
+        method="cma-es" if evolved else "grid" if is_grid else "tpe",
+        no_effect=idle,
     )
 
 
@@ -147,8 +180,8 @@ def describe_values(values: dict[str, Any]) -> str:
     return ", ".join(f"{name} {describe_value(value)}" for name, value in values.items())
 
 
-def is_number(value: Any) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+def _generation_column(parameters: dict[str, Any]) -> str:
+    return f"search {GENERATION}" if GENERATION in parameters else GENERATION
 
 
 def column_of(parameter: str) -> str:
@@ -174,7 +207,7 @@ def _widened(values: list[Any], value: Any) -> list[Any]:
     return [it for at, it in enumerate([*values, value]) if it not in values[:at]]
 
 
-def _table(runner: TrialRunner, trials: list[Trial]) -> pd.DataFrame:
+def _table(runner: TrialRunner, trials: list[Trial], evolved: bool) -> pd.DataFrame:
     boards, rows = runner.config.plan.boards, []
     for number, trial in enumerate(trials, start=1):
         estimate = trial.estimate
@@ -183,6 +216,7 @@ def _table(runner: TrialRunner, trials: list[Trial]) -> pd.DataFrame:
         by_board = zip(boards, trial.scores.mean(axis=1), strict=True) if len(boards) > 1 else ()
         rows.append(
             {"trial": number}
+            | ({_generation_column(trial.values): trial.generation} if evolved else {})
             | {column_of(name): value for name, value in trial.values.items()}
             | dict(zip(_COLUMNS[1:], figures, strict=True))
             | {f"score_{board}": score for board, score in by_board}

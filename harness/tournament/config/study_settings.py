@@ -1,41 +1,23 @@
 """A config's `tune` and `randomness` sections."""
 
 import math
-import numbers
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from harness.entrants.option_paths import option_name, option_value
 from harness.entrants.spec import Spec
-from harness.entrants.supervision.spec import SupervisedSpec
 from harness.errors import InputError
 from harness.game import Board
-from harness.inputs.values import (
-    Range,
-    Section,
-    read_list,
-    read_own_name,
-    read_real,
-    read_switch,
-    read_whole,
-    shown,
-)
+from harness.inputs.values import Range, Section, read_list, read_own_name, read_real, read_whole
+from harness.tournament.config.parameters import Space, Span, read_parameter
 
 MAX_TRIALS = 10_000
 MAX_SERIES_COUNT = 100_000
 _DEFAULT_TRIALS = 60
+_FEWEST_RANGES_TO_EVOLVE = 3
 
-
-@dataclass(frozen=True)
-class Span:
-    """The values from `low` to `high` that a parameter may take."""
-
-    low: float
-    high: float
-    log: bool
-    integer: bool
+Method = Literal["grid", "tpe", "cma-es"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +25,7 @@ class TuneSettings:
     """`parameters` maps each option's proper name to a Span or a list of choices."""
 
     strategy: str
-    parameters: dict[str, Span | list[Any]]
+    parameters: dict[str, Space]
     trials: int
 
     @classmethod
@@ -60,17 +42,17 @@ class TuneSettings:
             faults.add(f"say which one to tune: {', '.join(names)}", "strategy")
         strategy = faults.read("strategy", "", read_own_name, names)
         trials = faults.read("trials", _DEFAULT_TRIALS, read_whole, Range(1, MAX_TRIALS))
-        parameters: dict[str, Span | list[Any]] = {}
+        parameters: dict[str, Space] = {}
         listed = faults.given.get("parameters")
         if not isinstance(listed, Mapping) or not listed:
             faults.add("list what to tune, as in `factor: {low: 1, high: 20}`", "parameters")
         elif strategy in specs:
-            for key, entry in _flattened(listed):
-                with faults.at("parameters", *key.split(".")):
-                    name = ask(specs[strategy], option_name, key, folder)
-                    if name in parameters:
+            for keys, entry in _flattened(listed):
+                with faults.at("parameters", *keys):
+                    read = read_parameter(specs[strategy], ".".join(keys), entry, boards, folder)
+                    for name in filter(parameters.__contains__, read):
                         raise InputError(f"{name!r} is given twice")
-                    parameters[name] = _read_parameter(specs[strategy], name, entry, boards, folder)
+                    parameters |= read
         settings = cls(strategy, parameters, trials)
         if (settings.grid_size or 0) > MAX_TRIALS:
             message = f"the grid has {settings.grid_size:,} points; the limit is {MAX_TRIALS:,}"
@@ -84,73 +66,29 @@ class TuneSettings:
         choices = [each for each in self.parameters.values() if isinstance(each, list)]
         return math.prod(map(len, choices)) if len(choices) == len(self.parameters) else None
 
+    @property
+    def method(self) -> Method:
+        ranges = sum(isinstance(each, Span) for each in self.parameters.values())
+        return "cma-es" if ranges >= _FEWEST_RANGES_TO_EVOLVE else "tpe" if ranges else "grid"
+
     def plain(self) -> dict[str, Any]:
-        return asdict(self)
+        plain = asdict(self)
+        for name, space in plain["parameters"].items():
+            if isinstance(space, dict):
+                plain["parameters"][name] = {k: v for k, v in space.items() if v is not None}
+        return plain
 
 
-def ask(spec: Spec, function: Callable[..., Any], *arguments: Any) -> Any:
-    """`function(spec, *arguments)`, in a process that may load the spec's code."""
-    if isinstance(spec, SupervisedSpec):
-        return spec.apply(function, *arguments)
-    return function(spec, *arguments)
-
-
-def _flattened(parameters: Mapping[Any, Any], prefix: str = "") -> list[tuple[str, Any]]:
+def _flattened(parameters: Mapping[Any, Any]) -> list[tuple[tuple[str, ...], Any]]:
     """`weights: {available: [1, 2]}` is `weights.available: [1, 2]`."""
-    flat = []
+    flat: list[tuple[tuple[str, ...], Any]] = []
     for key, entry in parameters.items():
         parts = entry.values() if isinstance(entry, Mapping) else ()
         if parts and all(isinstance(part, Mapping | list) for part in parts):
-            flat += _flattened(entry, f"{prefix}{key}.")
+            flat += [((str(key), *keys), part) for keys, part in _flattened(entry)]
         else:
-            flat.append((f"{prefix}{key}", entry))
+            flat.append(((str(key),), entry))
     return flat
-
-
-def _read_parameter(
-    spec: Spec, name: str, value: object, boards: list[Board], folder: Path
-) -> Span | list[Any]:
-    def tried(candidate: object) -> Any:
-        """The value as the strategy reads it, once the strategy has accepted it on every board."""
-        try:
-            changed = spec.with_options({name: candidate}, folder)
-        except InputError as error:
-            raise InputError(*(fault.message for fault in error.faults)) from None
-        for board in boards:
-            changed.check(board)
-        return ask(changed, option_value, name)
-
-    if not isinstance(value, Mapping):
-        choices = read_list(value, tried)
-        if not choices or any(choices.count(choice) > 1 for choice in choices):
-            raise InputError("list each choice once, as in [2, 3, 5]")
-        return choices
-    span = _read_span(value)
-    ends = [tried(span.low), tried(span.high)]
-    if not all(isinstance(end, numbers.Real) for end in ends):
-        raise InputError("this option isn't a number, so list choices for it")
-    if not span.integer:
-        try:
-            tried(span.low + min(span.high - span.low, 1) / 2)
-        except InputError:
-            raise InputError("this option takes whole numbers, so add `integer: true`") from None
-    return span
-
-
-def _read_span(value: object) -> Span:
-    section = Section(value, ("low", "high", "log", "integer"), "key of a range:")
-    section.given = {"low": None, "high": None} | section.given
-    log, integer = (section.read(key, False, read_switch) for key in ("log", "integer"))
-    read: Callable[[Any], float] = read_whole if integer else read_real
-    low, high = (section.read(key, 0, read) for key in ("low", "high"))
-    section.raise_any()
-    if low >= high:
-        raise InputError(
-            f"the range is reversed or empty: low ({low:g}) must be below high ({high:g})"
-        )
-    if log and low <= 0:
-        raise InputError(f"a log range can't reach 0, so low must be above 0, not {shown(low)}")
-    return Span(low, high, log, integer)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from harness.inputs.yaml_text import one_line
 from harness.tournament.config.limit_settings import stored_limits
 from harness.tournament.config.plan import Plan
 from harness.tournament.config.reading import Config
+from harness.tournament.config.study_settings import Method
 from harness.tournament.config.sweeps import Sweeps
 from harness.tournament.storage.withdrawal import Withdrawal
 from harness.version import __version__
@@ -42,7 +43,8 @@ class Manifest:
 
     `code` has each strategy's share of `user_files`; version 1 lacks it. The strategies in
     `unrepeatable` were seen to use chance that the seed doesn't fix. Those in `withdrawn` are
-    still in `config`, but have no games.
+    still in `config`, but have no games. `method` is a tuning's search; version 1 lacks it, and
+    knew only grids and TPE.
     """
 
     command: str
@@ -58,6 +60,7 @@ class Manifest:
     has_lost_games: bool = False  # it was complete, and its tables still are
     withdrawn: dict[str, Withdrawal] = field(default_factory=dict)
     sweeps: Sweeps = field(default_factory=dict)
+    method: Method | None = None
 
     @classmethod
     def of(cls, command: str, config: Config, out: Path | None) -> "Manifest":
@@ -74,7 +77,8 @@ class Manifest:
         unloaded = {name: Withdrawal.at_loading(it.reason) for name, it in config.unloaded.items()}
         folder = Path(folder).as_posix()
         manifest = cls(command, as_stored, files, name, folder, code=code, withdrawn=unloaded)
-        return replace(manifest, sweeps=config.sweeps)
+        method = config.tune.method if config.tune and command == "tune" else None
+        return replace(manifest, sweeps=config.sweeps, method=method)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -143,7 +147,8 @@ class Manifest:
             if name not in outdated
         }
         unrepeatable = [name for name in self.unrepeatable if name not in outdated]
-        return replace(new, unrepeatable=unrepeatable, withdrawn=kept | new.withdrawn)
+        withdrawn = kept | new.withdrawn
+        return replace(new, unrepeatable=unrepeatable, withdrawn=withdrawn, method=self.method)
 
     def outdated_by(self, new: "Manifest") -> dict[str, list[str]]:
         """The entries that `new` changes or lacks, each with what happened to it."""
