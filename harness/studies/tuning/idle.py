@@ -34,7 +34,9 @@ def idle_beside(runner: TrialRunner, leader: Trial) -> list[str]:
     most = min(leader.rounds, _LENGTH * runner.rounds)
     for rounds in sorted({min(_FIRST_ROUNDS, most), min(runner.rounds, most), most}):
         runner.extend([trial for trials in probes.values() for trial in trials], rounds)
-        probes = {name: its for name, its in probes.items() if all(_alike(leader, it) for it in its)}
+        probes = {
+            name: its for name, its in probes.items() if all(_alike(leader, it) for it in its)
+        }
     return list(probes)
 
 

@@ -147,7 +147,9 @@ def _suggest(question: Any, parameters: dict[str, Space]) -> dict[str, Any]:
             values[name] = space[question.suggest_categorical(name, range(len(space)))]
         elif space.step and not space.log:
             steps = round((space.nearest(space.high) - space.low) / space.step)
-            values[name] = space.nearest(space.low + space.step * question.suggest_int(name, 0, steps))
+            values[name] = space.nearest(
+                space.low + space.step * question.suggest_int(name, 0, steps)
+            )
         else:
             suggest = question.suggest_int if space.integer else question.suggest_float
             values[name] = space.nearest(suggest(name, space.low, space.high, log=space.log))

@@ -147,7 +147,9 @@ def run_tuning(runner: TrialRunner, method: Method | None, out: Path | None) -> 
     else:
         verdict = f"No gain: nothing tried beats the starting values. Keep {began}."
     table = _table(runner, trials, evolved)  # before the probes, which may play the start on
-    idle = idle_in_grid(runner, trials) if is_grid else idle_beside(runner, leader) if method else []
+    idle = (
+        idle_in_grid(runner, trials) if is_grid else idle_beside(runner, leader) if method else []
+    )
     return Tuning(
         strategy=runner.settings.strategy,
         boards=list(map(str, runner.config.plan.boards)),

@@ -145,7 +145,10 @@ def _spans_around(section: Section, starts: dict[str, float]) -> dict[str, Span]
     if section.given.keys() & {"low", "high"}:
         section.add("give either `around`, or `low` and `high`", "around")
     factor = section.read("around", 2.0, read_real, Range(above=1, high=1e6))
-    log, integer = section.read("log", True, read_switch), section.read("integer", False, read_switch)
+    log, integer = (
+        section.read("log", True, read_switch),
+        section.read("integer", False, read_switch),
+    )
     step = section.read("step", None, read_whole if integer else read_real, Range(above=0))
     section.raise_any()
     if not starts:
