@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PUBLISHED := results/published
-SUITES ?= peers engine commands
+SUITES ?= peers engine commands classroom
 
 # $(call publish,COMMAND,CONFIG NAMES)
 publish = for name in $2; do $(BIN)/mnk $1 configs/$$name.yaml --out $(PUBLISHED)/$$name || exit; done
@@ -26,8 +26,8 @@ bench: .venv/has-bench
 
 results: .venv/has-base
 	rm -rf $(PUBLISHED)
-	$(call publish,run,classic boards searchers depth minimax rules learners)
-	$(call publish,tune,tune_factor tune_weights)
+	$(call publish,run,classic boards searchers depth minimax rules learners shapes)
+	$(call publish,tune,tune_factor tune_weights tune_shapes)
 	$(call publish,randomness,randomness)
 	cd $(PUBLISHED) && rm -rf */games.parquet */outcomes */.lock */report.html
 

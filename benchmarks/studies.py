@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import harness
+from benchmarks import weights
 from benchmarks.figures import Figure
 
 # two_ply's score in % against its own defaults, after 4 random plies.
@@ -27,6 +28,8 @@ def measure() -> Iterator[Figure]:
     yield Figure("Its score on 10,000 fresh games", scores, "%")
     good = sum(score >= 56 for score in scores)
     yield Figure(f"Seeds of {len(_SEEDS)} on which that is 56% or more", [good], "", at_least=9)
+    for part in (weights.counts, weights.shipped_shapes, weights.against_tpe, weights.growth):
+        yield from part()
 
 
 def _config(parameters: dict[str, Any]) -> dict[str, Any]:

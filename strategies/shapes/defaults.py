@@ -6,11 +6,15 @@ from harness.search.windows import LONGEST_SHAPE
 
 from .weights import SideWeights
 
-# For k = 5.
+# What configs/tune_shapes.yaml finds, for k = 5 at depth 2.
 _MINE = SideWeights(
-    [3, 9, 27, 81], {"..XX..": 2, ".X.X.": 2, ".XXX.": 8, ".XX.X.": 8, ".XXXX.": 50}
+    [2.96, 13.7, 43, 214],
+    {"..XX..": 0.688, ".X.X.": 1.77, ".XXX.": 26.9, ".XX.X.": 17.9, ".XXXX.": 450},
 )
-_THEIRS = _MINE
+_THEIRS = SideWeights(
+    [2.044, 7.13, 24.3, 98.1],
+    {"..XX..": 2.65, ".X.X.": 0.819, ".XXX.": 3.12, ".XX.X.": 7.66, ".XXXX.": 86},
+)
 _TUNED_K = 5
 
 

@@ -28,7 +28,7 @@ from harness.tournament.config.parameters import Space, Span
 # A stored tuning resumes only while these stay as they are.
 _FEWEST_SCOUTS, _MOST_SCOUTS = 3 * TRIALS_AT_ONCE, 16 * TRIALS_AT_ONCE
 _SMALLEST_GENERATION, _LARGEST_GENERATION = 8, 16
-_FEWEST_GENERATIONS = 4
+_FEWEST_GENERATIONS = 8
 _STRIDES_IN_A_RANGE = 14
 _LONGEST_STRIDE = 0.2  # as a share of the user's starting value
 _FINALISTS = 2

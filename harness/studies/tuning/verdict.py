@@ -164,7 +164,7 @@ def run_tuning(runner: TrialRunner, method: Method | None, out: Path | None) -> 
         plateau=_plateau(leader, level, beaten),
         start_score=start.estimate.mean,
         games=runner.games.count,
-        warnings=[_REPEATS] if repeats else [],
+        warnings=[_REPEATS] * repeats + [_FEW_TRIALS] * (method == "cma-es" and not evolved),
         out=out,
         trials=table,
         method="cma-es" if evolved else "grid" if is_grid else "tpe",
@@ -175,6 +175,12 @@ def run_tuning(runner: TrialRunner, method: Method | None, out: Path | None) -> 
 _REPEATS = (
     "Nobody uses chance, so every trial repeated the same few games and no gain can be confirmed. "
     "Add `openings: {random_plies: 2}`."
+)
+
+
+_FEW_TRIALS = (
+    "There were too few trials to follow so many parameters uphill, so this was a wide search "
+    "alone. Many short trials find more, as with `games: 100` and `trials: 800`."
 )
 
 
