@@ -31,7 +31,7 @@ def shipped_shapes() -> Iterator[Figure]:
     yield Figure("The defaults of `shapes` on 11x11x5", [_fresh_score(config, {})], "%", 63)
 
 
-def against_tpe(seeds: Sequence[int] = _SEEDS) -> Iterator[Figure]:
+def against_tpe(seeds: Sequence[int] = range(3)) -> Iterator[Figure]:
     wide = {"low": 0.5, "high": 500, "log": True}
     cases = {
         "a far start": _config("7x7x4", [30, 10, 3], wide, trials=300),
