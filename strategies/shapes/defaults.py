@@ -18,7 +18,7 @@ _THEIRS = SideWeights(
 _TUNED_K = 5
 
 
-def default_weights(k: int, depth: int = 2) -> tuple[SideWeights, SideWeights]:
+def default_weights(k: int, depth: int) -> tuple[SideWeights, SideWeights]:
     """The chooser's and the opponent's. The larger go to whoever moves next at that depth."""
     mine, theirs = _for_k(_MINE, k), _for_k(_THEIRS, k)
     return (theirs, mine) if depth % 2 else (mine, theirs)

@@ -55,7 +55,7 @@ class Shapes(Scorer):
             mine.shapes if their_shapes is None else their_shapes,
         )
         if all(it is None for it in (counts, shapes, their_counts, their_shapes, center, cells)):
-            mine, theirs = default_weights(geometry(board).k)
+            mine, theirs = default_weights(geometry(board).k, depth)
         self._weights = Weights(mine, theirs, worth_of_cells(board, center or 0.0, cells))
         self._length = max(map(len, [*mine.shapes, *theirs.shapes]), default=1)
         self._windows = windows_of(board, self._length)
