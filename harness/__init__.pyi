@@ -1,10 +1,11 @@
 from .api.comparing import compare as compare
 from .api.learning import knowledge as knowledge, train as train
 from .api.projects import check as check, init as init, list_strategies as list_strategies
+from .api.reviewing import replay as replay, review as review
 from .api.scoring import evaluate_heuristic as evaluate_heuristic, score as score
 from .api.solving import audit as audit, exact as exact, solve as solve
 from .api.studies import randomness as randomness, tune as tune
-from .api.tournaments import load as load, replay as replay, report as report, run as run
+from .api.tournaments import load as load, report as report, run as run
 from .entrants.definitions import (
     LineHeuristic as LineHeuristic,
     bot as bot,

@@ -13,7 +13,7 @@ from support import MNK, ROOT, write
 import harness
 
 COMMANDS = [
-    *("run", "score", "replay", "report", "compare", "exact", "audit", "solve", "tune"),
+    *("run", "score", "replay", "review", "report", "compare", "exact", "audit", "solve", "tune"),
     *("randomness", "play", "serve", "train", "knowledge", "list", "init", "check"),
 ]
 

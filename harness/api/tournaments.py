@@ -58,7 +58,7 @@ def run(
             logs.add_to_logs(job.out, {name: entry.printed})
         tournament = RoundRobin(manifest, GameStore(job.out, repair=True))
         tournament.play(job.config.strategies, runner, progress, update)
-        results = _results(tournament, job.out)
+        results = _results(tournament, job.config.strategies)
         if job.out is not None:
             write_exact_odds(job.out, cheap_exact_odds(tournament.plan, _trusted(job.config)))
             _write_report(results, job.out)
@@ -67,16 +67,16 @@ def run(
 
 def load(out: PathLike) -> "Results":
     """The results in a folder, worked out from its games. The run may be partial."""
-    tournament = RoundRobin(_run_manifest(Path(out)), GameStore(Path(out)))
+    tournament = RoundRobin(run_manifest(Path(out)), GameStore(Path(out)))
     tournament.read_stored()
-    return _results(tournament, Path(out))
+    return _results(tournament, {})
 
 
 def report(out: PathLike) -> "Results":
     """Write a folder's tables, plots and page again from its games."""
 
     path = Path(out)
-    manifest = _run_manifest(path)
+    manifest = run_manifest(path)
     with folder.locked(path):
         results = load(path)
         if (manifest.complete or manifest.has_lost_games) and not results.complete:
@@ -88,23 +88,6 @@ def report(out: PathLike) -> "Results":
             )
         _write_report(results, path)
     return results
-
-
-def replay(out: PathLike, *, x: str, o: str, game: Whole = 1, board: object = None) -> Replay:
-    """A stored game with the mover's scores. `board` defaults to the run's only one, or 3x3."""
-    manifest = _run_manifest(Path(out))
-    plan = manifest.plan
-    on = Board.parse(board or (plan.boards[0] if len(plan.boards) == 1 else "3x3"))
-    if on not in plan.boards:
-        raise InputError(f"this run has no {on}; choose from {', '.join(map(str, plan.boards))}")
-    x, o = (read_own_name(name, manifest.full_plan.names) for name in (x, o))
-    for name in sorted({x, o} & manifest.withdrawn.keys()):
-        raise InputError(f"{name!r} is withdrawn, so none of its games were kept")
-    if (x, o) not in plan.meetings and (o, x) not in plan.meetings:
-        raise InputError(f"{x} and {o} didn't meet in this run")
-    with about("--game"):
-        number = read_whole(game, Range(1, plan.pairs))
-    return replay_game(Path(out), manifest, on, x, o, number)
 
 
 def _require_entries(manifest: Manifest) -> None:
@@ -121,7 +104,7 @@ def _trusted(config: Config) -> dict[str, Spec]:
     }
 
 
-def _run_manifest(out: Path) -> Manifest:
+def run_manifest(out: Path) -> Manifest:
     manifest = Manifest.read(out)
     if manifest.command != "run":
         raise InputError(
@@ -131,11 +114,11 @@ def _run_manifest(out: Path) -> Manifest:
     return manifest
 
 
-def _results(tournament: RoundRobin, out: Path | None) -> "Results":
+def _results(tournament: RoundRobin, specs: dict[str, Spec]) -> "Results":
     # pandas and SciPy take seconds to import, and the first games needn't wait for that.
     from harness.tournament.results.results import Results
 
-    return Results(tournament.manifest, tournament.totals, tournament.store, out)
+    return Results(StoredRun(tournament.manifest, tournament.store, dict(specs)), tournament.totals)
 
 
 def _write_report(results: "Results", out: Path) -> None:

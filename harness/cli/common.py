@@ -48,11 +48,12 @@ Override = Annotated[str | None, typer.Option(metavar="N", help="Overrides the c
 
 
 def answer(
-    compute: Callable[[], T], render: str, as_json: bool, to_json: Callable[[T], Any] | None = None
+    compute: Callable[[], T], render: str, as_json: bool, to_json: Callable[[T], Any] | None = None, **settings: Any
 ) -> None:
     """Do a command's work, then print the result as JSON or for a person.
 
-    `render` is a "module:function" of `reporting.terminal`, which is slow to import.
+    `render` is a "module:function" of `reporting.terminal`, which is slow to import. It gets
+    the result and the `settings`.
     """
     try:
         with redirect_stdout(sys.stderr):  # a user's strategy may print
@@ -67,7 +68,7 @@ def answer(
     else:
         from harness.reporting.terminal.drawing import show
 
-        show(pkgutil.resolve_name(f"harness.reporting.terminal.{render}")(result))
+        show(pkgutil.resolve_name(f"harness.reporting.terminal.{render}")(result, **settings))
 
 
 def results_folder(out: Path | None, config: Path) -> Path:

@@ -1,4 +1,4 @@
-"""mnk run, report and replay"""
+"""mnk run, report, replay and review"""
 
 from pathlib import Path
 from typing import Annotated
@@ -37,11 +37,41 @@ def replay(
     board: Annotated[
         str | None, typer.Option(metavar="B", help="By default the run's only board, or 3x3.")
     ] = None,
+    move: Annotated[
+        str | None, typer.Option(metavar="N", help="Draw the scores before this move.")
+    ] = None,
     as_json: common.AsJson = False,
 ) -> None:
-    """Show a stored game move by move, with the mover's scores."""
+    """Show a stored game, and the move that lost it."""
+    with about("--move"):
+        number = None if move is None else read_whole(move, Range(low=1))
     common.answer(
         lambda: harness.replay(out, x=x, o=o, game=game, board=board),
         "replay:render_replay",
         as_json,
+        move=number,
+    )
+
+
+@commands.command(epilog="Example: mnk review results/classic -s subgame")
+def review(
+    out: ResultsFolder,
+    strategies: Annotated[
+        list[str] | None,
+        typer.Option("--strategy", "-s", metavar="NAME", help="Only this one. It can be repeated."),
+    ] = None,
+    board: Annotated[str | None, typer.Option(metavar="B", help="Only this board.")] = None,
+    games: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="For each pairing: 1,000 on up to 16 cells, or else 100."),
+    ] = None,
+    jobs: common.JobsFlag = None,
+    as_json: common.AsJson = False,
+) -> None:
+    """Find why each strategy lost its games, and write a page for each."""
+    common.answer(
+        lambda: harness.review(out, strategies, board=board, games=games, jobs=jobs, progress=True),
+        "replay:render_reviews",
+        as_json,
+        out=out,
     )

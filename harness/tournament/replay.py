@@ -23,7 +23,7 @@ from harness.tournament.storage.stored_strategies import stored_spec
 class Replay(JsonData):
     """`assessments` has the mover's view before each move. It is None for the first
     `opening_plies` moves, and for a strategy whose code can't be found again or fails. `end` is as
-    in games.parquet."""
+    in games.parquet. `loss` is what a review would say of the game, unless it was drawn."""
 
     board: Board
     x: str
@@ -34,57 +34,64 @@ class Replay(JsonData):
     opening_plies: int
     assessments: list[Assessment | None]
     end: str
+    loss: Loss | None
 
 
-def replay_game(out: Path, manifest: Manifest, board: Board, x: str, o: str, game: int) -> Replay:
-    conditions, pairing, pair = manifest.plan.conditions, Pairing.of(board, x, o), game - 1
-    shard = next(GameStore(out).get(pairing, range(pair, pair + 1)), None)
-    if shard is None:
-        raise InputError(f"game {game} of {x} (X) against {o} (O) on {board} hasn't been played")
-    pairs, seatings = shard[0], game_files.decode(pairing, shard[1])[0]
-    played = dict(zip(pairing.seatings, seatings, strict=True))
-    row = pair - pairs.start
-    referee = Referee(board, conditions.seed, conditions.openings)
-    players = [_player(out, manifest, board, name) for name in (x, o)]
-    for side, player in enumerate(players):
-        if player and player.learns and conditions.series > 1:
+def replay_game(run: StoredRun, board: Board, x: str, o: str, game: int) -> Replay:
+    games, row = _shard_with(run, Pairing.of(board, x, o), x, o, game)
+    own, opening_plies = games[x, o], int(run.manifest.plan.conditions.openings.lengths(game - 1, 1)[0])
+    moves, result = own.cells_of(row), RESULT_NAMES[own.results[row]]
+    end = game_files.END_NAMES[game_files.ends_of(own)[row]]
+    assessments: list[Assessment | None] = [None] * len(moves)
+    for side in (0, 1):
+        plies = [ply for ply in range(opening_plies, len(moves)) if ply % 2 == side]
+        try:
+            for ply, seen in zip(plies, views(run, board, x, o, game, plies), strict=True):
+                assessments[ply] = seen
+        except (InputError, RunError) as error:
+            warn(f"the scores of {(x, o)[side]!r} can't be shown: {error}")
+    loss = None
+    if result != "draw":
+        verdict = find_losing_move(board, moves, opening_plies) if end == "line" else FORFEIT
+        loss = Loss(x, o, game, *verdict, tuple(moves), opening_plies, result, end)
+    return Replay(board, x, o, game, moves, result, opening_plies, assessments, end, loss)
+
+
+def views(
+    run: StoredRun, board: Board, x: str, o: str, game: int, plies: Sequence[int]
+) -> Iterator[Assessment]:
+    """One side's scores before its moves at these plies (from 0).
+
+    Raises InputError if its code can't be found again, and RunError if that fails.
+    """
+    if not plies:
+        return
+    conditions, pairing, pair = run.manifest.plan.conditions, Pairing.of(board, x, o), game - 1
+    played, row = _shard_with(run, pairing, x, o, game)
+    referee, side = Referee(board, conditions.seed, conditions.openings), plies[0] % 2
+    name, other = (x, o)[side], (o, x)[side]
+    with run.spec(name).player(board, name) as player:
+        if player.learns and conditions.series > 1:
             place = pair % conditions.unit_pairs
-            player.begin_series(
-                referee.series_keys(player.name, (x, o)[1 - side], np.array([pair - place]))
-            )
+            player.begin_series(referee.series_keys(name, other, np.array([pair - place])))
             # The two take turns to begin a series.
             order = pairing.seatings[:: -1 if pair // conditions.unit_pairs % 2 else 1]
             earlier = [(seating, at) for at in range(row - place, row + 1) for seating in order]
             _teach(player, side, played, earlier[: earlier.index(((x, o), row))])
-    moves, position = played[x, o].cells_of(row), Position(board)
-    opening_plies = int(conditions.openings.lengths(pair, 1)[0])
-    key = int(referee.keys(x, o, np.array([pair]))[0])
-    assessments: list[Assessment | None] = []
-    for ply, cell in enumerate(moves):
-        mover = players[ply % 2] if ply >= opening_plies else None
-        assessments.append(_view(mover, position, key) if mover else None)
-        position = position.play(cell)
-    for player in filter(None, players):
-        player.close()
-    result = RESULT_NAMES[played[x, o].results[row]]
-    end = game_files.END_NAMES[game_files.ends_of(played[x, o])[row]]
-    return Replay(board, x, o, game, moves, result, opening_plies, assessments, end)
+        key = int(referee.keys(x, o, np.array([pair]))[0])
+        positions = positions_of(board, tuple(played[x, o].cells_of(row)))
+        for ply in plies:
+            yield assess(player, positions[ply], key)
 
 
-def _view(mover: Player, position: Position, key: int) -> Assessment | None:
-    try:
-        return assess(mover, position, key)
-    except RunError as error:
-        warn(f"the scores for move {position.ply + 1} can't be shown: {error}")
-        return None
-
-
-def _player(out: Path, manifest: Manifest, board: Board, name: str) -> Player | None:
-    try:
-        return stored_spec(manifest, out, name).player(board, name)
-    except InputError as error:
-        warn(f"the scores of {name!r} can't be shown: {error}")
-        return None
+def _shard_with(
+    run: StoredRun, pairing: Pairing, x: str, o: str, game: int
+) -> tuple[dict[tuple[str, str], Games], int]:
+    """Each seating's games in the shard that has this game, and its row there."""
+    for pairs, data in run.store.get(pairing, range(game - 1, game)):
+        seatings = game_files.decode(pairing, data)[0]
+        return dict(zip(pairing.seatings, seatings, strict=True)), game - 1 - pairs.start
+    raise InputError(f"game {game} of {x} (X) against {o} (O) on {pairing.board} hasn't been played")
 
 
 def _teach(

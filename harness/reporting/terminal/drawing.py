@@ -33,7 +33,8 @@ def show(renderable: RenderableType) -> None:
             0 if isinstance(part, str | Text) else Measurement.get(console, unbounded, part).minimum
         )
         console.width = max(width, needed)
-        console.print(part, soft_wrap=isinstance(part, str | Text) and not console.is_terminal)
+        is_one_line = isinstance(part, str | Text) and not console.is_terminal
+        console.print(part, soft_wrap=is_one_line, crop=False)
 
 
 def plain_table(*columns: str, text_columns: int = 1) -> Table:
@@ -104,12 +105,20 @@ def describe_choice(assessment: Assessment) -> str:
     return f"plays {choice}{how_often}{rule}"
 
 
+class _Blocks(Columns):
+    def __rich_measure__(self, console: Console, options: object) -> Measurement:
+        """Never narrower than the widest block, which would lose a board's last columns."""
+        lines = (line for block in self.renderables for line in cast(Text, block).split())
+        widest = max(line.cell_len for line in lines)
+        return Measurement(widest, max(widest, console.width))
+
+
 def side_by_side(blocks: Sequence[Sequence[Text]]) -> Columns:
     """Blocks of lines in columns, as many to a row as fit."""
     joined = [Text("\n").join([*block, Text()]) for block in blocks]
     for block in joined:
         block.no_wrap, block.overflow = True, "ignore"
-    return Columns(joined, padding=(0, 4))
+    return _Blocks(joined, padding=(0, 4))
 
 
 def render_scores(assessments: Sequence[Assessment]) -> Group:

@@ -1,34 +1,95 @@
-"""A stored game in the terminal."""
+"""A stored game in the terminal, and a review's summary."""
 
-from rich.console import Group
-from rich.text import Text
+from harness.analysis.review import KINDS, Loss, Review
+from harness.reporting.terminal.drawing import MARK_STYLES, describe_choice, draw_board, draw_scores, plain_table
 
-from harness.game import Position
-from harness.reporting.terminal.drawing import draw_board, draw_scores, side_by_side
-from harness.tournament.replay import Replay
+_MISTAKES = {
+    "missed_win": "missed a win",
+    "missed_block": "missed a block",
+    "allowed_fork": "allowed a fork",
+    "allowed_forced_win": "allowed a forced win",
+    "opening": "lost from the opening",
+    "forfeit": "forfeited",
+}
+_MOST_CELLS_NAMED = 12
 
 
-def render_replay(replay: Replay) -> Group:
-    position, blocks = Position(replay.board), []
-    for ply, (cell, view) in enumerate(zip(replay.moves, replay.assessments, strict=True)):
-        last = replay.moves[max(0, ply - 1) : ply]
-        title = Text(f"{ply + 1}. {position.to_move.upper()} plays {cell}", "bold")
-        why = (
-            "opening"
-            if ply < replay.opening_plies
-            else f"rule: {view.rule}"
-            if view and view.rule
-            else ""
-        )
-        board = draw_scores(view, last) if view else draw_board(position, None, last)
-        blocks.append([title, board, Text(why, "dim")])
-        position = position.play(cell)
-    winner = {"x": f"X wins ({replay.x})", "o": f"O wins ({replay.o})", "draw": "A draw"}
-    final = draw_board(position, {}, position.winning_cells)
-    forfeit = "" if position.result else f"{position.to_move.upper()} forfeits: {replay.end}"
-    blocks.append([Text(winner[replay.result], "bold"), final, *[Text(forfeit)] * bool(forfeit)])
+def render_replay(replay: Replay, move: int | None = None) -> Group:
+    """`move` asks for the scores before that move, in place of the whole game."""
+    positions, loss = positions_of(replay.board, tuple(replay.moves)), replay.loss
+    heading = Text(f"Game {replay.game} on {replay.board}: {replay.x} (X) against {replay.o} (O)\n")
+    if move is not None:
+        if move > len(replay.moves):
+            raise InputError(f"--move: this game has {len(replay.moves)} moves")
+        return Group(heading, _move_line(replay, move), *_scores(replay, positions, move))
+    final = positions[-1]
+    winner = {"x": f"X wins ({replay.x}).", "o": f"O wins ({replay.o}).", "draw": "A draw."}
+    forfeit = "" if final.result else f" {final.to_move.upper()} forfeits: {replay.end}."
     return Group(
-        Text(f"Game {replay.game} on {replay.board}: {replay.x} (X) against {replay.o} (O)\n"),
-        side_by_side(blocks),
-        Text("Free cells show the mover's scores, * its best moves, and [ ] the last move.", "dim"),
+        heading,
+        *(_move_line(replay, number) for number in range(1, len(replay.moves) + 1)),
+        Text(f"\n{winner[replay.result]}{forfeit}", "bold"),
+        _numbered_board(replay, final),
+        *([Text(f"\n{_describe(loss, replay.board)}")] if loss and loss.kind != "forfeit" else []),
+        Text("--move N draws the mover's scores before that move.", "dim"),
     )
+
+
+def _move_line(replay: Replay, number: int) -> Text:
+    cell, view = replay.moves[number - 1], replay.assessments[number - 1]
+    played = f"{number:>3}. {MARKS[(number - 1) % 2].upper()} plays {cell:<5}"
+    notes = ["opening"] * (number <= replay.opening_plies)
+    if view:
+        notes.append(f"score {next(each.label for each in view.moves if each.cell == cell)}")
+        notes += [f"rule: {view.rule}"] * bool(view.rule)
+    line = Text.assemble(played, (", ".join(notes), "dim"))
+    if replay.loss and replay.loss.ply == number:
+        line.append(f"  ?? the losing move: it {_MISTAKES[replay.loss.kind]}", "bold red")
+    return line
+
+
+def _scores(replay: Replay, positions: list[Position], number: int) -> list[Text]:
+    view, last = replay.assessments[number - 1], replay.moves[max(0, number - 2) : number - 1]
+    if view is None:
+        return [draw_board(positions[number - 1], None, last)]
+    key = "* marks its best moves, and [ ] the last move."
+    return [draw_scores(view, last), Text(f"It {describe_choice(view)}."), Text(key, "dim")]
+
+
+def _numbered_board(replay: Replay, final: Position) -> Text:
+    """Each mark with its move's number, in a line for each row."""
+    board, room = replay.board, len(str(len(replay.moves))) + 3
+    cells = [Text(".".center(room), "dim")] * board.cells
+    for number, cell in enumerate(replay.moves, start=1):
+        mark = MARKS[(number - 1) % 2]
+        sign = f"{mark.upper()}{number}"
+        sign = f"[{sign}]" if cell in final.winning_cells else sign
+        sign += "?" * bool(replay.loss and replay.loss.ply == number)
+        cells[cell - 1] = Text(sign.center(room), MARK_STYLES[mark])
+    starts = range(0, board.cells, board.width)
+    drawing = Text("\n").join(Text().join(cells[start : start + board.width]) for start in starts)
+    drawing.no_wrap, drawing.overflow = True, "ignore"
+    return drawing
+
+
+def _describe(loss: Loss, board: Board) -> str:
+    if loss.ply is None:
+        return "No move was to blame: the game was provably lost before the loser's first."
+    cells = listing(loss.better, _MOST_CELLS_NAMED, "or")
+    better = f"{cells} would have held" if is_exact(board) else f"No loss was found after {cells}"
+    return f"After move {loss.ply} the opponent's win is proven. {better}."
+
+
+def render_reviews(reviews: Sequence[Review], out: Path) -> Group:
+    parts: list[RenderableType] = []
+    for board in dict.fromkeys(review.board for review in reviews):
+        columns = ("Games", "Lost", "Missed wins", "Missed blocks", "Most often, it")
+        table = plain_table("Strategy", *columns)
+        for each in (review for review in reviews if review.board == board):
+            counts = (each.games, len(each.losses), each.missed_wins, each.missed_blocks)
+            kinds = Counter(loss.kind for loss in each.losses)
+            kind = max(KINDS, key=kinds.__getitem__)
+            commonest = f"{_MISTAKES[kind]} ({kinds[kind]:,})" if kinds else ""
+            table.add_row(Text(each.strategy), *(f"{count:,}" for count in counts), commonest)
+        parts += [Text(f"\n{board}", "bold underline"), table]
+    return Group(*parts, Text(f"\nEach strategy has a page; open {out / 'review' / 'index.html'}"))

@@ -17,6 +17,9 @@ from harness.entrants.pickling import pack
 from harness.errors import HarnessWarning
 from harness.tournament.matches.shards import Shard, ShardResult, play_shard
 
+T = TypeVar("T")
+
+SECONDS_WORTH_A_POOL = 3.0
 _POLL_SECONDS = 0.25
 _WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
@@ -42,9 +45,11 @@ class LocalPool:
         return self._jobs
 
     def submit(self, shard: Shard) -> "futures.Future[ShardResult]":
+        return self.call(_play_parcel, pack(shard))
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> "futures.Future[T]":
         with _ctrl_c_held_back():
-            future: futures.Future[ShardResult] = self._executor.submit(_play_parcel, pack(shard))
-        return future
+            return cast(futures.Future[T], self._executor.submit(function, *arguments))
 
     def interrupt(self) -> bool:
         if not hasattr(signal, "SIGUSR1"):
@@ -63,6 +68,27 @@ class LocalPool:
 
     def close(self) -> None:
         self._executor.shutdown(wait=True, kill_workers=True)
+
+
+def map_on_cores(function: Callable[[Any], T], items: Sequence[Any], jobs: int | None) -> Iterator[T]:
+    """`map`, on several processes once the first items have shown that it is worth it."""
+    import loky
+
+    began, done, most = working_seconds(), 0, jobs or loky.cpu_count()
+    while done < len(items):
+        seconds = working_seconds() - began
+        left = seconds / max(done, 1) * (len(items) - done)
+        if most > 1 and (jobs or (seconds > _POLL_SECONDS and left > SECONDS_WORTH_A_POOL)):
+            break
+        yield function(items[done])
+        done += 1
+    if done < len(items):
+        with closing(LocalPool(most)) as pool:
+            try:
+                for future in [pool.call(function, item) for item in items[done:]]:
+                    yield future.result()
+            except futures.BrokenExecutor as error:
+                raise RunError(pool.explain(error)) from None
 
 
 @contextmanager

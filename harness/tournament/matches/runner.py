@@ -20,8 +20,12 @@ from harness.tournament.matches.shards import (
 )
 
 MAX_JOBS = 1024
-_SECONDS_WORTH_A_POOL = 3.0
 _POLL_SECONDS = 0.25
+
+
+def read_jobs(jobs: object) -> int | None:
+    with about("--jobs"):
+        return None if jobs is None else read_whole(jobs, Range(1, MAX_JOBS))
 
 
 class Pool(Protocol):
@@ -49,8 +53,7 @@ class MatchRunner:
     def __init__(
         self, jobs: object = None, scheduler: str | None = None, needed_later: Iterable[str] = ()
     ) -> None:
-        with about("--jobs"):
-            self._jobs = None if jobs is None else read_whole(jobs, Range(1, MAX_JOBS))
+        self._jobs = read_jobs(jobs)
         self._scheduler = scheduler
         self._needed_later = list(needed_later)
         self._run = uuid.uuid4().hex
@@ -103,7 +106,7 @@ class MatchRunner:
         if self._jobs == 1:
             return None
         seconds = max(schedule.seconds_left(), self._seconds_here)
-        if self._jobs is None and seconds < _SECONDS_WORTH_A_POOL:
+        if self._jobs is None and seconds < SECONDS_WORTH_A_POOL:
             return None
         import cloudpickle
         import loky

@@ -30,13 +30,11 @@ class Results:
 
     def __init__(
         self,
-        manifest: Manifest,
+        run: StoredRun,
         totals: Mapping[Pairing, PairingTotals],
-        store: GameStore,
-        out: Path | None,
     ) -> None:
-        plan = manifest.plan
-        self.manifest, self._store, self.out = manifest, store, out
+        manifest, plan = run.manifest, run.manifest.plan
+        self.run, self.manifest, self.out = run, manifest, run.store.out
         specs = manifest.config["strategies"]
         with_chance = frozenset(name for name in specs if config_shows_chance(specs[name]))
         self.leaderboards = [Leaderboard(plan, board, totals, with_chance) for board in plan.boards]
@@ -70,7 +68,7 @@ class Results:
     @cached_property
     def games(self) -> pd.DataFrame:
         """Every game. This reads them all, at about 200 bytes a game on 3x3."""
-        return self._store.frame(self.manifest.plan)
+        return self.run.store.frame(self.manifest.plan)
 
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`."""

@@ -1,4 +1,4 @@
-"""Finding a stored run's strategies again, to show their scores."""
+"""A run's games, and its strategies as far as they can be found again."""
 
 from pathlib import Path
 
@@ -10,8 +10,25 @@ from harness.inputs.values import listing
 from harness.tournament.storage.manifest import Manifest
 
 
-def stored_spec(manifest: Manifest, out: Path, name: str) -> Spec:
-    """The strategy as it played. Raises InputError if its code is gone or has changed."""
+@dataclass(frozen=True)
+class StoredRun:
+    """`specs` are the strategies that are at hand already."""
+
+    manifest: Manifest
+    store: GameStore
+    specs: dict[str, Spec] = field(default_factory=dict)
+
+    def spec(self, name: str) -> Spec:
+        """Raises InputError if its code is gone or has changed."""
+        if name not in self.specs:
+            self.specs[name] = _stored_spec(self.manifest, self.store.out or Path(), name)
+        return self.specs[name]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StoredRun, (self.manifest, self.store)  # a lambda can't be pickled
+
+
+def _stored_spec(manifest: Manifest, out: Path, name: str) -> Spec:
     plain = manifest.config["strategies"][name]
     if object_label(plain["use"]) in manifest.user_files:
         raise InputError("it was given as a Python object")

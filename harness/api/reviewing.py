@@ -1,0 +1,71 @@
+"""Looking into a run's games: one of them, or all that a strategy lost."""
+
+if TYPE_CHECKING:
+    from harness.tournament.results.results import Results
+
+
+def replay(
+    out: "PathLike | Results", *, x: str, o: str, game: Whole = 1, board: object = None
+) -> Replay:
+    """A stored game with the mover's scores and its losing move, from a folder or from Results.
+
+    `board` defaults to the run's only one, or 3x3.
+    """
+    run = stored_run(out)
+    plan = run.manifest.plan
+    on = _read_board(run, board or (plan.boards[0] if len(plan.boards) == 1 else "3x3"))
+    x, o = (_read_name(name, run) for name in (x, o))
+    if (x, o) not in plan.meetings and (o, x) not in plan.meetings:
+        raise InputError(f"{x} and {o} didn't meet in this run")
+    with about("--game"):
+        number = read_whole(game, Range(1, plan.pairs))
+    return replay_game(run, on, x, o, number)
+
+
+def review(
+    results: "PathLike | Results",
+    strategies: str | Sequence[str] | None = None,
+    *,
+    board: object = None,
+    games: Whole | None = None,
+    jobs: Whole | None = None,
+    progress: bool = False,
+) -> list[Review]:
+    """Why each strategy lost, on each board, from a folder or from Results.
+
+    It reads up to `games` of each pairing. Where the run has a folder, it writes pages there.
+    """
+    loaded = load(results) if isinstance(results, str | os.PathLike) else results
+    run, plan = loaded.run, loaded.manifest.plan
+    if not any(a != b for a, b in plan.meetings):
+        raise InputError("this run has no games between different strategies to review")
+    names = read_list(strategies or plan.names, _read_name, run)
+    boards = plan.boards if board is None else [_read_board(run, board)]
+    with about("--games"):
+        most = None if games is None else read_whole(games, Range(low=1))
+    reviews = review_run(run, list(dict.fromkeys(names)), boards, most, read_jobs(jobs), progress)
+    if loaded.out is not None:
+        from harness.reporting.pages.review import write_review_pages
+
+        write_review_pages(loaded, reviews, loaded.out)
+    return reviews
+
+
+def stored_run(source: "PathLike | Results") -> StoredRun:
+    if isinstance(source, str | os.PathLike):
+        return StoredRun(run_manifest(Path(source)), GameStore(Path(source)))
+    return source.run
+
+
+def _read_board(run: StoredRun, value: object) -> Board:
+    board, boards = Board.parse(value), run.manifest.plan.boards
+    if board not in boards:
+        raise InputError(f"this run has no {board}; choose from {', '.join(map(str, boards))}")
+    return board
+
+
+def _read_name(value: object, run: StoredRun) -> str:
+    name = read_own_name(value, run.manifest.full_plan.names)
+    if name in run.manifest.withdrawn:
+        raise InputError(f"{name!r} is withdrawn, so none of its games were kept")
+    return name

@@ -1,0 +1,118 @@
+"""Reviewing a run's stored games: each strategy's misses, and the move that lost each game."""
+
+from harness.analysis.losing_moves import FORFEIT, Verdict, count_misses, find_losing_move, is_exact
+from harness.analysis.review import KINDS, Loss, Review
+from harness.tournament.storage import game_files
+
+# For each pairing, unless the caller says otherwise.
+_GAMES_IF_EXACT, _GAMES = 1000, 100
+_INSTRUCTIVE = 6
+_CELLS_A_TASK = 4000
+_MOST_SECONDS_TO_SCORE = 5.0
+
+# A game's moves, and how many of them were its opening.
+_Game = tuple[tuple[int, ...], int]
+
+
+@dataclass
+class _Findings:
+    games: int = 0
+    counts: Array = field(default_factory=lambda: np.zeros(3, np.int64))
+    losses: list[Loss] = field(default_factory=list)
+
+
+def review_run(
+    run: StoredRun,
+    names: Sequence[str],
+    boards: Sequence[Board],
+    games: int | None,
+    jobs: int | None,
+    progress: bool,
+) -> list[Review]:
+    found = {(name, board): _Findings() for name in names for board in boards}
+    for pairing in run.manifest.plan.pairings:
+        sides = [found.get((name, pairing.board)) for name in (pairing.first, pairing.second)]
+        if pairing.first != pairing.second and any(sides):
+            most = games or (_GAMES_IF_EXACT if is_exact(pairing.board) else _GAMES)
+            _read_pairing(run, pairing, most, found)
+    verdicts = _judge(found, jobs, progress)
+    reviews = []
+    for (name, board), own in found.items():
+        losses = [
+            replace(it, **verdicts.get((board, it.moves, it.opening_plies), FORFEIT)._asdict())
+            for it in own.losses
+        ]
+        instructive = _most_instructive(losses)
+        _add_scores(run, name, board, losses, instructive)
+        counts = own.counts.tolist()
+        ending = (is_exact(board), tuple(losses), instructive)
+        reviews.append(Review(name, board, own.games, counts[0], counts[1], counts[2], *ending))
+    return reviews
+
+
+def _read_pairing(
+    run: StoredRun, pairing: Pairing, most: int, found: dict[tuple[str, Board], _Findings]
+) -> None:
+    plan, board = run.manifest.plan, pairing.board
+    for pairs, data in run.store.get(pairing, range(min(plan.pairs, (most + 1) // 2))):
+        seatings = game_files.decode(pairing, data)[0]
+        for seat, ((x, o), stored) in enumerate(zip(pairing.seatings, seatings, strict=True)):
+            games = stored[: (most + 1 - seat) // 2 - pairs.start]
+            opened = plan.conditions.openings.lengths(pairs.start, len(games))
+            misses, ends = count_misses(board, games, opened), game_files.ends_of(games)
+            for name, counts, lost in zip((x, o), misses, (O_WINS, X_WINS), strict=True):
+                own = found.get((name, board), _Findings())
+                own.games += len(games)
+                own.counts += counts
+                for row in np.flatnonzero(games.results == lost).tolist():
+                    game = (tuple(games.cells_of(row)), int(opened[row]))
+                    ending = (RESULT_NAMES[lost], game_files.END_NAMES[ends[row]])
+                    own.losses.append(Loss(x, o, pairs.start + row + 1, *FORFEIT, *game, *ending))
+
+
+def _judge(
+    found: dict[tuple[str, Board], _Findings], jobs: int | None, progress: bool
+) -> dict[tuple[Board, tuple[int, ...], int], Verdict]:
+    """A verdict on each distinct game that ended in a line."""
+    by_board: dict[Board, dict[_Game, None]] = defaultdict(dict)
+    for (_, board), own in found.items():
+        by_board[board] |= {(it.moves, it.opening_plies): None for it in own.losses if it.end == "line"}
+    tasks = []
+    for board, distinct in by_board.items():
+        games, size = list(distinct), max(1, _CELLS_A_TASK // board.cells)
+        tasks += [(board, games[start : start + size]) for start in range(0, len(games), size)]
+    verdicts = {}
+    with progress_bar(progress, sum(map(len, by_board.values())), "games", fleeting=True) as bar:
+        for (board, games), judged in zip(tasks, map_on_cores(_verdicts, tasks, jobs), strict=True):
+            verdicts |= {(board, *game): it for game, it in zip(games, judged, strict=True)}
+            bar.update(len(games))
+    return verdicts
+
+
+def _verdicts(task: tuple[Board, list[_Game]]) -> list[Verdict]:
+    board, games = task
+    return [find_losing_move(board, *game) for game in games]
+
+
+def _most_instructive(losses: Sequence[Loss]) -> tuple[int, ...]:
+    """The kinds take turns, the commonest first. Within one, so do the mistakes that it repeats."""
+    mistakes = [(it.kind, it.moves[: it.ply] if it.ply else ()) for it in losses]
+    repeats, kinds = Counter(mistakes), Counter(it.kind for it in losses)
+    first = {mistake: index for index, mistake in reversed(list(enumerate(mistakes)))}
+    turns: Counter[str] = Counter()
+    ranked = []
+    for kind, moves in sorted(first, key=lambda it: (-repeats[it], len(it[1]), first[it])):
+        turns[kind] += 1
+        ranked.append((not moves, turns[kind], -kinds[kind], KINDS.index(kind), first[kind, moves]))
+    return tuple(index for *_, index in sorted(ranked)[:_INSTRUCTIVE])
+
+
+def _add_scores(
+    run: StoredRun, name: str, board: Board, losses: list[Loss], places: Sequence[int]
+) -> None:
+    with suppress(InputError, RunError):  # its code is gone, or fails
+        if places and run.spec(name).seconds_per_move(board) < _MOST_SECONDS_TO_SCORE:
+            for place in places:
+                if (it := losses[place]).ply:
+                    (scores,) = views(run, board, it.x, it.o, it.game, [it.ply - 1])
+                    losses[place] = replace(it, scores=scores)

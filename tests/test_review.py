@@ -1,0 +1,136 @@
+"""mnk review and replay: the misses, the losing move, and that what is called proven is."""
+
+import json
+import pickle
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import plain_rules as plain
+import pytest
+from support import games_of, write
+
+import harness
+
+pytestmark = pytest.mark.usefixtures("no_plots")
+
+
+@cache
+def winner(shape, grid):
+    if over := plain.result(shape, grid):
+        return over
+    me = plain.mover(grid)
+    results = {winner(shape, plain.put(grid, cell, me)) for cell in plain.free(grid)}
+    return next(each for each in (me, "draw", plain.OTHER[me]) if each in results)
+
+
+def grids_of(shape, moves):
+    grids = ["." * shape[0] * shape[1]]
+    for cell in moves:
+        grids.append(plain.put(grids[-1], cell - 1, plain.mover(grids[-1])))
+    return grids
+
+
+def miss(shape, grid, cell):
+    me = plain.mover(grid)
+    if wins := plain.wins(shape, grid, me):
+        return None if cell in wins else "missed_win"
+    threats = plain.wins(shape, grid, plain.OTHER[me])
+    return "missed_block" if len(threats) == 1 and cell not in threats else None
+
+
+def plain_verdict(shape, moves, opening):
+    grids = grids_of(shape, moves)
+    other = plain.mover(grids[-2])
+    for ply in range(len(moves) - 2, opening - 1, -2):
+        before, after, me = grids[ply], grids[ply + 1], plain.OTHER[other]
+        if winner(shape, before) != other:
+            safe = [c + 1 for c in plain.free(before) if winner(shape, plain.put(before, c, me)) != other]
+            forks = [plain.put(after, cell, other) for cell in plain.forks(shape, after, other)]
+            is_fork = any(not plain.wins(shape, grid, me) for grid in forks)
+            kind = miss(shape, before, moves[ply] - 1)
+            kind = kind or ("allowed_fork" if is_fork else "allowed_forced_win")
+            return ply + 1, moves[ply], kind, tuple(safe)
+    return None, None, "opening", ()
+
+
+@pytest.mark.parametrize(
+    ("shape", "openings"),
+    [((3, 3, 3), {"moves": [[2], [1, 6, 8], []]}), ((4, 3, 3), {"random_plies": 4})],
+)
+def test_it_agrees_with_a_plain_twin_in_every_game(shape, openings):
+    names = ["random", "rule_book", "subgame"]
+    config = {"games": 60, "boards": plain.board_name(shape), "openings": openings}
+    results = harness.run(config | {"strategies": names}, jobs=1)
+    counts, losses = Counter(), {name: {} for name in names}
+    for (_, x, o, game), (result, moves) in games_of(results).items():
+        opening = openings.get("random_plies") or len(openings["moves"][(game - 1) % 3])
+        for ply, grid in list(enumerate(grids_of(shape, moves)[:-1]))[opening:]:
+            name = (x, o)[ply % 2]
+            counts.update([(name, "moves"), (name, miss(shape, grid, moves[ply] - 1))])
+        if result != "draw":
+            losses[o if result == "x" else x][x, o, game] = plain_verdict(shape, moves, opening)
+    for it in harness.review(results):
+        expected = [counts[it.strategy, key] for key in ("moves", "missed_win", "missed_block")]
+        assert [it.games, it.moves, it.missed_wins, it.missed_blocks] == [120, *expected]
+        found = {(e.x, e.o, e.game): (e.ply, e.cell, e.kind, e.better) for e in it.losses}
+        assert found == losses[it.strategy]
+    assert len({each[2] for own in losses.values() for each in own.values()}) >= 4
+
+
+def test_each_claimed_forced_win_can_be_played_out():
+    strategies = {"weak": "{use: two_ply, epsilon: 0.05}", "strong": "{use: ultimate, nodes: 2000}"}
+    config = {"games": 30, "boards": "6x5x4", "openings": {"random_plies": 2}}
+    results = harness.run(config | {"strategies": strategies}, jobs=1)
+    reviews = harness.review(results, jobs=1)
+    assert [each.to_dict() for each in harness.review(results, jobs=2)] == [
+        each.to_dict() for each in reviews
+    ]
+    losses = [loss for review in reviews for loss in review.losses]
+    assert any(loss.ply and len(loss.moves) - loss.ply >= 5 for loss in losses)
+    for loss in losses:
+        position = harness.Position("6x5x4")
+        for cell in loss.moves[: loss.ply or loss.opening_plies]:
+            position = position.play(cell)
+        while not position.result:  # the solver attacks, and a search that sees losses defends
+            if position.to_move == loss.result:
+                position = position.play(harness.solve(position).best[0])
+            else:
+                position = position.play(harness.evaluate_heuristic("ultimate", position)[0])
+        assert position.result == loss.result
+
+
+def test_it_needs_only_the_games_and_shows_scores_while_the_code_is_there(mnk):
+    write("mine.py", "def f(position, move):\n    return 1 / (position.ply != 5) + move.row")
+    config = {"games": 40, "faults": "forfeit", "strategies": {"mine": "mine.py:f", "r": "random"}}
+    assert mnk("run", write("a.yaml", json.dumps(config))).status == 0
+    (before,) = mnk("review", "results/a", "-s", "mine", "--json").json
+    assert "forfeit" in {loss["kind"] for loss in before["losses"]}
+    assert before["losses"][before["instructive"][0]]["scores"]["strategy"] == "mine"
+    Path("mine.py").unlink()
+    (after,) = mnk("review", "results/a", "-s", "mine", "--json").json
+    assert after["losses"] == [loss | {"scores": None} for loss in before["losses"]]
+    assert [it["games"] for it in mnk("review", "results/a", "--games", 7, "--json").json] == [7, 7]
+    assert "review/index.html" in mnk("review", "results/a").out
+    assert "Did you mean 'mine'" in mnk("review", "results/a", "-s", "mien").err
+
+
+def test_replay_takes_results_and_their_python_objects():
+    results = harness.run({"games": 2, "strategies": {"a": lambda p, m: -m.cell, "b": "expert"}})
+    replay = harness.replay(results, x="b", o="a")
+    assert (replay.moves, replay.loss.kind) == (list(results.games.moves[1]), "missed_block")
+    assert all(replay.assessments)
+    assert harness.replay(pickle.loads(pickle.dumps(results)), x="b", o="a").loss == replay.loss
+
+
+def test_replay_is_compact_marks_the_losing_move_and_crops_no_board(mnk, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    harness.run({"games": 2, "boards": "15x15", "strategies": ["two_ply", "random"]}, out="a")
+    arguments = ["replay", "a", "--x", "two_ply", "--o", "random"]
+    replay, shown = mnk(*arguments, "--json").json, mnk(*arguments).out.splitlines()
+    assert len(shown) < len(replay["moves"]) + 25
+    (marked,) = (line for line in shown if "losing move" in line)
+    assert marked.split()[0] == f"{replay['loss']['ply']}."
+    empty = "/".join(["." * 15] * 15)
+    for out in (mnk(*arguments, "--move", 9).out, mnk("score", empty, "-s", "mcts").out):
+        assert [line.count("│") for line in out.splitlines() if "│" in line] == [16] * 15
