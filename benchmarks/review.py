@@ -1,5 +1,6 @@
 """How many of `two_ply`'s losses on a large board get a losing move, and how quickly."""
 
+from collections.abc import Iterator
 from statistics import mean
 
 import harness
@@ -16,4 +17,6 @@ def measure() -> Iterator[Figure]:
     yield Figure("With one five or more plies before the end", [100 * mean(early)], "%", 75)
     with on_cores(1):
         times = [seconds(lambda: harness.review(results, "two_ply", jobs=1)) for _ in range(3)]
-    yield Figure("For each lost game, one core", [it / len(losses) for it in times], " s", at_most=0.2)
+    yield Figure(
+        "For each lost game, one core", [it / len(losses) for it in times], " s", at_most=0.2
+    )

@@ -45,7 +45,11 @@ def plain_verdict(shape, moves, opening):
     for ply in range(len(moves) - 2, opening - 1, -2):
         before, after, me = grids[ply], grids[ply + 1], plain.OTHER[other]
         if winner(shape, before) != other:
-            safe = [c + 1 for c in plain.free(before) if winner(shape, plain.put(before, c, me)) != other]
+            safe = [
+                c + 1
+                for c in plain.free(before)
+                if winner(shape, plain.put(before, c, me)) != other
+            ]
             forks = [plain.put(after, cell, other) for cell in plain.forks(shape, after, other)]
             is_fork = any(not plain.wins(shape, grid, me) for grid in forks)
             kind = miss(shape, before, moves[ply] - 1)

@@ -1,8 +1,14 @@
 """Finding the move that lost a game, by walking back from its end."""
 
-from itertools import accumulate
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple, cast
 
-from harness.game import Batch, Board, Position
+import numpy as np
+
+from harness.analysis.auditing import positions_of
+from harness.game import Batch, Board, Games, Position
+from harness.kernels import Array, cellsets
 from harness.players import tactics
 from harness.solver import proof
 from harness.solver.tablebase import LOSS, MAX_TABLEBASE_CELLS, tablebase_of
@@ -51,7 +57,9 @@ def _kind(before: Position, after: Position) -> str:
     threats = tactics.block(batch) & batch.legal
     if cellsets.sizes(threats)[0] == 1 and (threats & Batch.of([after]).empty).any():
         return "missed_block"
-    for reply in cellsets.to_masks(tactics.fork(Batch.of([after])), after.board.cells)[0].nonzero()[0]:
+    for reply in cellsets.to_masks(tactics.fork(Batch.of([after])), after.board.cells)[0].nonzero()[
+        0
+    ]:
         forked = after.play(int(reply) + 1)
         if not _can_win(forked):
             return "allowed_fork"
@@ -85,7 +93,9 @@ class _Prover:
         attacker, indices = 1 - batch.side, np.arange(position.board.cells)
         for cell in cells:
             proof.pose(search, batch, 0, indices == cell - 1, attacker)
-            proof.advance(search, batch.side, attacker, int(search.visited[0]) + POSITIONS_A_QUESTION)
+            proof.advance(
+                search, batch.side, attacker, int(search.visited[0]) + POSITIONS_A_QUESTION
+            )
             if search.verdicts[cell - 1] == FAILS:
                 lost.append(cell)
         return lost

@@ -1,5 +1,22 @@
 """Looking into a run's games: one of them, or all that a strategy lost."""
 
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.analysis.review import Review
+from harness.api.tournaments import load, run_manifest
+from harness.errors import InputError, about
+from harness.files import PathLike
+from harness.game import Board
+from harness.inputs.values import Range, Whole, read_list, read_own_name, read_whole
+from harness.studies.reviewing import review_run
+from harness.tournament.matches.runner import read_jobs
+from harness.tournament.replay import Replay, replay_game
+from harness.tournament.storage.game_files import GameStore
+from harness.tournament.storage.stored_strategies import StoredRun
+
 if TYPE_CHECKING:
     from harness.tournament.results.results import Results
 

@@ -6,19 +6,18 @@ from typing import TYPE_CHECKING
 from harness.api.preparing import Job
 from harness.entrants.identity import code_hashes
 from harness.entrants.spec import Spec
-from harness.errors import InputError, about, warn
+from harness.errors import InputError, warn
 from harness.files import PathLike
-from harness.game import Board
-from harness.inputs.values import Range, Whole, read_own_name, read_whole
+from harness.inputs.values import Whole
 from harness.tournament.config.reading import Config, ConfigSource
 from harness.tournament.matches.runner import MatchRunner
-from harness.tournament.replay import Replay, replay_game
 from harness.tournament.results.exact_checks import cheap_exact_odds
 from harness.tournament.round_robin import RoundRobin
 from harness.tournament.storage import folder, logs
 from harness.tournament.storage.exact_file import read_exact_odds, write_exact_odds
 from harness.tournament.storage.game_files import GameStore
 from harness.tournament.storage.manifest import Manifest
+from harness.tournament.storage.stored_strategies import StoredRun
 from harness.tournament.storage.withdrawal import too_few_left
 
 if TYPE_CHECKING:

@@ -48,7 +48,11 @@ Override = Annotated[str | None, typer.Option(metavar="N", help="Overrides the c
 
 
 def answer(
-    compute: Callable[[], T], render: str, as_json: bool, to_json: Callable[[T], Any] | None = None, **settings: Any
+    compute: Callable[[], T],
+    render: str,
+    as_json: bool,
+    to_json: Callable[[T], Any] | None = None,
+    **settings: Any,
 ) -> None:
     """Do a command's work, then print the result as JSON or for a person.
 

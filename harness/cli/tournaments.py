@@ -7,6 +7,8 @@ import typer
 
 import harness
 from harness.cli import common
+from harness.errors import about
+from harness.inputs.values import Range, read_whole
 
 commands = typer.Typer()
 

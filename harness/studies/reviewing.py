@@ -1,8 +1,24 @@
 """Reviewing a run's stored games: each strategy's misses, and the move that lost each game."""
 
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
 from harness.analysis.losing_moves import FORFEIT, Verdict, count_misses, find_losing_move, is_exact
 from harness.analysis.review import KINDS, Loss, Review
+from harness.errors import InputError, RunError
+from harness.game import Board
+from harness.game.batch import O_WINS, RESULT_NAMES, X_WINS
+from harness.kernels import Array
+from harness.progress import progress_bar
+from harness.tournament.config.plan import Pairing
+from harness.tournament.matches.local_pool import map_on_cores
+from harness.tournament.replay import views
 from harness.tournament.storage import game_files
+from harness.tournament.storage.stored_strategies import StoredRun
 
 # For each pairing, unless the caller says otherwise.
 _GAMES_IF_EXACT, _GAMES = 1000, 100
@@ -76,12 +92,14 @@ def _judge(
     """A verdict on each distinct game that ended in a line."""
     by_board: dict[Board, dict[_Game, None]] = defaultdict(dict)
     for (_, board), own in found.items():
-        by_board[board] |= {(it.moves, it.opening_plies): None for it in own.losses if it.end == "line"}
+        by_board[board] |= {
+            (it.moves, it.opening_plies): None for it in own.losses if it.end == "line"
+        }
     tasks = []
     for board, distinct in by_board.items():
         games, size = list(distinct), max(1, _CELLS_A_TASK // board.cells)
         tasks += [(board, games[start : start + size]) for start in range(0, len(games), size)]
-    verdicts = {}
+    verdicts: dict[tuple[Board, tuple[int, ...], int], Verdict] = {}
     with progress_bar(progress, sum(map(len, by_board.values())), "games", fleeting=True) as bar:
         for (board, games), judged in zip(tasks, map_on_cores(_verdicts, tasks, jobs), strict=True):
             verdicts |= {(board, *game): it for game, it in zip(games, judged, strict=True)}

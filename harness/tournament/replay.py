@@ -1,12 +1,15 @@
 """A stored game, move by move, with what the mover thought."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
+from harness.analysis.auditing import positions_of
+from harness.analysis.losing_moves import FORFEIT, find_losing_move
+from harness.analysis.review import Loss
 from harness.errors import InputError, RunError, warn
-from harness.game import Board, Games, Position
+from harness.game import Board, Games
 from harness.game.batch import RESULT_NAMES
 from harness.game.json_data import JsonData
 from harness.players.assessment import Assessment, assess
@@ -14,9 +17,7 @@ from harness.players.player import Player
 from harness.tournament.config.plan import Pairing
 from harness.tournament.matches.referee import Referee
 from harness.tournament.storage import game_files
-from harness.tournament.storage.game_files import GameStore
-from harness.tournament.storage.manifest import Manifest
-from harness.tournament.storage.stored_strategies import stored_spec
+from harness.tournament.storage.stored_strategies import StoredRun
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,10 @@ class Replay(JsonData):
 
 def replay_game(run: StoredRun, board: Board, x: str, o: str, game: int) -> Replay:
     games, row = _shard_with(run, Pairing.of(board, x, o), x, o, game)
-    own, opening_plies = games[x, o], int(run.manifest.plan.conditions.openings.lengths(game - 1, 1)[0])
+    own, opening_plies = (
+        games[x, o],
+        int(run.manifest.plan.conditions.openings.lengths(game - 1, 1)[0]),
+    )
     moves, result = own.cells_of(row), RESULT_NAMES[own.results[row]]
     end = game_files.END_NAMES[game_files.ends_of(own)[row]]
     assessments: list[Assessment | None] = [None] * len(moves)
@@ -91,7 +95,9 @@ def _shard_with(
     for pairs, data in run.store.get(pairing, range(game - 1, game)):
         seatings = game_files.decode(pairing, data)[0]
         return dict(zip(pairing.seatings, seatings, strict=True)), game - 1 - pairs.start
-    raise InputError(f"game {game} of {x} (X) against {o} (O) on {pairing.board} hasn't been played")
+    raise InputError(
+        f"game {game} of {x} (X) against {o} (O) on {pairing.board} hasn't been played"
+    )
 
 
 def _teach(

@@ -1,6 +1,7 @@
 """Boards and scores for the terminal. Users' text goes in as Text, so it is never markup."""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import cast
 
 from rich import box
 from rich.columns import Columns

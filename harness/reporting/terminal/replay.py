@@ -1,7 +1,26 @@
 """A stored game in the terminal, and a review's summary."""
 
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from harness.analysis.auditing import positions_of
+from harness.analysis.losing_moves import is_exact
 from harness.analysis.review import KINDS, Loss, Review
-from harness.reporting.terminal.drawing import MARK_STYLES, describe_choice, draw_board, draw_scores, plain_table
+from harness.errors import InputError
+from harness.game import MARKS, Board, Position
+from harness.inputs.values import listing
+from harness.reporting.terminal.drawing import (
+    MARK_STYLES,
+    describe_choice,
+    draw_board,
+    draw_scores,
+    plain_table,
+)
+from harness.tournament.replay import Replay
 
 _MISTAKES = {
     "missed_win": "missed a win",

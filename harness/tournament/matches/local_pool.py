@@ -6,15 +6,16 @@ import signal
 import threading
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import closing, contextmanager, suppress
+from typing import Any, TypeVar, cast
 
 import psutil
 
 from harness.entrants.pickling import pack
-from harness.errors import HarnessWarning
+from harness.errors import HarnessWarning, RunError
+from harness.kernels.clock import working_seconds
 from harness.tournament.matches.shards import Shard, ShardResult, play_shard
 
 T = TypeVar("T")
@@ -70,7 +71,9 @@ class LocalPool:
         self._executor.shutdown(wait=True, kill_workers=True)
 
 
-def map_on_cores(function: Callable[[Any], T], items: Sequence[Any], jobs: int | None) -> Iterator[T]:
+def map_on_cores(
+    function: Callable[[Any], T], items: Sequence[Any], jobs: int | None
+) -> Iterator[T]:
     """`map`, on several processes once the first items have shown that it is worth it."""
     import loky
 

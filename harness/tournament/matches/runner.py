@@ -8,7 +8,7 @@ from typing import Protocol
 
 from harness.errors import InputError, RunError, about, warn
 from harness.inputs.values import Range, listing, read_whole
-from harness.tournament.matches.local_pool import LocalPool
+from harness.tournament.matches.local_pool import SECONDS_WORTH_A_POOL, LocalPool
 from harness.tournament.matches.schedule import Schedule
 from harness.tournament.matches.shards import (
     Keep,

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -15,8 +14,7 @@ from harness.tournament.results.entry_tables import faults_table, overall_table
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.results.tables import build_tables, learning_table, with_swept_options
-from harness.tournament.storage.game_files import GameStore
-from harness.tournament.storage.manifest import Manifest
+from harness.tournament.storage.stored_strategies import StoredRun
 
 
 class Results:

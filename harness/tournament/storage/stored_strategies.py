@@ -1,12 +1,15 @@
 """A run's games, and its strategies as far as they can be found again."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from harness.entrants.identity import code_hashes, object_label
 from harness.entrants.spec import Spec
 from harness.entrants.supervision.spec import supervised_spec
 from harness.errors import InputError
 from harness.inputs.values import listing
+from harness.tournament.storage.game_files import GameStore
 from harness.tournament.storage.manifest import Manifest
 
 
