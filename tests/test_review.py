@@ -44,6 +44,8 @@ def plain_verdict(shape, moves, opening):
     other = plain.mover(grids[-2])
     for ply in range(len(moves) - 2, opening - 1, -2):
         before, after, me = grids[ply], grids[ply + 1], plain.OTHER[other]
+        if ply - 2 >= opening and winner(shape, grids[ply - 1]) == other:
+            continue
         if winner(shape, before) != other:
             safe = [
                 c + 1
@@ -122,7 +124,8 @@ def test_it_needs_only_the_games_and_shows_scores_while_the_code_is_there(mnk):
 def test_replay_takes_results_and_their_python_objects():
     results = harness.run({"games": 2, "strategies": {"a": lambda p, m: -m.cell, "b": "expert"}})
     replay = harness.replay(results, x="b", o="a")
-    assert (replay.moves, replay.loss.kind) == (list(results.games.moves[1]), "missed_block")
+    assert replay.moves == list(results.games.moves[1])
+    assert replay.loss.ply == plain_verdict((3, 3, 3), replay.moves, 0)[0]
     assert all(replay.assessments)
     assert harness.replay(pickle.loads(pickle.dumps(results)), x="b", o="a").loss == replay.loss
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from harness.game import Position
 from harness.kernels import Array
 from harness.reporting.pages.rendering import render_page
+from harness.reporting.pages.viewer import cell_labels, viewer_data, viewer_game
 from harness.reporting.plots.tournament import rating_axis
 from harness.tournament.results.findings import findings, first_move_advantage, rating_faults
 from harness.tournament.results.game_stats import PAIRS_CHECKED_FOR_BLUNDERS
@@ -88,25 +88,24 @@ def _openings(leaderboard: Leaderboard) -> list[dict[str, Any]]:
                 counts += totals.stats.first_moves[totals.seat_of(name)]
         if counts.any():
             shades = np.ceil(_SHADES * counts / counts.max()).astype(int).tolist()
-            rows.append(
-                {"name": name, "shares": (counts / counts.sum()).tolist(), "shades": shades}
-            )
+            shares = (counts / counts.sum()).tolist()
+            favourite = cell_labels(leaderboard.board)[int(counts.argmax()) + 1]
+            rows.append({"name": name, "shares": shares, "shades": shades, "favourite": favourite})
     return rows
 
 
-def _examples(leaderboard: Leaderboard) -> list[dict[str, Any]]:
-    """A won game for each pairing that had one, by the side that scored more."""
-    examples = []
-    for (a, b), totals in leaderboard.totals.items():
-        won = totals.stats.examples if totals.stats else {}
-        met = leaderboard.between(a, b)
-        example = won.get(b if met and met.counts.score < 0.5 else a)
-        if example:
-            board, moves = leaderboard.board, example.moves
-            marks = (sum(1 << cell - 1 for cell in moves[side::2]) for side in (0, 1))
-            line = Position(board, *marks).winning_cells
-            examples.append(example._asdict() | {"line": line})
-    return examples
+def _examples(leaderboard: Leaderboard) -> dict[str, Any]:
+    """The won games that were kept, by the loser's rank and then the winner's."""
+    ranks = {name: rank for rank, name in enumerate(_names(leaderboard))}
+    kept = [
+        example
+        for totals in leaderboard.totals.values()
+        if totals.stats
+        for example in totals.stats.examples.values()
+    ]
+    games = [viewer_game(leaderboard.board, **example._asdict()) for example in kept]
+    games.sort(key=lambda it: [ranks[it["names"][side ^ it["winner"]]] for side in (1, 0)])
+    return viewer_data(leaderboard.board, games)
 
 
 def _names(leaderboard: Leaderboard) -> list[str]:

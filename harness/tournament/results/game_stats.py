@@ -21,12 +21,17 @@ PAIRS_CHECKED_FOR_BLUNDERS = 10_000
 
 
 class Example(NamedTuple):
-    """A game won with a line. `number` counts from 1 within its seating."""
+    """A game won with a line by the side `result`, after an `opening` of that many moves.
+
+    `number` counts from 1 within its seating.
+    """
 
     number: int
     x: str
     o: str
     moves: list[int]
+    opening: int
+    result: str
 
 
 @dataclass
@@ -38,7 +43,7 @@ class GameStats:
     game_hashes: for each seating, the distinct ones, up to DISTINCT_GAMES_CAP
     first_units: for the hash of a pair or series, the first unit (from 0) that had it. Only
         enough are kept to tell whether chance had a part
-    examples: each strategy's earliest win
+    examples: for X's name and the winning side, the earliest such game
     blunders: for each strategy, (moves that gave up game value, moves checked)
     """
 
@@ -47,7 +52,7 @@ class GameStats:
     game_hashes: list[Array]
     first_units: dict[int, int]
     activity: dict[str, Activity]
-    examples: dict[str, Example] = field(default_factory=dict)
+    examples: dict[tuple[str, str], Example] = field(default_factory=dict)
     blunders: dict[str, Array] = field(default_factory=dict)
 
     @classmethod
@@ -74,13 +79,12 @@ class GameStats:
         stats = cls(lengths, first_moves, distinct, first_units, activity)
         checked = max(0, PAIRS_CHECKED_FOR_BLUNDERS - start)
         for (x, o), games in zip(pairing.seatings, seatings, strict=True):
-            for winner, result in ((x, X_WINS), (o, O_WINS)):
+            for side, result in (("x", X_WINS), ("o", O_WINS)):
                 won = (games.results == result) & (games.faults == 0)
                 row = int(np.argmax(won))
                 if won[row]:
-                    stats._keep_earliest(
-                        winner, Example(start + row + 1, x, o, games.cells_of(row))
-                    )
+                    moves, opening = games.cells_of(row), int(opened[row])
+                    stats._keep_earliest(Example(start + row + 1, x, o, moves, opening, side))
             if checked and blunders_are_cheap(pairing.board):
                 stats._count_blunders(pairing, (x, o), games[:checked], opened[:checked])
         return stats
@@ -95,15 +99,16 @@ class GameStats:
         if len(self.first_units) <= units_without_chance(conditions.openings, conditions.series):
             for key, unit in other.first_units.items():
                 self.first_units[key] = min(unit, self.first_units.get(key, unit))
-        for winner, example in other.examples.items():
-            self._keep_earliest(winner, example)
+        for example in other.examples.values():
+            self._keep_earliest(example)
         for name, counts in other.blunders.items():
             self.blunders[name] = self.blunders.get(name, 0) + counts
         for name, done in other.activity.items():
             self.activity.setdefault(name, Activity()).add(done)
 
-    def _keep_earliest(self, winner: str, example: Example) -> None:
-        self.examples[winner] = min(example, self.examples.get(winner, example))
+    def _keep_earliest(self, example: Example) -> None:
+        key = example.x, example.result
+        self.examples[key] = min(example, self.examples.get(key, example))
 
     def _count_blunders(
         self, pairing: Pairing, names: tuple[str, str], games: Games, opened: Array

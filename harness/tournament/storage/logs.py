@@ -14,12 +14,16 @@ _FULL = b"\n[The log is full. The rest was dropped.]\n"
 _DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # on Windows
 
 
-def log_path(out: Path, name: str) -> Path:
+def file_stem(name: str, is_taken: bool = False) -> str:
     """A name that isn't safe in a path is tidied, and gets a hash to keep it apart."""
     stem = re.sub(r"[^\w-]+", "_", name)[:50].lstrip("-")
-    if stem != name or _DEVICE.fullmatch(stem):
-        stem += f".{stream(name):016x}"[:9]
-    return out / FOLDER / f"{stem}.log"
+    if stem != name or is_taken or _DEVICE.fullmatch(stem):
+        stem = f"{stem or '_'}.{stream(name):016x}"[:-8]
+    return stem
+
+
+def log_path(out: Path, name: str) -> Path:
+    return out / FOLDER / f"{file_stem(name)}.log"
 
 
 def add_to_logs(out: Path | None, printed: Mapping[str, str]) -> None:

@@ -1,0 +1,96 @@
+"""review/: a page for each strategy that stands alone, and an index of them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from harness.analysis.review import Loss, Review
+from harness.files import write_atomically
+from harness.reporting.file_names import REVIEW_FOLDER, REVIEW_INDEX, REVIEW_MARK, review_page_names
+from harness.reporting.pages.mistakes import CAUSES, causes_of, lost_game, own_scores
+from harness.reporting.pages.rendering import render_page
+from harness.reporting.pages.viewer import viewer_data
+from harness.tournament.results.leaderboard import Leaderboard
+from harness.tournament.results.results import Results
+
+_MOST_LISTED_LOSSES = 200
+
+
+def write_review_pages(results: Results, reviews: Sequence[Review], out: Path) -> None:
+    def write(file: str, template: str, /, **values: Any) -> None:
+        page = render_page(template, results.manifest, results=results, mark=REVIEW_MARK, **values)
+        write_atomically(out / REVIEW_FOLDER / file, page)
+
+    files = review_page_names(results.config["strategies"])
+    names = {each.strategy for each in reviews}
+    if names.issuperset(results.manifest.plan.names):
+        names.update(results.manifest.withdrawn)  # no games to review, but an author to tell
+    entries = [
+        _entry(results, name, [each for each in reviews if each.strategy == name])
+        | {"file": files[name]}
+        for name in results.overall.strategy
+        if name in names
+    ]
+    for entry in entries:
+        write(entry["file"], "review.html", **entry)
+    write(REVIEW_INDEX, "review_index.html", entries=entries)
+
+
+def _entry(results: Results, name: str, reviews: Sequence[Review]) -> dict[str, Any]:
+    leaderboards = {each.board: each for each in results.leaderboards}
+    boards = [_board(leaderboards[each.board], each) for each in reviews]
+    lost_to: Counter[str] = Counter()
+    for board in boards:
+        lost_to.update({met.b: met.counts.losses for met in board["opponents"]})
+    causes, faults = causes_of(reviews), results.faults
+    return {
+        "name": name,
+        "boards": boards,
+        "lost_to": (+lost_to).most_common(),
+        "totals": {
+            key: sum(getattr(each, key) for each in reviews)
+            for key in ("games", "missed_wins", "missed_blocks")
+        },
+        "losses": sum(games for _, games in causes),
+        "commonest": next((each for each in causes if each[0].deed), None),
+        "lost_in_opening": dict(causes).get(CAUSES["opening"], 0),
+        "forfeits": faults[(faults.strategy == name) & (faults.games > 0)].to_dict("records"),
+        "withdrawal": results.manifest.withdrawn.get(name),
+    }
+
+
+def _board(leaderboard: Leaderboard, review: Review) -> dict[str, Any]:
+    name, standings = review.strategy, leaderboard.standings
+    standing = next((each for each in standings if each.name == name), None)
+    opponents = [met for each in standings if (met := leaderboard.between(name, each.name))]
+    lessons = [
+        {
+            "loss": loss,
+            "title": CAUSES[loss.kind].title,
+            "viewer": viewer_data(review.board, [lost_game(review, loss)]),
+            "scores": own_scores(review, loss),
+        }
+        for loss in (review.losses[place] for place in review.instructive)
+    ]
+    listed = [lost_game(review, loss) for loss in _varied(review.losses)]
+    return {
+        "review": review,
+        "standing": standing,
+        "rank": standings.index(standing) + 1 if standing else None,
+        "ranked": len(standings),
+        "opponents": sorted(opponents, key=lambda met: met.counts.score),
+        "causes": causes_of([review]),
+        "lessons": lessons,
+        "listed": viewer_data(review.board, listed),
+    }
+
+
+def _varied(losses: Sequence[Loss]) -> list[Loss]:
+    """Different games, taken from each seating in turn until the list is full."""
+    seatings: dict[tuple[str, str], dict[tuple[int, ...], Loss]] = {}
+    for loss in losses:
+        seatings.setdefault((loss.x, loss.o), {}).setdefault(loss.moves, loss)
+    turns = [each for games in seatings.values() for each in enumerate(games.values())]
+    kept = [loss for _, loss in sorted(turns, key=lambda each: each[0])[:_MOST_LISTED_LOSSES]]
+    return sorted(kept, key=lambda loss: (loss.o if loss.result == "o" else loss.x, loss.game))

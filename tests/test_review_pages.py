@@ -1,0 +1,143 @@
+"""The review's pages, and the game viewer that they share with the report."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from support import games_of
+
+import harness
+from harness.analysis.review import Loss, Review
+from harness.game import Board
+from harness.reporting.pages.review import write_review_pages
+
+ARABIC, HOSTILE = "ليلى", "../</script><b>"
+STRATEGIES = {"weak": "random", ARABIC: "two_ply", HOSTILE: "random", "Index": "expert"}
+CONFIG = {"games": 40, "openings": {"random_plies": 1}, "strategies": STRATEGIES}
+# After X takes a corner, only the centre holds the draw.
+LOSS = Loss(
+    ARABIC, "weak", 7, 2, 2, "allowed_forced_win", (5,), (1, 2, 5, 9, 7, 4, 3), 1, "x", "line"
+)
+REVIEW = Review("weak", Board.parse("3x3"), 120, 300, 4, 9, True, (LOSS,), (0,))
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("harness.reporting.plots.style.image_bytes", lambda *_: b"")
+        return harness.run(CONFIG, out=tmp_path_factory.mktemp("review"), jobs=1)
+
+
+@pytest.fixture
+def page(browser):
+    page, faults = browser.new_page(viewport={"width": 375, "height": 700}), []
+    page.on("pageerror", faults.append)
+    yield page
+    page.close()
+    assert not faults
+
+
+def show(page, results, review, out):
+    write_review_pages(results, [review], out)
+    page.goto((out / "review" / "weak.html").as_uri())
+
+
+def text_of(locator):
+    return re.sub("[\u2068\u2069]", "", locator.inner_text())
+
+
+def cells_with(page, selector):
+    return page.locator(f".board > {selector} > small").all_inner_texts()
+
+
+def marks_on(page):
+    return {int(cell): it for it in "xo" for cell in cells_with(page, f":has(.mark.{it})")}
+
+
+def marks_after(moves):
+    return {cell: "xo"[ply % 2] for ply, cell in enumerate(moves)}
+
+
+def test_a_loss_opens_at_its_losing_move_and_can_be_stepped_through(page, results, tmp_path):
+    show(page, results, REVIEW, tmp_path)
+    assert marks_on(page) == {1: "x", 2: "o"}
+    drawn = [cells_with(page, f".{it}") for it in ("opening", "losing", "better", "line")]
+    assert drawn == [["1"], ["2"], ["5"], ["3", "5", "7"]]
+    for button, plies, caption in [
+        ("Back", 1, "Move 1 of 7: the opening puts X at 1."),
+        ("End", 7, f"Move 7 of 7: {ARABIC} (X) plays 3 and wins."),
+        ("Losing move", 2, "Move 2 of 7: weak (O) plays 2, the losing move."),
+        ("Next", 3, f"Move 3 of 7: {ARABIC} (X) plays 5."),
+        ("Start", 0, "The empty board."),
+    ]:
+        page.get_by_role("button", name=button).click()
+        assert marks_on(page) == marks_after(LOSS.moves[:plies])
+        assert text_of(page.locator(".caption")) == caption
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+@pytest.mark.parametrize("is_exact", [True, False])
+def test_better_moves_are_called_proven_only_if_they_are(page, results, tmp_path, is_exact):
+    show(page, results, replace(REVIEW, is_exact=is_exact), tmp_path)
+    text = page.locator(".viewer").inner_text().lower()
+    assert ("proven not to lose" in text, "no loss found" in text) == (is_exact, not is_exact)
+
+
+def test_a_forfeit_is_not_shown_as_a_winning_move(page, results, tmp_path):
+    loss = Loss(ARABIC, "weak", 7, None, None, "forfeit", (), (1, 2, 5), 1, "x", "timeout")
+    show(page, results, replace(REVIEW, losses=(loss,)), tmp_path)
+    assert text_of(page.locator(".caption")).endswith("plays 5. weak (O) forfeits.")
+    assert "commonest" not in page.locator("#summary").inner_text()
+
+
+def test_a_page_counts_the_games_against_each_opponent(page, results, tmp_path):
+    show(page, results, REVIEW, tmp_path)
+    counts = {name: [0, 0, 0] for name in STRATEGIES if name != "weak"}
+    for (_, x, o, _), (result, _) in games_of(results).items():
+        if x == "weak":
+            counts[o][["x", "draw", "o"].index(result)] += 1
+        elif o == "weak":
+            counts[x][["o", "draw", "x"].index(result)] += 1
+    rows = [row.split("\t") for row in page.locator(".opponents tbody tr").all_inner_texts()]
+    assert {row[0]: list(map(int, row[1:4])) for row in rows} == counts
+    summary, rank = page.locator("#summary"), list(results.standings.strategy).index("weak") + 1
+    assert f"weak ranks {rank} of 4" in summary.inner_text()
+    assert f"It lost {sum(it[2] for it in counts.values())} games" in summary.inner_text()
+    assert ARABIC in summary.locator("bdi").all_inner_texts()
+
+
+def test_the_index_leads_to_a_page_for_any_name(page, results, tmp_path):
+    reviews = [replace(REVIEW, strategy=name) for name in STRATEGIES]
+    write_review_pages(results, reviews, tmp_path)
+    assert len({path.name.lower() for path in tmp_path.glob("review/[!.]*.html")}) == 5
+    for name in STRATEGIES:
+        page.goto((tmp_path / "review" / "index.html").as_uri())
+        page.get_by_role("link", name=name, exact=True).click()
+        assert page.locator("h1").inner_text() == f"Review of {name}"
+        assert not page.locator("a:not([href^='#']), [src]").count()
+
+
+def test_the_report_offers_each_sides_wins_and_keeps_its_game_after_back(page, results):
+    first = {}
+    for (_, x, o, game), (result, moves) in sorted(games_of(results).items()):
+        if result != "draw":
+            loser, winner = [f"{x} (X)", f"{o} (O)"][:: 1 if result == "o" else -1]
+            first.setdefault(f"{loser} lost to {winner}", (game, moves))
+    games = {f"{who}, game {game}": moves for who, (game, moves) in first.items()}
+    page.goto((results.out / "report.html").as_uri())
+    assert sorted(map(text_of, page.locator(".viewer option").all())) == sorted(games)
+    page.locator(".viewer select").select_option(index=len(games) - 1)
+    chosen = page.locator(".viewer option:checked")
+    assert marks_on(page) == marks_after(games[text_of(chosen)])
+    page.goto("about:blank")
+    page.go_back()
+    page.evaluate("new Promise((done) => setTimeout(done, 50))")
+    assert marks_on(page) == marks_after(games[text_of(chosen)])
+
+
+def test_force_removes_a_review_but_not_the_users_files(tmp_path, no_plots):
+    config = {"games": 2, "strategies": {"weak": "random", "other": "random"}}
+    write_review_pages(harness.run(config, out=tmp_path, jobs=1), [REVIEW], tmp_path)
+    (tmp_path / "review" / "notes.html").write_text("mine")
+    harness.run(config, out=tmp_path, jobs=1, force=True)
+    assert [path.name for path in (tmp_path / "review").iterdir()] == ["notes.html"]
