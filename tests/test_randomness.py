@@ -11,6 +11,8 @@ import harness
 from harness.analysis.best_response import worst_case_score
 from harness.entrants.spec import Spec
 from harness.game.openings import Openings
+from harness.reporting.terminal.drawing import show
+from harness.reporting.terminal.randomness import render_randomness
 from harness.studies.games import study_games
 from harness.studies.randomness.effects import measure_effects
 from harness.studies.randomness.subjects import RANDOM_TIES, Subject, drawn_ranks
@@ -183,3 +185,13 @@ def test_a_subject_is_tried_for_chance_on_every_board():
 
     with pytest.raises(harness.InputError, match="without chance"):
         harness.randomness({"boards": [3, 5], "strategies": [shaky_when_large]})
+
+
+def test_the_terminal_measures_epsilon_as_its_sentence_does(study, capsys):
+    show(render_randomness(study))
+    table = capsys.readouterr().out.partition("rule_book on")[2]
+    row = next(line for line in table.splitlines() if line.startswith("best response"))
+    slips = finding(study, "rule_book", "epsilon 0.05", "best response")
+    assert row.count("helps") == 1
+    assert row.rstrip().endswith(f"{abs(100 * slips.over_ties):.1f} no difference")
+    assert "over random ties" in table

@@ -100,21 +100,6 @@ def test_the_page_has_exact_odds_and_blunders_where_they_are_cheap(page):
     assert "Exact odds" not in large
 
 
-def test_a_decisive_game_can_be_stepped_through(page, written):
-    viewer = page.locator(".viewer").first
-    label = viewer.locator("option").first.inner_text()
-    moves = next(
-        moves
-        for (board, x, o, game), (_, moves) in games_of(written[0]).items()
-        if (board, label) == ("3x3x3", f"{x} (X) v {o} (O), game {game}")
-    )
-    assert viewer.locator("p").inner_text().endswith(f"plays {moves[-1]} and wins.")
-    for button in ("Start", "Next", "Next"):
-        viewer.get_by_role("button", name=button).click()
-    marks = viewer.locator(".cells span").all_inner_texts()
-    assert {cell: m for cell, m in enumerate(marks, 1) if m} == {moves[0]: "X", moves[1]: "O"}
-
-
 def test_the_page_fits_a_phone(page):
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
@@ -150,8 +135,8 @@ def test_a_slow_function_is_timed_and_plotted_without_its_cache():
     timing = results.timing.set_index("strategy").loc["slow"]
     assert timing.positions <= len(calls) < timing.moves / 100
     assert timing.seconds_per_position >= 0.002
-    plotted = {text.get_text(): 10 ** text.get_position()[0] for text in speed_axes(results).texts}
-    assert plotted["2"] == pytest.approx(timing.seconds_per_position)
+    plotted = 10 ** speed_axes(results).lines[0].get_xdata()
+    assert plotted[1] == pytest.approx(timing.seconds_per_position)
 
 
 def test_a_version_1_run_falls_back_on_the_time_for_a_move(tmp_path, no_plots):

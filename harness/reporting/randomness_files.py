@@ -47,7 +47,7 @@ def _forest(board: str, rows: pd.DataFrame, margin: float) -> Figure:
     """A band for each subject and opponent, with a point and interval for each kind of chance."""
     variants = list(rows.variant.unique())
     cases = list(dict.fromkeys(zip(rows.strategy, rows.opponent, strict=True)))
-    names = [f"{subject} v {opponent}" for subject, opponent in cases]
+    names = [" v ".join(map(style.legible, case)) for case in cases]
     row_inches = max(style.row_inches(names), 0.12 * len(variants) + 0.1)
     title = f"What chance does to the score on {board}"
     figure = style.new_figure(6.8 + style.label_inches(names), 1.7 + len(cases) * row_inches, title)
@@ -90,7 +90,7 @@ def _curves(board: str, series: pd.DataFrame) -> Figure:
             axes.plot(places, 100 * curve.difference, ms=4, label=variant, **looks)
         axes.axhline(0, color=style.INK, lw=0.8)
         axes.set_xticks(places, [f"{games:,}" for games in curve.games], size=8)
-        axes.set(title=style.wrapped(subject), xlabel="Length of the series, in games")
+        axes.set(title=style.label(subject), xlabel="Length of the series, in games")
         axes.set_ylabel("Points gained over fixed ties")
         axes.grid(axis="y")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)

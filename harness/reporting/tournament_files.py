@@ -1,5 +1,6 @@
 """Writing a tournament's tables, plots and page."""
 
+from itertools import chain
 from pathlib import Path
 
 from harness.files import write_atomically
@@ -21,6 +22,9 @@ def write_tournament_files(results: Results, exact: ExactOdds, out: Path) -> Non
             LEARNING_COLUMNS, learning_blocks(results.leaderboards), out / "learning.csv"
         )
     learners = {name for name, spec in results.config["strategies"].items() if spec.get("learn")}
-    plots = style.save_plots(tournament_plots(results.leaderboards, learners), out)
-    plots |= style.save_plots(sweep_plots(results.leaderboards, results.manifest.sweeps), out)
+    figures = chain(
+        tournament_plots(results.leaderboards, learners),
+        sweep_plots(results.leaderboards, results.manifest.sweeps),
+    )
+    plots = style.save_plots(figures, out)
     write_atomically(out / "report.html", tournament_page(results, exact, plots))

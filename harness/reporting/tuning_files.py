@@ -1,7 +1,9 @@
 """Writing a tuning's table, best config, plot and page."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from harness.entrants.catalog import user_path
 from harness.entrants.option_paths import Entries
@@ -53,11 +55,21 @@ def write_tuning_files(tuning: Tuning, config: Config, manifest: Manifest, out: 
         manifest,
         results=tuning,
         opponents=list(opponents),
-        plot=plots["tuning"],
-        trials=tuning.trials.sort_values("score", ascending=False, kind="stable").to_dict(
-            "records"
-        ),
+        plots=plots,
+        trials=[
+            (row, _roles(tuning, row))
+            for row in tuning.trials.sort_values("score", ascending=False, kind="stable").to_dict(
+                "records"
+            )
+        ],
         column_of=column_of,
         describe_value=describe_value,
     )
     write_atomically(out / "report.html", page)
+
+
+def _roles(tuning: Tuning, trial: Mapping[Any, Any]) -> list[str]:
+    """Whether a trial has the leader's values, the starting ones, or both."""
+    values = {name: trial[column_of(name)] for name in tuning.start}
+    roles = {"leader": tuning.leader, "start": tuning.start}
+    return [role for role, own in roles.items() if own == values]

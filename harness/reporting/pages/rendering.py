@@ -3,6 +3,7 @@
 import base64
 import re
 import shlex
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -11,6 +12,7 @@ from markupsafe import Markup, escape
 
 from harness.inputs.values import listing
 from harness.inputs.yaml_text import config_text
+from harness.reporting.direction import has_right_to_left, right_to_left_parts
 from harness.reporting.plots import style
 from harness.reporting.units import duration
 from harness.stats import wording
@@ -19,9 +21,16 @@ from harness.tournament.storage.manifest import Manifest
 _SETTING = re.compile(r"`((?:openings|random_plies|games|series|mnk )[^`]*)`")
 
 
+# Our own markup, in which all other angle brackets are escaped. These elements can hold no tags.
+_MARKUP = re.compile(
+    r"(<(?:script|style|title|option|textarea)\b.*?</(?:script|style|title|option|textarea)>|<[^>]*>)",
+    re.DOTALL,
+)
+
+
 def render_page(template: str, manifest: Manifest, **values: Any) -> str:
     config_file = manifest.config_name or "config.yaml"
-    return (
+    page = (
         _environment()
         .get_template(template)
         .render(
@@ -35,6 +44,17 @@ def render_page(template: str, manifest: Manifest, **values: Any) -> str:
             **values,
         )
     )
+    return _with_names_isolated(page, manifest.config["strategies"])
+
+
+def _with_names_isolated(page: str, names: Iterable[str]) -> str:
+    """Right-to-left names in <bdi>, wherever they stand, so that what follows keeps its order."""
+    if not has_right_to_left(page):
+        return page
+    pattern = right_to_left_parts(str(escape(name)) for name in names)
+    parts = _MARKUP.split(page)
+    parts[::2] = [pattern.sub(r"<bdi>\g<0></bdi>", text) for text in parts[::2]]
+    return "".join(parts)
 
 
 @cache

@@ -36,7 +36,8 @@ def learning_plot(leaderboard: Leaderboard, learners: Set[str]) -> Figure:
     for index, (a, b) in enumerate(shown, start=1):
         axes = figure.add_subplot(down, across, index)
         _draw(axes, curves[a, b])
-        axes.set_title(f"{style.wrapped(a)}\n{style.wrapped(f'against {b}')}", size=10)
+        against = style.wrapped(f"against {style.legible(b)}")
+        axes.set_title(f"{style.label(a)}\n{against}", size=10)
     figure.supxlabel("Game in the series. Bands are 95% intervals.", size=9)
     return figure
 

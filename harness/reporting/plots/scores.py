@@ -9,7 +9,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from harness.errors import InputError
+from harness.errors import InputError, warn
 from harness.files import write_atomically
 from harness.players.assessment import Assessment
 from harness.reporting.plots import style
@@ -27,7 +27,7 @@ def save_score_plot(assessments: Sequence[Assessment], path: Path) -> None:
     across = min(len(assessments), _MOST_IN_A_ROW)
     down = math.ceil(len(assessments) / across)
     inches = 0.9 if max(board.width, board.height) <= 5 else 0.6
-    with style.plot_style():
+    with style.plot_style() as lettering:
         figure = style.new_figure(
             max(across * max(board.width * inches + 0.4, 2.8), 4.6),
             down * (board.height * inches + 0.8) + 0.7,
@@ -37,6 +37,9 @@ def save_score_plot(assessments: Sequence[Assessment], path: Path) -> None:
             _draw(figure.add_subplot(down, across, index), assessment)
         figure.supxlabel("Darker is better. A frame marks the moves that it would play.", size=9)
         write_atomically(path, style.image_bytes(figure, image_format))
+    if lettering.key:
+        key = "; ".join(lettering.key_lines())
+        warn(f"No installed font can draw some names. In {path}, {key}")
 
 
 def _draw(axes: Axes, assessment: Assessment) -> None:
@@ -57,7 +60,7 @@ def _draw(axes: Axes, assessment: Assessment) -> None:
         if move and move.best:
             corner = np.array([col, row]) + 0.04
             axes.add_patch(Rectangle(tuple(corner), 0.92, 0.92, fill=False, ec=style.LOSS, lw=2.5))
-    rule = f"\nrule: {assessment.rule}" if assessment.rule else ""
-    axes.set_title(style.wrapped(assessment.strategy) + rule)
+    rule = f"\nrule: {style.legible(assessment.rule)}" if assessment.rule else ""
+    axes.set_title(style.label(assessment.strategy) + rule)
     axes.set(xlim=(-0.02, board.width + 0.02), ylim=(board.height + 0.02, -0.02), aspect="equal")
     axes.set_axis_off()

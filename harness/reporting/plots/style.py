@@ -2,9 +2,10 @@
 
 import io
 import textwrap
-import warnings
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,11 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from harness.files import write_atomically
+from harness.reporting.direction import fenced
+from harness.reporting.plots.lettering import Lettering
 
 # From Okabe and Ito's palette. Win and loss differ in lightness too.
 WIN, DRAW, LOSS = "#0072B2", "#D9D9D9", "#E69F00"
@@ -43,12 +47,24 @@ _SETTINGS: dict[Any, Any] = {
 }
 
 
+_lettering: ContextVar[Lettering] = ContextVar("lettering")
+
+
+class Plots(dict[str, bytes]):
+    """PNG images by name. `key` has the stand-in for each name that no font could draw."""
+
+    key: dict[str, str]
+
+
 @contextmanager
-def plot_style() -> Iterator[None]:
+def plot_style() -> Iterator[Lettering]:
     """Draw and save every figure inside this."""
-    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        yield
+    with matplotlib.rc_context(_SETTINGS):
+        token = _lettering.set(Lettering())
+        try:
+            yield _lettering.get()
+        finally:
+            _lettering.reset(token)
 
 
 def new_figure(width: float, height: float, title: str = "") -> Figure:
@@ -60,24 +76,47 @@ def new_figure(width: float, height: float, title: str = "") -> Figure:
 
 
 def image_bytes(figure: Figure, image_format: str = "png") -> bytes:
+    if len(families := _lettering.get().families) > 1:
+        for text in figure.findobj(Text):
+            text.set(fontfamily=families, fontweight="normal")  # a bold face may lack letters
     buffer = io.BytesIO()
     figure.savefig(buffer, format=image_format, dpi=110)
     return buffer.getvalue()
 
 
-def save_plots(plots: Iterable[tuple[str, Figure]], out: Path) -> dict[str, bytes]:
-    """Draw named figures into the folder's plots, and return their PNG bytes by name."""
-    images = {}
-    with plot_style():
+def save_plots(plots: Iterable[tuple[str, Figure]], out: Path) -> Plots:
+    """Draw named figures into the folder's plots, with a key if they need one."""
+    images = Plots()
+    with plot_style() as lettering:
         for name, figure in plots:
             images[name] = image_bytes(figure)
             write_atomically(out / "plots" / f"{name}.png", images[name])
+    images.key, key_file = lettering.key, out / "plots" / "key.txt"
+    if lettering.key:
+        write_atomically(key_file, "".join(f"{line}\n" for line in lettering.key_lines()))
+    else:
+        key_file.unlink(missing_ok=True)
     return images
+
+
+def legible(name: str) -> str:
+    """A user's text as a plot can show it. Every such text goes through this, or `label`."""
+    lettering = _lettering.get(None)
+    return fenced(lettering.legible(name) if lettering else name, [name])
+
+
+def label(name: str) -> str:
+    return wrapped(legible(name))
 
 
 def label_inches(names: Sequence[str]) -> float:
     """About how wide the widest wrapped name is."""
-    return 0.3 + 0.085 * max(len(line) for name in names for line in wrapped(name).split("\n"))
+    return 0.3 + 0.085 * max(_width(line) for name in names for line in wrapped(name).split("\n"))
+
+
+def _width(text: str) -> int:
+    """In Latin letters, of which a Chinese character takes two."""
+    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
 
 
 def row_inches(names: Sequence[str]) -> float:
@@ -98,7 +137,8 @@ def note(axes: Axes, x: Any, y: Any, text: str, **looks: Any) -> None:
 
 def wrapped(name: str) -> str:
     """A name on lines short enough to stand beside an axis."""
-    return "\n".join(textwrap.wrap(name, _LABEL_WIDTH, break_on_hyphens=False))
+    letters = _LABEL_WIDTH * len(name) // _width(name) if name else 1
+    return "\n".join(textwrap.wrap(name, letters, break_on_hyphens=False))
 
 
 def line_style(index: int, **changes: Any) -> dict[str, Any]:

@@ -60,9 +60,9 @@ def _panel(
         lows, highs = [each.low for each in ranked], [each.high for each in ranked]
         axes.vlines(at, lows, highs, looks["color"], alpha=0.5)
     if is_named and len(curves) > 1:
-        labels = map(style.wrapped, curves)
+        labels = map(style.label, curves)
         axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
-    axes.set(title=style.wrapped(sweep), xlabel=option, ylabel="Score")
+    axes.set(title=style.label(sweep), xlabel=style.legible(option), ylabel="Score")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")
 
@@ -72,7 +72,7 @@ def _lay_out(axes: Axes, values: Sequence[Any]) -> dict[str, float]:
     places = {value_text(value): value for value in values}
     if not all(type(value) in (int, float) for value in values):
         places = {text: index for index, text in enumerate(places)}
-        axes.set_xticks(range(len(places)), map(style.wrapped, places))
+        axes.set_xticks(range(len(places)), map(style.label, places))
         if sum(map(len, places)) > 60:
             axes.tick_params(axis="x", labelrotation=45, labelsize=8)
         return places

@@ -11,6 +11,7 @@ from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from harness.reporting.plots import style
 from harness.reporting.plots.learning import learning_plot
+from harness.reporting.plots.placing import label_places
 from harness.reporting.units import duration
 from harness.stats import wording
 from harness.stats.ratings import Rating
@@ -20,6 +21,8 @@ from harness.tournament.results.leaderboard import Leaderboard
 _OUTCOMES = {"Wins": style.WIN, "Draws": style.DRAW, "Losses": style.LOSS}
 _MOST_NUMBERED_CELLS = 25
 _MOST_CURVES = 8
+_MOST_ROWS_WITHOUT_A_SCALE = 12
+_DISC_POINTS = 17
 
 
 def tournament_plots(
@@ -71,6 +74,7 @@ def _results(leaderboard: Leaderboard) -> Figure:
         played = {a: totals for (a, _), totals in leaderboard.totals.items() if totals.played}
         names, title = list(played), f"X's results in self-play on {leaderboard.board}"
         counts = [Counts(*totals.results(name)[::-1]) for name, totals in played.items()]
+    names = list(map(style.legible, names))
     figure = _bar_figure(names, 6.6, title)
     axes = figure.add_subplot()
     _stacked_bars(axes, counts, narrowest_label=0.06)
@@ -82,7 +86,7 @@ def _results(leaderboard: Leaderboard) -> Figure:
 
 
 def _sides(leaderboard: Leaderboard) -> Figure:
-    names = [each.name for each in leaderboard.standings]
+    names = [style.legible(each.name) for each in leaderboard.standings]
     figure = _bar_figure(names, 8, f"Results by side on {leaderboard.board}")
     first, second = figure.subplots(1, 2)
     _stacked_bars(first, [each.as_x for each in leaderboard.standings], narrowest_label=0.1)
@@ -95,12 +99,17 @@ def _sides(leaderboard: Leaderboard) -> Figure:
 
 def _heat_map(names: Sequence[str], scores: np.ndarray, column_inches: float, title: str) -> Figure:
     """A row of scores for each name; NaN where there is none."""
-    width = style.label_inches(names) + scores.shape[1] * column_inches + 0.6
+    has_scale = max(scores.shape) > _MOST_ROWS_WITHOUT_A_SCALE
+    width = style.label_inches(names) + scores.shape[1] * column_inches + 0.6 + 1.1 * has_scale
     height = 1.5 + len(names) * max(style.row_inches(names), min(column_inches, 0.6) * 0.8)
     figure = style.new_figure(max(width, 5.6), height, title)
     axes = figure.add_subplot()
     rows, columns = (np.arange(size + 1) - 0.5 for size in scores.shape)
-    axes.pcolormesh(columns, rows, scores, cmap=style.LOSS_TO_WIN, vmin=0, vmax=1, ec="white", lw=1)
+    mesh = axes.pcolormesh(
+        columns, rows, scores, cmap=style.LOSS_TO_WIN, vmin=0, vmax=1, ec="white", lw=1
+    )
+    if has_scale:
+        figure.colorbar(mesh, format=PercentFormatter(1), label="Score", shrink=0.6, pad=0.02)
     if scores.shape[1] <= _MOST_NUMBERED_CELLS:
         for row, column in np.argwhere(~np.isnan(scores)):
             score = scores[row, column]
@@ -118,7 +127,7 @@ def _head_to_head(leaderboard: Leaderboard) -> Figure:
     names = [each.name for each in leaderboard.standings]
     met = [[leaderboard.between(a, b) for b in names] for a in names]
     scores = np.array([[each.counts.score if each else math.nan for each in row] for row in met])
-    numbered = [f"{rank}. {name}" for rank, name in enumerate(names, start=1)]
+    numbered = [f"{rank}. {style.legible(name)}" for rank, name in enumerate(names, start=1)]
     inches = 0.62 if len(names) <= 12 else 0.42 if len(names) <= _MOST_NUMBERED_CELLS else 0.26
     figure = _heat_map(numbered, scores, inches, f"Head to head on {leaderboard.board}")
     figure.axes[0].set_xticks(range(len(names)), map(str, range(1, len(names) + 1)))
@@ -133,7 +142,7 @@ def _across_boards(boards: Sequence[Leaderboard]) -> Figure:
         [[each[n].counts.score if n in each else math.nan for each in by_board] for n in names]
     )
     order = np.argsort(-np.nanmean(scores, axis=1), kind="stable")
-    names, scores = [names[index] for index in order], scores[order]
+    names, scores = [style.legible(names[index]) for index in order], scores[order]
     labels, title = [str(leaderboard.board) for leaderboard in boards], "Score on each board"
     if len(names) > _MOST_CURVES:  # more curves than that can't be told apart
         figure = _heat_map(names, scores, 0.9, f"{title}, in %")
@@ -165,8 +174,9 @@ def rating_axis(ratings: Sequence[Rating]) -> tuple[float, float]:
 def _speed(leaderboard: Leaderboard) -> Figure:
     """Points carry their rank, and a key gives the names, which would overlap in the plot."""
     standings = leaderboard.standings
-    names = [f"{rank}. {each.name}" for rank, each in enumerate(standings, start=1)]
-    height = max(3.8, 0.9 + 0.19 * sum(style.wrapped(name).count("\n") + 1 for name in names))
+    names = [f"{rank}. {style.legible(each.name)}" for rank, each in enumerate(standings, start=1)]
+    key = "\n".join(style.wrapped(name).replace("\n", "\n    ") for name in names).split("\n")
+    height = max(3.8, 1.1 + 0.2 * len(key))
     title = f"Strength against thinking time on {leaderboard.board}"
     figure = style.new_figure(6 + style.label_inches(names), height, title)
     axes = figure.add_subplot()
@@ -183,20 +193,34 @@ def _speed(leaderboard: Leaderboard) -> Figure:
     powers = np.log10(np.fmax(seconds, 1e-9))
     least, most = rating_axis(ratings)
     lows, highs = np.clip([(each.low, each.high) for each in ratings], least, most).T
-    axes.vlines(powers, lows, highs, style.WIN)
+    axes.vlines(powers, lows, highs, style.WIN, alpha=0.45)
+    axes.plot(powers, elos, "o", color=style.WIN, ms=4)
     for x, rating in zip(powers, ratings, strict=True):
         if not rating.has_floor:
             axes.plot(x, least, "v", color=style.WIN)
         if not rating.has_ceiling:
             axes.plot(x, most, "^", color=style.WIN)
-    for rank, (x, y) in enumerate(zip(powers, elos, strict=True), start=1):
-        disc = {"boxstyle": "circle,pad=0.25", "facecolor": style.WIN, "edgecolor": "white"}
-        style.note(axes, x, y, str(rank), color="white", size=8, bbox=disc, zorder=1000 - rank)
     axes.set_xticks(range(math.floor(powers.min() - 0.1), math.ceil(powers.max() + 0.1) + 1))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda power, _: duration(10.0**power)))
     axes.set(xlabel=label, ylabel="Rating (Elo)")
     axes.margins(y=0.08)
     axes.grid()
-    key = "\n".join(style.wrapped(name).replace("\n", "\n    ") for name in names)
-    axes.text(1.03, 1, key, transform=axes.transAxes, va="top", size=9, linespacing=1.45)
+    for row, line in enumerate(key):  # a text each, as lines in other scripts are higher
+        below = (12, -9 - 14 * row)
+        axes.annotate(line, (1, 1), below, "axes fraction", "offset points", size=9)
+    _number_points(axes, np.column_stack([powers, elos]), (5.0, height - 1.0))
     return figure
+
+
+def _number_points(axes: Axes, points: np.ndarray, least_inches: tuple[float, float]) -> None:
+    """Put each point's rank near it, on a thread. The axes will be at least that large."""
+    low, high = np.array([axes.get_xlim(), axes.get_ylim()]).T
+    size = 72 * np.array(least_inches)
+    places = label_places((points - low) / (high - low) * size, tuple(size), _DISC_POINTS)
+    axes.set_autoscale_on(False)
+    disc = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": style.WIN}
+    for rank, (point, place) in enumerate(
+        zip(points, low + places / size * (high - low), strict=True), start=1
+    ):
+        axes.plot(*zip(point, place, strict=True), color=style.INK, lw=0.6)
+        style.note(axes, place[0], place[1], str(rank), size=8, bbox=disc)

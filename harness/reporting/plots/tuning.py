@@ -73,9 +73,9 @@ class Axis:
             values = [float(f"{tick:.10g}") for tick in ticks]
         values = [value for value in values if not math.isnan(self.place(value))]
         axis.set_ticks(
-            list(map(self.place, values)), [style.wrapped(describe_value(v)) for v in values]
+            list(map(self.place, values)), [style.label(describe_value(v)) for v in values]
         )
-        axis.set_label_text(self.name)
+        axis.set_label_text(style.legible(self.name))
 
 
 def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, Figure]]:
@@ -88,7 +88,7 @@ def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, 
     across = min(panels, _PANELS_ACROSS)
     down = math.ceil(panels / across)
     figure = style.new_figure(
-        3.2 + 4.4 * across, 0.8 + 4 * down, f"Tuning {style.wrapped(tuning.strategy)}"
+        3.2 + 4.4 * across, 0.8 + 4 * down, f"Tuning {style.label(tuning.strategy)}"
     )
     plots = [figure.add_subplot(down, across, index + 1) for index in range(panels)]
     if len(axes) == 2:
@@ -111,7 +111,7 @@ def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, 
 def _evolution(tuning: Tuning, axes: list[Axis]) -> Figure:
     names = [axis.name for axis in axes]
     height = max(4.5, 1.6 + 0.26 * min(len(axes), _MOST_ROWS))
-    figure = style.new_figure(12, height, f"Tuning {style.wrapped(tuning.strategy)}")
+    figure = style.new_figure(12, height, f"Tuning {style.label(tuning.strategy)}")
     scores, weights = figure.subplots(1, 2, width_ratios=(3, 2))
     column = tuning.generation_column
     trials = tuning.trials[tuning.trials[column] > 0]
@@ -131,7 +131,7 @@ def _evolution(tuning: Tuning, axes: list[Axis]) -> Figure:
     weights.plot(starts, rows, "o", color="white", mec=style.INK, label="Start")
     weights.plot(ends, rows, "o", color=style.WIN, label="Leader")
     named = slice(None, None, math.ceil(len(axes) / _MOST_ROWS))
-    weights.set_yticks(rows[named], [style.wrapped(name) for name in names[named]])
+    weights.set_yticks(rows[named], [style.label(name) for name in names[named]])
     weights.set_xticks([0, 1], ["Low", "High"])
     weights.set(xlim=(-0.05, 1.05), ylim=(len(axes) - 0.5, -0.5), xlabel="Place in its range")
     figure.legend(loc="outside lower center", ncols=5)

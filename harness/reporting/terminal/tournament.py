@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from harness.inputs.values import printable
+from harness.reporting.direction import fenced
 from harness.reporting.terminal.drawing import plain_table
 from harness.stats import wording
 from harness.tournament.results.comparison import Comparison
@@ -18,8 +19,8 @@ from harness.tournament.storage.logs import FOLDER as LOGS
 
 _CROSS_COLUMN_WIDTH = 7
 _LONGEST_NAME = 30
-_LONGEST_MESSAGE = 300
-_MOST_MESSAGE_LINES = 3
+_LONGEST_LINE = 600
+_MOST_MESSAGE_LINES = 10
 
 
 def render_results(results: Results) -> Group:
@@ -39,23 +40,37 @@ def render_results(results: Results) -> Group:
 def _faults(results: Results) -> Iterator[RenderableType]:
     faults = results.faults[~results.faults.strategy.isin(list(results.manifest.withdrawn))]
     if len(faults):
-        table = plain_table(
-            "Strategy", "Board", "Fault", "First case", "Games lost", text_columns=4
-        )
+        yield from (Text(), Text("Forfeits", "bold underline"))
         for it in faults.to_dict("records"):
-            texts = (it["strategy"], it["board"], it["kind"], it["message"])
-            table.add_row(*(Text(_short(text)) for text in texts), f"{it['games']:,}")
-        yield from (Text(), Text("Forfeits", "bold underline"), table)
+            lost = f"{it['games']:,} game{'s' * (it['games'] != 1)} lost"
+            case = f" on {it['board']}: {it['kind']}, {lost}. The first case:"
+            yield from (_name(it["strategy"], "bold") + Text(case), _message(it["message"]))
     if results.withdrawn:
-        table = plain_table("Strategy", "Why none of its games count", text_columns=2)
+        yield from (Text(), Text("Withdrawn", "bold underline"))
         for each in results.withdrawn:
-            table.add_row(Text(each["strategy"]), Text(_short(each["reason"])))
-        yield from (Text(), Text("Withdrawn", "bold underline"), table)
+            yield _name(each["strategy"], "bold") + Text(": none of its games count.")
+            yield _message(each["reason"])
 
 
-def _short(message: str) -> str:
-    text = printable("\n".join(map(str.strip, message.splitlines()[:_MOST_MESSAGE_LINES])))
-    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:_LONGEST_MESSAGE]}…"
+def _name(name: str, style: str = "") -> Text:
+    return Text(fenced(name, [name]), style)
+
+
+def _message(message: str) -> Text:
+    """Only the middle of a huge message is left out: its end has the file, the line and advice."""
+    lines = _ends(printable(message.replace("\r\n", "\n")).split("\n"), _MOST_MESSAGE_LINES)
+    return Text("\n".join(f"  {_short(line.strip())}" for line in lines))
+
+
+def _ends(lines: list[str], most: int) -> list[str]:
+    return lines if len(lines) <= most else [*lines[: most // 2], "…", *lines[-most // 2 :]]
+
+
+def _short(line: str) -> str:
+    if len(line) <= _LONGEST_LINE:
+        return line
+    start, end = line[: _LONGEST_LINE // 2], line[-_LONGEST_LINE // 2 :]
+    return f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
 
 
 def _board(leaderboard: Leaderboard) -> Iterator[RenderableType]:
@@ -70,9 +85,9 @@ def _board(leaderboard: Leaderboard) -> Iterator[RenderableType]:
         table = plain_table("Self-play", "Games", "X wins", "Draws", "O wins")
         for name, totals in own:
             counts = (totals.played, *totals.results(name)[::-1])
-            table.add_row(Text(name), *(f"{count:,}" for count in counts))
+            table.add_row(_name(name), *(f"{count:,}" for count in counts))
         yield from (table, Text())
-    yield from map(Text, findings(leaderboard))
+    yield from (Text(fenced(each, leaderboard.plan.names)) for each in findings(leaderboard))
 
 
 def _standings(leaderboard: Leaderboard) -> Table:
@@ -85,7 +100,7 @@ def _standings(leaderboard: Leaderboard) -> Table:
     for rank, each in enumerate(leaderboard.standings, start=1):
         table.add_row(
             str(rank),
-            Text(each.name, "bold" if rank == 1 else ""),
+            _name(each.name, "bold" if rank == 1 else ""),
             *(f"{count:,}" for count in each.counts),
             wording.percent(each.counts.score),
             Text(wording.interval(each.low, each.high)),
@@ -110,7 +125,7 @@ def _cross_tables(leaderboard: Leaderboard) -> Iterator[RenderableType]:
         table.columns[1].max_width = _LONGEST_NAME
         for rank, name in enumerate(names, start=1):
             cells = (_cell(leaderboard.between(name, names[other - 1])) for other in ranks)
-            table.add_row(str(rank), Text(name), *cells)
+            table.add_row(str(rank), _name(name), *cells)
         yield from (table, Text())
 
 

@@ -32,14 +32,12 @@ _REVERSALS_NAMED = 3
 
 def answer(findings: pd.DataFrame, series: pd.DataFrame) -> list[str]:
     """A sentence on random tie-breaks and one on random moves, then the details."""
+    how = "with random tie-breaks, compared with fixed ones"  # all that a version-1 study has
+    if "over_ties" in findings:
+        findings, how = step_by_step(findings), "compared with random tie-breaks alone"
     ties, moves = (
         findings[(findings.variant == RANDOM_TIES) == wanted] for wanted in (True, False)
     )
-    how = "on top of that"
-    if "over_ties" in findings:
-        moves = moves.assign(**{name: moves[column] for name, column in OVER_TIES.items()})
-    else:  # a version-1 study
-        how = "with random tie-breaks, compared with fixed ones"
     sentences = [
         "Random tie-breaks (letting chance pick among equally good moves, in place of a fixed "
         f"order) {_against_whom(ties)}.",
@@ -55,6 +53,14 @@ def answer(findings: pd.DataFrame, series: pd.DataFrame) -> list[str]:
         ]
         sentences.append(" ".join(details))
     return sentences + list(_reversals(series))[:_REVERSALS_NAMED]
+
+
+def step_by_step(findings: pd.DataFrame) -> pd.DataFrame:
+    """Random ties measured from fixed ties, and each epsilon from random ties."""
+    is_ties = findings.variant == RANDOM_TIES
+    return findings.assign(
+        **{name: findings[name].where(is_ties, findings[over]) for name, over in OVER_TIES.items()}
+    )
 
 
 def _by_kind(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
