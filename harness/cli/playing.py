@@ -1,4 +1,4 @@
-"""mnk play and serve"""
+"""mnk play, serve and engine"""
 
 import secrets
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from harness.cli import common
-from harness.errors import Faults, InputError, warn
+from harness.errors import Faults, InputError, about, warn
 from harness.inputs.values import Range, read_name, read_whole
 
 commands = typer.Typer()
@@ -79,3 +79,22 @@ def serve(
         warn(failure)
     strategies = loaded.strategies if loaded else {}
     server.serve(Roster(strategies, memory), number, max_side)
+
+
+@commands.command(epilog='Example: printf "START 15\\nBEGIN\\n" | mnk engine ultimate')
+def engine(
+    strategy: Annotated[str, typer.Argument(metavar="SPEC", help="The strategy that plays.")],
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="Fixes all chance. Otherwise games vary.")
+    ] = None,
+) -> None:
+    """Be a Gomocup engine on standard input and output."""
+    from harness.entrants.spec import Spec
+    from harness.interactive.engine import Engine
+    from harness.interactive.pipes import private_pipes
+
+    with about("--seed"):
+        number = secrets.randbits(63) if seed is None else read_whole(seed)
+    with private_pipes() as pipes:  # first, since a user's file may print as it loads
+        for answer in Engine(Spec.parse(strategy), number).answers(pipes.lines()):
+            pipes.send(answer)
