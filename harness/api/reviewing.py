@@ -30,8 +30,8 @@ def replay(
     """
     run = stored_run(out)
     plan = run.manifest.plan
-    on = _read_board(run, board or (plan.boards[0] if len(plan.boards) == 1 else "3x3"))
-    x, o = (_read_name(name, run) for name in (x, o))
+    on = read_run_board(run, board or (plan.boards[0] if len(plan.boards) == 1 else "3x3"))
+    x, o = (read_entry_name(name, run) for name in (x, o))
     if (x, o) not in plan.meetings and (o, x) not in plan.meetings:
         raise InputError(f"{x} and {o} didn't meet in this run")
     with about("--game"):
@@ -56,8 +56,8 @@ def review(
     run, plan = loaded.run, loaded.manifest.plan
     if not any(a != b for a, b in plan.meetings):
         raise InputError("this run has no games between different strategies to review")
-    names = read_list(strategies or plan.names, _read_name, run)
-    boards = plan.boards if board is None else [_read_board(run, board)]
+    names = read_list(strategies or plan.names, read_entry_name, run)
+    boards = plan.boards if board is None else [read_run_board(run, board)]
     with about("--games"):
         most = None if games is None else read_whole(games, Range(low=1))
     reviews = review_run(run, list(dict.fromkeys(names)), boards, most, read_jobs(jobs), progress)
@@ -74,14 +74,14 @@ def stored_run(source: "PathLike | Results") -> StoredRun:
     return source.run
 
 
-def _read_board(run: StoredRun, value: object) -> Board:
+def read_run_board(run: StoredRun, value: object) -> Board:
     board, boards = Board.parse(value), run.manifest.plan.boards
     if board not in boards:
         raise InputError(f"this run has no {board}; choose from {', '.join(map(str, boards))}")
     return board
 
 
-def _read_name(value: object, run: StoredRun) -> str:
+def read_entry_name(value: object, run: StoredRun) -> str:
     name = read_own_name(value, run.manifest.full_plan.names)
     if name in run.manifest.withdrawn:
         raise InputError(f"{name!r} is withdrawn, so none of its games were kept")

@@ -1,4 +1,4 @@
-"""mnk run, report, replay and review"""
+"""mnk run, report, replay, review and export"""
 
 from pathlib import Path
 from typing import Annotated
@@ -76,4 +76,32 @@ def review(
         "replay:render_reviews",
         as_json,
         out=out,
+    )
+
+
+@commands.command(epilog="Example: mnk export results/gomoku --format sgf --out games.sgf")
+def export(
+    results: ResultsFolder,
+    format: Annotated[str, typer.Option(metavar="sgf|psq", help="The files' format.")],
+    out: Annotated[Path, typer.Option(metavar="PATH", help="A file for SGF, a folder for PSQ.")],
+    board: Annotated[str | None, typer.Option(metavar="B", help="Only this board.")] = None,
+    x: Annotated[
+        str | None, typer.Option("--x", metavar="NAME", help="Only where it moved first.")
+    ] = None,
+    o: Annotated[
+        str | None, typer.Option("--o", metavar="NAME", help="Only where it moved second.")
+    ] = None,
+    games: Annotated[
+        str | None, typer.Option(metavar="N", help="Only the first N for each board, X and O.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an earlier export.")] = False,
+    as_json: common.AsJson = False,
+) -> None:
+    """Write a run's games for Gomoku programs to read."""
+    common.answer(
+        lambda: harness.export(
+            results, format=format, out=out, board=board, x=x, o=o, games=games, force=force
+        ),
+        "replay:render_export",
+        as_json,
     )

@@ -1,4 +1,4 @@
-"""A stored game in the terminal, and a review's summary."""
+"""A stored game in the terminal, and the summaries of a review and an export."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from harness.analysis.review import KINDS, Loss, Review
 from harness.errors import InputError
 from harness.game import MARKS, Board, Position
 from harness.inputs.values import listing
+from harness.reporting.game_records import Export
 from harness.reporting.terminal.drawing import (
     MARK_STYLES,
     describe_choice,
@@ -112,3 +113,8 @@ def render_reviews(reviews: Sequence[Review], out: Path) -> Group:
             table.add_row(Text(each.strategy), *(f"{count:,}" for count in counts), commonest)
         parts += [Text(f"\n{board}", "bold underline"), table]
     return Group(*parts, Text(f"\nEach strategy has a page; open {out / 'review' / 'index.html'}"))
+
+
+def render_export(export: Export) -> Text:
+    games = "1 game" if export.games == 1 else f"{export.games:,} games"
+    return Text(f"Wrote {games} to {export.out}.")
