@@ -12,7 +12,7 @@ import harness
 pytestmark = pytest.mark.filterwarnings("ignore:other programs will take")
 
 LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEF"
-NAMES = ["a]b\\", "../up/C:\\d", "五目並べ" * 15, "五目並べ" * 14 + "x", "Zoë", "zoë", "1,2,3"]
+NAMES = ["a]b\\", "../up/C:\\d", "五目並べ" * 15, "五目並べ" * 14 + "x", "Zoë", "zoë", "2ply"]
 
 
 def play(strategies, boards, games=4, **more):
@@ -81,7 +81,7 @@ def test_psq_gives_each_game_a_file_in_the_folder(tmp_path):
         assert (path.parent.name, header, last) == ("psq", "Piskvorky 7x5, 11:11, 0", "-1")
         places = [map(int, stone.split(",")) for stone in stones]
         read.append((x, o, tuple((row - 1) * 7 + column for column, row, _ in places)))
-    written = {name: name for name in NAMES} | {"1,2,3": "_1,2,3"}
+    written = {name: name for name in NAMES} | {"2ply": "_2ply"}
     games = games_of(results).items()
     assert sorted(read) == sorted((written[x], written[o], it[1]) for (_, x, o, _), it in games)
 

@@ -137,8 +137,8 @@ def _sgf_text(text: str) -> str:
 def _psq_text(record: Record) -> str:
     header = f"Piskvorky {record.board.width}x{record.board.height}, 11:11, 0"
     moves = [f"{column + 1},{row + 1},0" for column, row in record.moves]
-    # Nothing marks the end of the moves, so a name must not read as one, nor as the closing -1.
-    names = [re.sub(r"^(?=\s*[-+]?\d+\s*(,|$))", "_", _one_line(it)) for it in (record.x, record.o)]
+    # Nothing marks the end of the moves, so Piskvork takes a name's leading number for a column.
+    names = [re.sub(r"^(?=\s*[-+0-9])", "_", _one_line(it)) for it in (record.x, record.o)]
     return "\n".join([header, *moves, *names, "-1", ""])
 
 
