@@ -7,6 +7,7 @@ from harness.entrants.spec import Spec
 from harness.errors import InputError, about, warn
 from harness.files import PathLike
 from harness.game import Position
+from harness.game.cells import CellLike, read_cell
 from harness.game.notation import PositionLike
 from harness.game.streams import stream
 from harness.inputs.values import Whole, read_whole
@@ -22,7 +23,7 @@ def score(
     board: object = None,
     seed: Whole = 0,
     plot: PathLike | None = None,
-    explain: Whole | None = None,
+    explain: CellLike | None = None,
 ) -> list[Assessment]:
     """Score every legal move with one strategy or a list of them; `plot` saves a heat map.
 
@@ -33,9 +34,10 @@ def score(
     if not specs:
         raise InputError("name at least one strategy to score the moves with")
     with about("--explain"):
-        cell = None if explain in (None, "best") else read_whole(explain)
-        if cell is not None:
-            position.play(cell)
+        cell = None
+        if explain is not None and str(explain).lower() != "best":
+            cell = read_cell(explain, position.board)
+            position.play(explain)
     key, assessments = stream("score", read_whole(seed)), []
     for spec in [Spec.parse(spec) for spec in specs]:
         with spec.player(position.board) as player:

@@ -1,7 +1,7 @@
 """Any strategy as a function, so that users can build their own from ours."""
 
 from functools import lru_cache
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from harness.entrants.python.turn import Turn
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.game import Batch, Position, streams
+from harness.game.cells import CellLike, read_cell
 from harness.kernels import Array, cellsets
 
 
@@ -29,9 +30,9 @@ class Heuristic:
     def __repr__(self) -> str:
         return f"heuristic({self._spec.plain()})"
 
-    def __call__(self, position: Position, move: SupportsIndex) -> float:
+    def __call__(self, position: Position, move: CellLike) -> float:
         scores = self._scores_of(position)
-        cell = move.__index__()
+        cell = read_cell(move, position.board) if isinstance(move, str) else move.__index__()
         if cell not in scores:
             raise InputError(f"{cell} isn't a legal move in {position}")
         return scores[cell]

@@ -14,6 +14,7 @@ from harness.entrants.python.adapters import advice
 from harness.entrants.python.adapters.adapted import Adapted
 from harness.entrants.python.line_heuristics import MAX_DEPTH
 from harness.errors import InputError
+from harness.game.cells import COORDINATES, TypedCell, read_typed_cell
 from harness.inputs import values
 from harness.inputs.values import Range, Unquoted
 from harness.players.tactics import TACTICS
@@ -63,10 +64,10 @@ def _read_rules(value: Any) -> list[str]:
     return values.read_list(value, values.read_name, TACTICS, "rule")
 
 
-def _read_ties(value: Any) -> str | list[int]:
-    if isinstance(value, str) and not value.isdigit():
+def _read_ties(value: Any) -> str | list[TypedCell]:
+    if isinstance(value, str) and not (value.isdigit() or COORDINATES.fullmatch(value.lower())):
         return values.read_name(value, TIE_WORDS, "way to break ties")
-    cells = values.read_list(value, values.read_whole, Range(low=1))
+    cells = values.read_list(value, read_typed_cell)
     if len(set(cells)) < len(cells):
         raise InputError("a cell is listed twice")
     return cells

@@ -3,13 +3,14 @@
 import operator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 
 from harness.errors import InputError
 from harness.game import notation, rules
 from harness.game.board import Board
+from harness.game.cells import CellLike, read_cell
 from harness.inputs.values import shown
 from harness.kernels import Array
 
@@ -141,23 +142,21 @@ class Position:
         grid.flags.writeable = False
         return grid.reshape(self.board.height, self.board.width)
 
-    def mark_at(self, cell: int) -> str | None:
+    def mark_at(self, cell: CellLike) -> str | None:
         """What a cell holds: "x", "o" or None."""
-        if not 1 <= cell <= self.board.cells:
-            raise InputError(f"{self.board} has cells 1 to {self.board.cells}, not {shown(cell)}")
-        bit = 1 << cell - 1
+        bit = 1 << read_cell(cell, self.board) - 1
         return "x" if self.crosses & bit else "o" if self.noughts & bit else None
 
-    def play(self, move: SupportsIndex) -> "Position":
-        """The position after a move, given as a Move or a cell number."""
-        if not hasattr(move, "__index__"):
-            raise InputError(f"a move is a Move or a cell number, not {shown(move)}")
-        cell = operator.index(move)
+    def play(self, move: CellLike) -> "Position":
+        """The position after a move, given as a Move, a cell number or coordinates such as "h8"."""
+        if not (hasattr(move, "__index__") or isinstance(move, str)):
+            raise InputError(f"a move is a Move, a cell number or coordinates, not {shown(move)}")
+        cell = read_cell(move, self.board)
         if self.winner:
             raise InputError(f"{self.winner.upper()} has already won {self}")
-        self.mark_at(cell)  # refuses a cell that is off the board
         if not rules.legal_cells(self.board, self.crosses | self.noughts) >> cell - 1 & 1:
-            raise InputError(f"cell {cell} is taken in {self}")
+            typed = move.strip() if isinstance(move, str) else cell
+            raise InputError(f"cell {typed} is taken in {self}")
         if self.to_move == "x":
             return Position(self.board, self.crosses | 1 << cell - 1, self.noughts)
         return Position(self.board, self.crosses, self.noughts | 1 << cell - 1)

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from harness.errors import Faults, InputError
 from harness.game import MARKS, Board
+from harness.game.cells import cell_names
 from harness.inputs.values import Range, read_name, read_whole, shown
 from harness.interactive.game import FIRST_MOVERS, Game
 from harness.interactive.opponent import Motive
@@ -94,17 +95,17 @@ class Address:
 def _with_moves(game: Game, text: str) -> Game:
     for number, cell in enumerate(re.split(r"[-, ]", text) if text else [], start=1):
         try:
-            game = game.play(read_whole(cell))
+            game = game.play(cell)
         except InputError as error:
             raise InputError(f"move {number} can't be played: {error}") from None
     return game
 
 
 def _read_motive(text: str, board: Board) -> Motive:
-    word, *cells = text.split("-")
+    word, *cells = text.lower().split("-")
     lines: list[tuple[int, ...]] = [()] if word == "random" else list(board.lines)
     for reason in get_args(Reason):
         for line in lines if reason == word else ():
-            if cells == list(map(str, line)):
+            if cells in (list(map(str, line)), cell_names(line, board)):
                 return Motive(reason, line)
     raise InputError(f"why: {shown(text)} isn't a reason and a line, such as block-1-2-3")

@@ -5,6 +5,7 @@ from functools import cached_property, reduce
 
 from harness.errors import InputError
 from harness.game import MARKS, Board, Position
+from harness.game.cells import CellLike, cell_name, read_cell
 from harness.game.streams import stream
 from harness.players.memory.knowledge import Knowledge
 
@@ -76,11 +77,16 @@ class Game:
         opponent = replace(knowledge.opponent, mark=self.mark)
         return replace(knowledge, position=self.shown, learner=learner, opponent=opponent)
 
-    def play(self, cell: int) -> "Game":
+    def name_of(self, ply: int) -> str:
+        """The cell of a move, as the drawn board names it."""
+        return cell_name(self.moves[ply], self.board)
+
+    def play(self, move: CellLike) -> "Game":
         if self.is_over:
             raise InputError("the game is over")
+        cell = read_cell(move, self.board)
         if self.position.mark_at(cell):
-            raise InputError(f"cell {cell} is taken")
+            raise InputError(f"cell {cell_name(cell, self.board)} is taken")
         after = replace(self, moves=(*self.moves, cell))
         vars(after)["position"] = self.position.play(cell)  # spares replaying the whole game
         return after

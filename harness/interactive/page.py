@@ -5,6 +5,7 @@ from typing import Any
 
 from harness.game import Board
 from harness.game.board import unwinnable_note
+from harness.game.cells import cell_name, column_letters
 from harness.interactive import wording
 from harness.interactive.address import Address
 from harness.interactive.game import Game
@@ -22,6 +23,7 @@ class Square:
     """`label` is what a screen reader says. `heat` runs from 0 to 1."""
 
     cell: int
+    name: str
     mark: str | None
     label: str
     is_playable: bool
@@ -38,7 +40,7 @@ def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
     assessment = opponent.assess(game) if address.scores and not game.is_over else None
     undone, note = game.undone(), unwinnable_note(game.board)
     ended_it = game.is_over and not game.is_computers(len(game.moves) - 1)
-    ending = ended_it and f"You played {game.moves[-1]}."
+    ending = ended_it and f"You played {game.name_of(-1)}."
     whose = "Next" if game.awaits_computer else "In your place"
     return {
         "address": address,
@@ -50,19 +52,20 @@ def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
         "reasoned_reply": wording.describe_reply(game, opponent, address.motive),
         "note": note and wording.sentence(note),
         "rows": _rows(game, assessment),
+        "letters": column_letters(game.board),
         "strokes": _winning_strokes(game),
         "advice": assessment and f"{whose} it {describe_choice(assessment)}.",
         "undo": undone and address.query(game=undone, motive=None),
         "log": [
-            (game.computer_mark, opponent.name, cell)
+            (game.computer_mark, opponent.name, game.name_of(ply))
             if game.is_computers(ply)
-            else (game.mark, "You", cell)
-            for ply, cell in enumerate(game.moves)
+            else (game.mark, "You", game.name_of(ply))
+            for ply in range(len(game.moves))
         ],
         "has_learned": game.is_over and opponent.has_learned(game),
         "knowledge": opponent.knowledge(game),
         "shows_bits": game.board.cells <= _MOST_BITS,
-        "name_pattern": name_pattern,
+        "name_pattern": lambda cells: name_pattern(cells, game.board),
     }
 
 
@@ -81,14 +84,16 @@ def _rows(game: Game, assessment: Assessment | None) -> list[list[Square]]:
     def square(cell: int) -> Square:
         mark, move, is_last = shown.mark_at(cell), scored.get(cell), (cell,) == game.moves[-1:]
         row, column = divmod(cell - 1, board.width)
+        name = cell_name(cell, board)
         facts = [
-            f"Cell {cell}, row {row + 1}, column {column + 1}: {mark.upper() if mark else 'empty'}",
+            f"Cell {name}, row {row + 1}, column {column + 1}: {mark.upper() if mark else 'empty'}",
             "last move" * is_last,
             "winning line" * (cell in winning),
             f"score {move.label}{', best' * move.best}" if move else "",
         ]
         return Square(
             cell=cell,
+            name=name,
             mark=mark,
             label=", ".join(filter(None, facts)),
             is_playable=is_open and not mark,

@@ -10,6 +10,7 @@ from dataclasses import replace
 from rich.text import Text
 
 from harness.errors import InputError
+from harness.game.cells import cell_name, column_letters, read_typed_cell
 from harness.inputs.values import printable, shown
 from harness.interactive import wording
 from harness.interactive.game import Game
@@ -76,16 +77,21 @@ class TerminalPlay:
                 return command()
         if word in ("", "?", "help"):
             raise _Mistake(self._help())
-        if not (word.isascii() and word.isdigit() and len(word) < 10):
-            raise _Mistake(f"{shown(word)} isn't a cell or a command. {self._help()}")
         try:
-            self._game = self._game.play(int(word))
+            cell = int(word) if word == "0" else read_typed_cell(word)
+        except InputError:
+            raise _Mistake(f"{shown(word)} isn't a cell or a command. {self._help()}") from None
+        try:
+            self._game = self._game.play(cell)
         except InputError as error:
             raise _Mistake(wording.sentence(str(error))) from None
         return self._go_on()
 
     def _help(self) -> str:
-        return f"Type a cell's number, or {', '.join(self._commands)} or quit."
+        board = self._game.board
+        middle = cell_name(board.height // 2 * board.width + board.width // 2 + 1, board)
+        cell = f"a cell, such as {middle}" if column_letters(board) else "a cell's number"
+        return f"Type {cell}, or {', '.join(self._commands)} or quit."
 
     def _go_on(self) -> None:
         """Let the strategy reply, and show where the game stands."""
@@ -113,7 +119,7 @@ class TerminalPlay:
         earlier = self._game.undone()
         if earlier is None:
             raise _Mistake("You have no move to take back.")
-        cell, self._game = self._game.moves[len(earlier.moves)], earlier
+        cell, self._game = self._game.name_of(len(earlier.moves)), earlier
         self._outcomes.pop(self._number, None)
         self._draw(f"Took back {cell}.")
 

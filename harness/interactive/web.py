@@ -9,7 +9,7 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from harness.errors import InputError, RunError
-from harness.inputs.values import printable, read_whole, shown
+from harness.inputs.values import printable, shown
 from harness.interactive.address import MAX_K, MIN_SIDE, Address
 from harness.interactive.opponent import Opponent
 from harness.interactive.page import describe_page
@@ -80,8 +80,7 @@ def create_app(roster: Roster, max_side: int) -> Flask:
     def make_move() -> Any:
         address = requested()
         if not address.game.awaits_computer:
-            cell = read_whole(request.form.get("cell"))
-            address = replace(address, game=address.game.play(cell))
+            address = replace(address, game=address.game.play(request.form.get("cell", "")))
         elif "cell" in request.form:
             raise InputError("it is the computer's move")
         return go_on(address)

@@ -24,7 +24,9 @@ def describe_reply(game: Game, opponent: Opponent, motive: Motive | None) -> str
     plies = [ply for ply in range(len(game.moves)) if game.is_computers(ply)]
     if not plies:
         return None
-    played = f"{opponent.name} played {game.moves[plies[-1]]}"
+    played = f"{opponent.name} played {game.name_of(plies[-1])}"
     if rule := opponent.rule_at(game.before(plies[-1])):
         return f"{played}, by the rule {rule}."
-    return f"{played} {describe_reason(motive.reason, motive.pattern)}." if motive else f"{played}."
+    if motive:
+        return f"{played} {describe_reason(motive.reason, motive.pattern, game.board)}."
+    return f"{played}."

@@ -8,6 +8,7 @@ import numpy as np
 
 from harness.errors import InputError, RunError, warn
 from harness.game import Batch, Board, Games, streams
+from harness.game.cells import TypedCell, read_cell
 from harness.kernels import Array
 from harness.kernels.clock import working_seconds
 from harness.players import choice, tactics
@@ -31,7 +32,7 @@ class SharedOptions:
     epsilon: float
     rules: list[str]
     temperature: float
-    ties: str | list[int]
+    ties: str | list[TypedCell]
     memory: MemoryFile | None
     learn: bool
 
@@ -215,12 +216,18 @@ class Player(AbstractContextManager["Player"]):
                 raise InputError(f"{file.name}: the memory is damaged: {error}") from None
 
 
-def _tie_order(ties: str | list[int], board: Board) -> Array | None:
+def _tie_order(ties: str | list[TypedCell], board: Board) -> Array | None:
     """(cells,) in order of preference, or None where chance or the memory decides."""
     cells = np.arange(board.cells, dtype=np.uint16)
     if isinstance(ties, str):
         return {"first": cells, "last": cells[::-1].copy()}.get(ties)
-    if ties and max(ties) > board.cells:
-        raise InputError(f"`ties` names cell {max(ties)}, but {board} has {board.cells} cells")
-    listed = np.array(ties, np.uint16) - np.uint16(1)
+    named: dict[int, TypedCell] = {}
+    for typed in ties:
+        try:
+            cell = read_cell(typed, board)
+        except InputError as error:
+            raise InputError(f"`ties` names cell {typed}, but {error}") from None
+        if named.setdefault(cell, typed) != typed:
+            raise InputError(f"`ties` names one cell of {board} twice: {named[cell]} and {typed}")
+    listed = np.array(list(named), np.uint16) - np.uint16(1)
     return np.concatenate([listed, np.setdiff1d(cells, listed)])

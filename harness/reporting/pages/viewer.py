@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from harness.game import Board, Position
+from harness.game.cells import cell_name
 
 
 def cell_labels(board: Board) -> dict[int, str]:
     """What the viewer, and the sentences around it, call each cell."""
-    return {cell: str(cell) for cell in range(1, board.cells + 1)}
+    return {cell: cell_name(cell, board) for cell in range(1, board.cells + 1)}
 
 
 def viewer_game(

@@ -11,6 +11,7 @@ from matplotlib.patches import Rectangle
 
 from harness.errors import InputError, warn
 from harness.files import write_atomically
+from harness.game.cells import cell_name, column_letters
 from harness.players.assessment import Assessment
 from harness.reporting.plots import style
 
@@ -56,11 +57,18 @@ def _draw(axes: Axes, assessment: Assessment) -> None:
         size = 9 if move else 20
         axes.text(col + 0.5, row + 0.53, text, ha="center", va="center", color=ink, size=size)
         if move:
-            axes.text(col + 0.1, row + 0.1, str(cell), va="top", color=ink, size=6)
+            axes.text(col + 0.1, row + 0.1, cell_name(cell, board), va="top", color=ink, size=6)
         if move and move.best:
             corner = np.array([col, row]) + 0.04
             axes.add_patch(Rectangle(tuple(corner), 0.92, 0.92, fill=False, ec=style.LOSS, lw=2.5))
     rule = f"\nrule: {style.legible(assessment.rule)}" if assessment.rule else ""
     axes.set_title(style.label(assessment.strategy) + rule)
     axes.set(xlim=(-0.02, board.width + 0.02), ylim=(board.height + 0.02, -0.02), aspect="equal")
-    axes.set_axis_off()
+    if letters := column_letters(board):
+        axes.set_xticks(np.arange(board.width) + 0.5, list(letters))
+        axes.set_yticks(np.arange(board.height) + 0.5, map(str, range(1, board.height + 1)))
+        axes.tick_params(length=0, labeltop=True, labelbottom=False)
+        axes.spines[:].set_visible(False)
+        axes.grid(False)
+    else:
+        axes.set_axis_off()

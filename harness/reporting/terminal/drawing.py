@@ -10,7 +10,8 @@ from rich.measure import Measurement
 from rich.table import Table
 from rich.text import Text
 
-from harness.game import Position
+from harness.game import Board, Position
+from harness.game.cells import cell_name, cell_names, column_letters
 from harness.inputs.values import either, printable
 from harness.players.assessment import Assessment, format_score
 
@@ -57,7 +58,7 @@ def draw_board(
     labels: Mapping[int, Text] | None = None,
     highlighted: Collection[int] = (),
 ) -> Text:
-    """The board in a frame. Free cells show their labels, by default their numbers.
+    """The board in a frame. Free cells show their labels, by default their names.
 
     A highlighted mark stands in brackets, so that it shows without colour too.
     """
@@ -68,7 +69,8 @@ def draw_board(
             sign = f"[{mark.upper()}]" if cell in highlighted else mark.upper()
             cells.append(Text(sign, MARK_STYLES[mark]))
         else:
-            cells.append(Text(str(cell), "dim") if labels is None else labels.get(cell, Text("")))
+            name = Text(cell_name(cell, board), "dim")
+            cells.append(name if labels is None else labels.get(cell, Text("")))
     width = max(3, *(len(cell) + (0 if labels is None else 2) for cell in cells))
 
     def rule(left: str, between: str, right: str) -> Text:
@@ -81,7 +83,26 @@ def draw_board(
             room = width - len(text)
             row += Text.assemble(" " * (room - room // 2), text, " " * (room // 2), bar)
         lines += [row, rule(*"├┼┤")]
-    drawing = Text("\n").join([*lines[:-1], rule(*"└┴┘")])
+    lines[-1] = rule(*"└┴┘")
+    return with_coordinates(lines, board, range(1, len(lines), 2), width + 1, 1 + width // 2)
+
+
+def with_coordinates(
+    lines: Sequence[Text], board: Board, rows: Sequence[int], step: int, first: int
+) -> Text:
+    """A drawing's lines, with the columns' letters and the rows' numbers if the board has those.
+
+    `rows` are the lines that hold cells. The columns are `step` apart, from `first` on.
+    """
+    if letters := column_letters(board):
+        numbers = {line: str(number) for number, line in enumerate(rows, start=1)}
+        room = len(str(board.height))
+        heading = " " * (room + 1 + first) + (" " * (step - 1)).join(letters)
+        lines = [Text(heading)] + [
+            Text.assemble(f"{numbers.get(index, ''):>{room}} ", line)
+            for index, line in enumerate(lines)
+        ]
+    drawing = Text("\n").join(lines)
     drawing.no_wrap, drawing.overflow = True, "ignore"
     return drawing
 
@@ -98,7 +119,7 @@ def draw_scores(assessment: Assessment, highlighted: Collection[int] = ()) -> Te
 def describe_choice(assessment: Assessment) -> str:
     """Such as "plays 3 or 7, by the rule block"."""
     best = [move for move in assessment.moves if move.best]
-    cells = [move.cell for move in best]
+    cells = cell_names((move.cell for move in best), assessment.position.board)
     choice = f"any of the {len(cells)} starred cells" if len(cells) > 6 else either(cells)
     share = sum(move.probability for move in best)
     how_often = "" if share > 1 - 1e-9 else f" ({share:.0%} of the time)"
@@ -129,7 +150,9 @@ def render_scores(assessments: Sequence[Assessment]) -> Group:
         [Text(printable(each.strategy), "bold"), draw_scores(each), Text(describe_choice(each))]
         for each in assessments
     ]
-    notes = "* marks the moves that it would play. Cells count from 1 in reading order."
+    notes = "* marks the moves that it would play."
+    if not column_letters(position.board):
+        notes += " Cells count from 1 in reading order."
     if any(each.sampled for each in assessments):
         notes += " Scores that involve chance are one sample; --seed draws another."
     explanations = [part for each in assessments for part in _explanation(each)]
@@ -139,9 +162,9 @@ def render_scores(assessments: Sequence[Assessment]) -> Group:
 def _explanation(assessment: Assessment) -> list[RenderableType]:
     if not (explanation := assessment.explanation):
         return []
-    cell, *later = explanation.moves
-    label = next(move.label for move in assessment.moves if move.cell == cell)
-    line = f", after the best play that it sees: {', '.join(map(str, later))}" * bool(later)
+    cell, *later = cell_names(explanation.moves, assessment.position.board)
+    label = next(move.label for move in assessment.moves if move.cell == explanation.moves[0])
+    line = f", after the best play that it sees: {', '.join(later)}" * bool(later)
     heading = Text(printable(f"\n{assessment.strategy} scores {cell} as {label}{line}"), "bold")
     table = plain_table("Whose", "What", "Count", "Adds", text_columns=2)
     for term in explanation.terms:

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from harness.analysis.auditing import Audit, Blunder, LosingMove, positions_of
 from harness.analysis.odds import Odds
+from harness.game.cells import cell_name, cell_names
 from harness.inputs.values import either, printable
 from harness.reporting.terminal.drawing import (
     describe_choice,
@@ -27,15 +28,16 @@ def render_solution(solution: Solution) -> Group:
     if position.result:
         drawing = draw_board(position, {}, position.winning_cells)
         return Group(Text(f"{subject} is over: {result}\n"), drawing)
-    mover = position.to_move.upper()
+    mover, board = position.to_move.upper(), position.board
     if solution.value not in ("draw", position.to_move):
         advice = f"Every move loses for {mover}."
     else:
         every = len(solution.best) == len(position.legal_moves)
         verb = "draws" if solution.value == "draw" else "wins"
-        advice = f"{mover} {verb} with {'any move' if every else either(solution.best)}."
-    labels = {move.cell: Text(str(move.cell), "dim") for move in position.legal_moves}
-    labels |= {cell: Text(f"{cell}*", "bold green") for cell in solution.best}
+        best = "any move" if every else either(cell_names(solution.best, board))
+        advice = f"{mover} {verb} with {best}."
+    labels = {move.cell: Text(cell_name(move.cell, board), "dim") for move in position.legal_moves}
+    labels |= {cell: Text(f"{cell_name(cell, board)}*", "bold green") for cell in solution.best}
     return Group(
         Text(f"{subject}, {mover} to move: {result} under perfect play\n", "bold"),
         draw_board(position, labels),
@@ -81,7 +83,7 @@ def render_audit(audit: Audit) -> Group:
         how_often = f"{_percent(chance)} of the time"
         parts += [
             Text(f"\nAs {mark} the best possible opponent beats it {how_often}.", "bold"),
-            Text(f"A shortest lost game: {', '.join(map(str, game))}\n"),
+            Text(f"A shortest lost game: {', '.join(cell_names(game, audit.board))}\n"),
             _draw_game(audit, game, move),
             _explain(move)
             if move
@@ -99,8 +101,8 @@ def _list(blunders: Sequence[Blunder]) -> Table:
             str(each.position),
             each.position.to_move.upper(),
             "draw" if each.value == "draw" else "win",
-            either(each.right),
-            either(each.wrong),
+            either(cell_names(each.right, each.position.board)),
+            either(cell_names(each.wrong, each.position.board)),
             _percent(each.probability),
         )
     return table
@@ -110,7 +112,8 @@ def _draw_game(audit: Audit, game: Sequence[int], losing: LosingMove | None) -> 
     blocks = []
     positions = positions_of(audit.board, tuple(game))
     for number, cell in enumerate(game, start=1):
-        caption = Text(f"{number}. {positions[number - 1].to_move.upper()} plays {cell}")
+        mover = positions[number - 1].to_move.upper()
+        caption = Text(f"{number}. {mover} plays {cell_name(cell, audit.board)}")
         if losing and number == losing.number:
             caption = Text(f"{caption}??", "bold red")
         after = positions[number]
@@ -120,10 +123,11 @@ def _draw_game(audit: Audit, game: Sequence[int], losing: LosingMove | None) -> 
 
 def _explain(move: LosingMove) -> Group:
     verb = "drawn" if move.blunder.value == "draw" else "won"
+    cell, *right = cell_names((move.cell, *move.blunder.right), move.blunder.position.board)
     return Group(
         Text(
-            f"The losing move is move {move.number}, at cell {move.cell}. "
-            f"Cell {either(move.blunder.right)} would have {verb}. Its scores there:"
+            f"The losing move is move {move.number}, at cell {cell}. "
+            f"Cell {either(right)} would have {verb}. Its scores there:"
         ),
         draw_scores(move.scores),
         Text(f"It {describe_choice(move.scores)}."),

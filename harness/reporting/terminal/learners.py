@@ -6,6 +6,7 @@ from rich.console import Group
 from rich.text import Text
 
 from harness.game import Board
+from harness.game.cells import cell_name, cell_names
 from harness.inputs.values import printable
 from harness.players.memory.knowledge import Column, Knowledge, Pattern, Reason
 from harness.reporting.terminal.drawing import draw_board, plain_table, side_by_side
@@ -23,13 +24,13 @@ _REASONS: dict[Reason, str] = {
 }
 
 
-def describe_reason(reason: Reason, cells: Sequence[int]) -> str:
+def describe_reason(reason: Reason, cells: Sequence[int], board: Board) -> str:
     """The words that follow "It plays 3"."""
-    return _REASONS[reason].format(name_pattern(cells))
+    return _REASONS[reason].format(name_pattern(cells, board))
 
 
-def name_pattern(cells: Sequence[int]) -> str:
-    return "-".join(map(str, cells))
+def name_pattern(cells: Sequence[int], board: Board) -> str:
+    return "-".join(cell_names(cells, board))
 
 
 def render_training(training: Training) -> Group:
@@ -56,8 +57,9 @@ def render_knowledge(knowledge: Knowledge) -> Group:
     ]
     verdict = []
     if choice:
-        reason = describe_reason(choice.reason, chosen.cells if chosen else ())
-        verdict = [Text(f"It plays {choice.cell} {reason}." if chosen else f"It plays {reason}.")]
+        reason = describe_reason(choice.reason, chosen.cells if chosen else (), position.board)
+        cell = f"{cell_name(choice.cell, position.board)} " if chosen else ""
+        verdict = [Text(f"It plays {cell}{reason}.")]
     return Group(*parts, Text(), side_by_side(columns), *verdict, Text(_PATTERN_KEY, "dim"))
 
 

@@ -12,6 +12,7 @@ from harness.analysis.losing_moves import is_exact
 from harness.analysis.review import KINDS, Loss, Review
 from harness.errors import InputError
 from harness.game import MARKS, Board, Position
+from harness.game.cells import cell_name, cell_names
 from harness.inputs.values import listing
 from harness.reporting.game_records import Export
 from harness.reporting.terminal.drawing import (
@@ -20,6 +21,7 @@ from harness.reporting.terminal.drawing import (
     draw_board,
     draw_scores,
     plain_table,
+    with_coordinates,
 )
 from harness.tournament.replay import Replay
 
@@ -57,7 +59,9 @@ def render_replay(replay: Replay, move: int | None = None) -> Group:
 
 def _move_line(replay: Replay, number: int) -> Text:
     cell, view = replay.moves[number - 1], replay.assessments[number - 1]
-    played = f"{number:>3}. {MARKS[(number - 1) % 2].upper()} plays {cell:<5}"
+    played = (
+        f"{number:>3}. {MARKS[(number - 1) % 2].upper()} plays {cell_name(cell, replay.board):<5}"
+    )
     notes = ["opening"] * (number <= replay.opening_plies)
     if view:
         notes.append(f"score {next(each.label for each in view.moves if each.cell == cell)}")
@@ -87,15 +91,14 @@ def _numbered_board(replay: Replay, final: Position) -> Text:
         sign += "?" * bool(replay.loss and replay.loss.ply == number)
         cells[cell - 1] = Text(sign.center(room), MARK_STYLES[mark])
     starts = range(0, board.cells, board.width)
-    drawing = Text("\n").join(Text().join(cells[start : start + board.width]) for start in starts)
-    drawing.no_wrap, drawing.overflow = True, "ignore"
-    return drawing
+    lines = [Text().join(cells[start : start + board.width]) for start in starts]
+    return with_coordinates(lines, board, range(board.height), room, (room - 1) // 2)
 
 
 def _describe(loss: Loss, board: Board) -> str:
     if loss.ply is None:
         return "No move was to blame: the game was provably lost before the loser's first."
-    cells = listing(loss.better, _MOST_CELLS_NAMED, "or")
+    cells = listing(cell_names(loss.better, board), _MOST_CELLS_NAMED, "or")
     better = f"{cells} would have held" if is_exact(board) else f"No loss was found after {cells}"
     return f"After move {loss.ply} the opponent's win is proven. {better}."
 

@@ -1,0 +1,62 @@
+"""A cell as people type and read it: its number, or coordinates such as `h8`."""
+
+import operator
+import re
+import unicodedata
+from collections.abc import Iterable
+from string import ascii_lowercase
+from typing import Any, SupportsIndex
+
+from harness.errors import InputError
+from harness.game.board import Board
+from harness.inputs.values import Range, read_whole, shown
+
+CellLike = SupportsIndex | str
+TypedCell = int | str  # a number, or coordinates in lower case, which need a board
+
+COORDINATES = re.compile(r"([a-z])([0-9]{1,4})")
+_WIDEST_NUMBERED = 4
+
+
+def read_cell(value: Any, board: Board) -> int:
+    """The number, from 1, of a cell of the board."""
+    cell = operator.index(value) if hasattr(value, "__index__") else read_typed_cell(value)
+    if isinstance(cell, int):
+        if not 1 <= cell <= board.cells:
+            raise InputError(f"{board} has cells 1 to {board.cells}, not {shown(cell)}")
+        return cell
+    row, col = int(cell[1:]) - 1, ascii_lowercase.index(cell[0])
+    if not (0 <= row < board.height and col < board.width):
+        last = ascii_lowercase[: board.width][-1]
+        raise InputError(
+            f"{board} has columns a to {last} and rows 1 to {board.height}, so no cell {cell}"
+        )
+    return row * board.width + col + 1
+
+
+def read_typed_cell(value: object) -> TypedCell:
+    """A cell in one spelling, where the board isn't known yet."""
+    if isinstance(value, str):
+        text = unicodedata.normalize("NFKC", value).strip().lower()
+        if found := COORDINATES.fullmatch(text):
+            return f"{found[1]}{int(found[2])}"
+        if not re.match(r"[+−-]?[0-9]", text):
+            raise InputError(f"a cell is a number or coordinates such as b2, not {shown(value)}")
+    return read_whole(value, Range(low=1))
+
+
+def column_letters(board: Board) -> str:
+    """Those of a board that is drawn with coordinates; none if it is drawn with numbers."""
+    is_lettered = _WIDEST_NUMBERED < board.width <= len(ascii_lowercase)
+    return ascii_lowercase[: board.width] if is_lettered else ""
+
+
+def cell_name(cell: int, board: Board) -> str:
+    """What a drawing of the board, and the text beside it, call a cell."""
+    row, col = divmod(cell - 1, board.width)
+    letters = column_letters(board)
+    return f"{letters[col]}{row + 1}" if letters else str(cell)
+
+
+def cell_names(cells: Iterable[int], board: Board) -> list[str]:
+    return [cell_name(cell, board) for cell in cells]
