@@ -136,7 +136,6 @@ class Walk:
 
         Raises InputError if they exceed the budget.
         """
-        self.openings.check(self.board)
         budget = Budget(self.board, self.max_positions)
         budget.check_forecast(self.openings.starts(self.board)[0], self._policy)
         starts, reached, visited = self.starts(), _Reached(self.board), 0
@@ -199,7 +198,7 @@ class Walk:
 
     def _policy(self, batch: Batch) -> Array:
         if batch.ply < self.openings.random_plies:
-            return any_move(batch)
+            return choice.evenly(batch.legal & self.openings.area(self.board), self.board.cells)
         return self.policies[batch.side](batch)
 
 

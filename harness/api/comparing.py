@@ -5,6 +5,7 @@ from typing import Any
 from harness.entrants.identity import Entrant
 from harness.entrants.spec import Spec
 from harness.errors import Faults, warn
+from harness.files import PathLike
 from harness.game import Board, Openings
 from harness.game.board import unwinnable_note
 from harness.inputs.values import Range, Real, Whole, read_real, read_whole
@@ -25,6 +26,8 @@ def compare(
     *,
     board: object = "3x3",
     random_plies: Whole = 0,
+    radius: Whole | None = None,
+    openings: PathLike | None = None,
     elo0: Real = 0,
     elo1: Real = 10,
     alpha: Real = 0.05,
@@ -38,6 +41,7 @@ def compare(
     """Play pairs of games until they show whether `a` is `elo1` or only `elo0` stronger than `b`.
 
     `alpha` is the chance of deciding H1 when the truth is `elo0`, and `beta` the reverse.
+    `radius` keeps the random plies near the middle, and `openings` is a file of them instead.
     `jobs` and `scheduler` are those of `run`.
     """
     faults, test, on = Faults(), Sprt(), Board.parse(board)
@@ -56,7 +60,7 @@ def compare(
     with faults.at("--seed"):
         seed = read_whole(seed)
     with faults.at():
-        openings = Openings.random(random_plies, on)
+        starts = Openings.of_flags(on, random_plies, radius, openings)
     faults.raise_any()
     one, other = Spec.parse(a), Spec.parse(b)
     first = Entrant(one.name, one)
@@ -69,6 +73,6 @@ def compare(
             notes.append(f"{entrant.name} can't learn here; `mnk run` with `series` lets it")
     for note in filter(None, notes):
         warn(note)
-    match = Match(on, first, second, Conditions(int(seed), openings))
+    match = Match(on, first, second, Conditions(int(seed), starts))
     with MatchRunner(jobs, scheduler) as runner:
         return play_duel(match, runner, test, max_pairs, progress)

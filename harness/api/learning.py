@@ -42,7 +42,7 @@ def train(
     with faults.at("seed"):
         seed = read_whole(seed)
     with faults.at():
-        openings = Openings.random(random_plies, on)
+        openings = Openings.of_flags(on, random_plies)
     faults.raise_any()
     if note := unwinnable_note(on):
         warn(note)

@@ -49,7 +49,8 @@ def exact(
     Raises InputError if either samples or learns, or if their games pass through more than
     `max_positions` positions.
     """
-    on, openings = _read_board(board), Openings.parse({"random_plies": random_plies})
+    on = _read_board(board)
+    openings = Openings.of_flags(on, random_plies)
     budget = _read_budget(max_positions) or MAX_POSITIONS
     with Spec.parse(x).player(on) as first, Spec.parse(o).player(on) as second:
         return exact_odds(first, second, openings, budget, progress)

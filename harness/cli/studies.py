@@ -20,6 +20,12 @@ def compare(
     b: Annotated[str, typer.Argument(metavar="B", help="The one to beat.")],
     board: common.BoardFlag = "3x3",
     random_plies: common.RandomPliesFlag = "0",
+    radius: Annotated[
+        str | None, _number("Keep the random moves within N rows and columns of the middle.")
+    ] = None,
+    openings: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Take the openings from this file, in turn.")
+    ] = None,
     elo0: Annotated[str, _number("H0: A is only this much stronger.")] = "0",
     elo1: Annotated[str, _number("H1: A is this much stronger.")] = "10",
     alpha: Annotated[str, _number("The chance of deciding H1 when H0 holds.")] = "0.05",
@@ -32,7 +38,7 @@ def compare(
 ) -> None:
     """Play until it is known whether A is stronger than B."""
     games: dict[str, Any] = {"board": board, "random_plies": random_plies, "seed": seed}
-    games |= {"jobs": jobs, "scheduler": scheduler}
+    games |= {"radius": radius, "openings": openings, "jobs": jobs, "scheduler": scheduler}
     test: dict[str, Any] = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
     common.answer(
         lambda: harness.compare(a, b, **games, **test, max_games=max_games, progress=True),

@@ -29,10 +29,13 @@ def scores_use_chance(spec: Spec, board: Board) -> bool:
 
 def meet_without_chance(a: Spec, b: Spec, board: Board, openings: Openings) -> bool:
     """True if, from every opening and on either side, each always has exactly one move to play."""
-    if openings.random_plies:
+    if openings.are_random:
         return False
+    starts = dict.fromkeys(openings.starts(board))
+    if openings.random_plies:  # within a radius of 0, so in the middle cell
+        starts = {Position(board).play(board.cells // 2 + 1): None}
     with a.player(board) as one, b.player(board) as other:
-        for start, players in product(openings.starts(board), [(one, other), (other, one)]):
+        for start, players in product(starts, [(one, other), (other, one)]):
             position = start
             while not position.result:
                 mover = players[position.ply % 2]
@@ -50,7 +53,7 @@ def met_without_chance(openings: Openings, series: int, units: int, distinct: in
 
 def units_without_chance(openings: Openings, series: int) -> int:
     """How many different units two strategies without chance can play; 0 for no limit."""
-    if openings.random_plies:
+    if openings.are_random:
         return 0
     # A series may begin anywhere in the list, and with either strategy.
     return max(1, len(set(openings.moves))) if series == 1 else 2 * max(1, len(openings.moves))

@@ -1,83 +1,118 @@
 """The moves that are made for the players before they take over."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from harness.errors import Faults, InputError
+from harness.errors import InputError
+from harness.game import rules
 from harness.game.board import Board
+from harness.game.opening_files import Opening, cell_of, read_opening_file, read_stone, refuse
 from harness.game.position import Position
-from harness.inputs.values import Range, Section, read_list, read_whole
-from harness.kernels import Array
+from harness.inputs.values import Range, Section, read_list, read_whole, shown
+from harness.kernels import Array, cellsets
 
 NO_MOVE = -1
+_KINDS = ("random_plies", "moves", "file")
 
 
 @dataclass(frozen=True)
 class Openings:
-    """Either `random_plies` random moves, or lists of `moves` (cells from 1) taken in turn."""
+    """Either `random_plies` random moves within a `radius`, or lists of `moves` taken in turn.
+
+    The moves stay as they were written, since coordinates and offsets depend on the board. A
+    file's are among them, so that nothing needs the file again.
+    """
 
     random_plies: int = 0
-    moves: tuple[tuple[int, ...], ...] = ()
+    moves: tuple[Opening, ...] = ()
+    radius: int | None = None
 
     @classmethod
-    def parse(cls, value: object) -> "Openings":
-        section = Section(value, ("random_plies", "moves"), "key")
+    def parse(
+        cls, value: object, boards: Sequence[Board] = (), folder: Path | None = None
+    ) -> "Openings":
+        """Refuses openings that don't fit one of the boards, or could end a game on it.
+
+        A `file` is looked for from the `folder`, and without one it is no known key.
+        """
+        if isinstance(value, str | os.PathLike):
+            raise InputError("write `{file: book.txt}`, `{random_plies: 2}` or `{moves: [[5]]}`")
+        section = Section(value, (*_KINDS[: 3 if folder else 2], "radius"), "key")
         plies = section.read("random_plies", 0, read_whole, Range(low=0))
-        moves = section.read("moves", [], read_list, _read_opening)
-        if plies and moves:
-            section.add("give `random_plies` or `moves`, not both")
+        radius = section.read("radius", None, read_whole, Range(low=0))
+        moves = section.read("moves", [], read_list, _read_opening, boards)
+        book = section.read("file", [], _read_book, folder, boards)
+        kinds = [kind for kind, given in zip(_KINDS, (plies, moves, book), strict=True) if given]
+        if len(kinds) > 1:
+            section.add(f"give `{kinds[0]}` or `{kinds[1]}`, not both")
+        for board in boards:
+            with section.at("random_plies"):
+                _check_plies(plies, board)
+            with section.at("radius"):
+                _check_radius(plies, radius, board)
         section.raise_any()
-        return cls(plies, tuple(moves))
+        if radius is not None and not plies:
+            section.add("this only limits random openings, so give `random_plies` too", "radius")
+            section.raise_any()
+        return cls(plies, tuple(moves or book), radius)
 
     @classmethod
-    def random(cls, plies: object, board: Board) -> "Openings":
-        """As `--random-plies` gives them."""
-        openings = cls.parse({"random_plies": plies})
-        openings.check(board)
-        return openings
-
-    def check(self, board: Board) -> None:
-        """Refuse openings that don't fit the board or could end a game on it."""
-        faults = Faults()
-        most = most_random_plies(board)
-        if self.random_plies > most:
-            message = f"{self.random_plies} could end a game on {board}; the most there is {most}"
-            faults.add(message, "random_plies")
-        for index, opening in enumerate(self.moves):
-            with faults.at("moves", index):
-                position = Position(board)
-                for cell in opening:
-                    position = position.play(cell)
-                if position.result:
-                    raise InputError(f"the opening {list(opening)} ends the game on {board}")
-        faults.raise_any()
+    def of_flags(
+        cls, board: Board, random_plies: object, radius: object = None, file: object = None
+    ) -> "Openings":
+        """As `--random-plies`, `--radius` and `--openings` give them."""
+        given = {"random_plies": random_plies, "radius": radius, "file": file}
+        if file is not None and random_plies not in (0, "0"):
+            raise InputError("give --random-plies or --openings, not both")
+        given = {key: it for key, it in given.items() if it is not None or key == "random_plies"}
+        return cls.parse(given, [board], Path())
 
     def plain(self) -> dict[str, Any]:
         """As a config writes it."""
         if self.moves:
             return {"moves": [list(opening) for opening in self.moves]}
-        return {"random_plies": self.random_plies}
+        radius = {} if self.radius is None else {"radius": self.radius}
+        return {"random_plies": self.random_plies} | radius
+
+    @property
+    def are_random(self) -> bool:
+        """A radius of 0 leaves one cell, and so no chance."""
+        return self.random_plies > 0 and self.radius != 0
+
+    def cells(self, board: Board) -> tuple[tuple[int, ...], ...]:
+        """The listed openings, as cells from 1."""
+        return _cells(self, board)
+
+    def count(self, board: Board) -> int:
+        """How many different ones are listed."""
+        return len(set(self.cells(board)))
 
     def starts(self, board: Board) -> list[Position]:
         """Where each listed opening ends; without any, the empty board."""
-        return [reduce(Position.play, cells, Position(board)) for cells in self.moves or [()]]
+        return [Position(board, *_marks(cells)) for cells in self.cells(board) or [()]]
 
     def lengths(self, start: int, games: int) -> Array:
         """(games,) int64: how many moves are made for the players in the games from `start` on."""
-        lengths = (self.listed_cells != NO_MOVE).sum(axis=1) + self.random_plies
+        lengths = self._lengths
         return np.tile(np.roll(lengths, -start), games // len(lengths) + 1)[:games]
 
-    @cached_property
-    def listed_cells(self) -> Array:
+    def listed_cells(self, board: Board) -> Array:
         """(openings, longest) int16: the listed moves as cells from 0, padded with NO_MOVE."""
-        longest = max(map(len, self.moves), default=0)
-        cells = np.full((max(len(self.moves), 1), longest), NO_MOVE, np.int16)
-        for row, opening in enumerate(self.moves):
-            cells[row, : len(opening)] = [cell - 1 for cell in opening]
-        return cells
+        return _listed_cells(self, board)
+
+    def area(self, board: Board) -> Array:
+        """(1, words): the set of the cells on which a random move may fall."""
+        return cellsets.from_masks(_within(self.radius, board).reshape(1, -1))
+
+    @cached_property
+    def _lengths(self) -> Array:
+        return np.array([len(opening) for opening in self.moves] or [self.random_plies], np.int64)
 
 
 def most_random_plies(board: Board) -> int:
@@ -85,7 +120,80 @@ def most_random_plies(board: Board) -> int:
     return min(2 * board.k - 2, board.cells - 1)
 
 
-def _read_opening(value: object) -> tuple[int, ...]:
+@lru_cache(maxsize=128)
+def _cells(openings: Openings, board: Board) -> tuple[tuple[int, ...], ...]:
+    return tuple(tuple(cell_of(stone, board) for stone in each) for each in openings.moves)
+
+
+@lru_cache(maxsize=128)
+def _listed_cells(openings: Openings, board: Board) -> Array:
+    listed = openings.cells(board)
+    cells = np.full((max(len(listed), 1), max(map(len, listed), default=0)), NO_MOVE, np.int16)
+    for row, opening in enumerate(listed):
+        cells[row, : len(opening)] = [cell - 1 for cell in opening]
+    cells.flags.writeable = False
+    return cells
+
+
+def _marks(cells: Sequence[int]) -> list[int]:
+    return [sum(1 << cell - 1 for cell in cells[side::2]) for side in (0, 1)]
+
+
+def _within(radius: int | None, board: Board) -> Array:
+    """(height, width) bool. The middle of an even side lies between two cells."""
+    rows, cols = (
+        abs(np.arange(side) - (side - 1) / 2) <= (side if radius is None else min(radius, side))
+        for side in (board.height, board.width)
+    )
+    return np.outer(rows, cols)
+
+
+def _check_plies(plies: int, board: Board) -> None:
+    if plies > (most := most_random_plies(board)):
+        raise InputError(f"{plies} could end a game on {board}; the most there is {most}")
+
+
+def _check_radius(plies: int, radius: int | None, board: Board) -> None:
+    room = int(_within(radius, board).sum())
+    if room < plies <= board.cells:
+        least = next(it for it in range(board.cells) if _within(it, board).sum() >= plies)
+        raise InputError(
+            f"{radius} leaves {room} of the cells of {board}, too few for `random_plies: {plies}`; "
+            f"the least there is {least}"
+        )
+
+
+def _check_opening(opening: Opening, board: Board) -> None:
+    cells, taken = [cell_of(stone, board) for stone in opening], 0
+    for stone, cell in zip(opening, cells, strict=True):
+        if not rules.legal_cells(board, taken) >> cell - 1 & 1:
+            raise InputError(f"cell {stone} is taken on {board}")
+        taken |= 1 << cell - 1
+    may_win = len(cells) >= 2 * board.k - 1
+    is_won = may_win and any(rules.winning_lines(board, marks) for marks in _marks(cells))
+    if is_won or len(cells) == board.cells:
+        raise InputError(f"the opening {' '.join(map(str, opening))} ends the game on {board}")
+
+
+def _read_opening(value: object, boards: Sequence[Board]) -> Opening:
     if not isinstance(value, list | tuple):
-        raise InputError("each opening is a list of cells, as in `moves: [[5], [1, 5]]`")
-    return tuple(read_list(value, read_whole, Range(low=1)))
+        raise InputError("each opening is a list of cells, as in `moves: [[5], [a1, b2]]`")
+    opening = tuple(read_list(value, read_stone))
+    for board in boards:
+        _check_opening(opening, board)
+    return opening
+
+
+def _read_book(name: object, folder: Path, boards: Sequence[Board]) -> list[Opening]:
+    if not (isinstance(name, str | os.PathLike) and str(name)):
+        raise InputError(f"expected the path of a file, not {shown(name)}")
+    path = folder / os.path.expanduser(name)  # noqa: PTH111 - Path's raises for an unknown user
+    lines, faults = read_opening_file(path, boards), []
+    for line in lines:
+        try:
+            for board in boards:
+                _check_opening(line.opening, board)
+        except InputError as error:
+            faults.append(f"{path}, line {line.number}, read as {line.notation}: {error}")
+    refuse(faults)
+    return [line.opening for line in lines]

@@ -1,6 +1,6 @@
 """Playing two strategies until a sequential test knows whether the first is stronger."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,12 +49,23 @@ def play_duel(
     match: Match, runner: MatchRunner, test: Sprt, max_pairs: int, progress: bool
 ) -> Duel:
     a, b = match.first, match.second
-    repeats = meet_without_chance(a.spec, b.spec, match.board, match.conditions.openings)
+    match = _without_duplicates(match)
+    openings = match.conditions.openings
+    listed = len(openings.moves)
+
+    def lack_chance() -> bool:
+        return meet_without_chance(a.spec, b.spec, match.board, openings)
+
+    repeats, ran_out = listed <= 1 and lack_chance(), False
     max_pairs = 1 if repeats else max_pairs
     by_half_points, played, size = np.zeros(3, np.int64), 0, 1
     with progress_bar(progress and not repeats, None, "games") as bar:
         while test.decision == "undecided" and played < max_pairs:
-            began, pairs = working_seconds(), range(played, max_pairs)[: max(size, runner.size())]
+            # A second pass through the list is new evidence only if somebody uses chance.
+            if played == listed > 1 and (ran_out := lack_chance()):
+                break
+            stop = min(listed, max_pairs) if played < listed else max_pairs
+            began, pairs = working_seconds(), range(played, stop)[: max(size, runner.size())]
             shards = sorted(runner.play([(match, pairs)]), key=lambda done: done[0].pairs.start)
             points = half_points(np.concatenate([result.outcomes for _, result in shards]))
             test.add(points.sum(axis=1))
@@ -69,6 +80,12 @@ def play_duel(
     counts = Counts(*by_half_points[::-1].tolist())
     decision = "undecided" if repeats else test.decision
     verdict = _REPEATS if repeats else _verdict(a.name, b.name, test, counts.games)
+    if ran_out:
+        verdict = (
+            f"Neither side uses chance, so the {listed:,} openings give only {counts.games:,} "
+            f"different games, which can't tell {test.elo0:g} Elo from {test.elo1:g}. List more "
+            "openings, or use --random-plies."
+        )
     return Duel(
         *(a.name, b.name, str(match.board), decision, verdict, counts.games, *counts),
         score=counts.score,
@@ -81,6 +98,13 @@ _REPEATS = (
     "Neither side uses chance, so they would repeat the same two games, and no test can decide "
     "from those. Add random openings, as in --random-plies 2."
 )
+
+
+def _without_duplicates(match: Match) -> Match:
+    """Without chance, an opening that is listed twice would count the same games twice."""
+    openings = match.conditions.openings
+    distinct = replace(openings, moves=tuple(dict.fromkeys(openings.cells(match.board))))
+    return replace(match, conditions=replace(match.conditions, openings=distinct))
 
 
 def _is_plainly_weaker(test: Sprt) -> bool:

@@ -33,6 +33,7 @@ def tournament_page(results: Results, exact: ExactOdds, plots: dict[str, bytes])
             "rating_notes": leaderboard.standings
             and [first_move_advantage(leaderboard), *rating_faults(leaderboard)],
             "lengths": _lengths(leaderboard),
+            "how_games_open": _how_games_open(leaderboard),
             "openings": _openings(leaderboard),
             "examples": _examples(leaderboard),
             "exact": _beside_sampled(leaderboard, exact),
@@ -76,6 +77,21 @@ def _lengths(leaderboard: Leaderboard) -> dict[str, Any]:
         mean = np.average(np.arange(len(by_length)), weights=by_length)
         rows.append((name, mean, (100 * bars / bars.max()).round().astype(int).tolist()))
     return {"shortest": seen[0], "longest": seen[-1], "rows": rows}
+
+
+def _how_games_open(leaderboard: Leaderboard) -> str:
+    plan = leaderboard.plan
+    openings, listed = plan.conditions.openings, len(plan.conditions.openings.moves)
+    if plies := openings.random_plies:
+        moves = f"{plies} random moves" if plies > 1 else "a random move"
+        radius = openings.radius
+        near = "" if radius is None else f" within a radius of {radius} of the middle"
+        return f"Each pair of games opens with {moves}{near}."
+    if listed > plan.pairs:
+        return f"The pairs of games take the first {plan.pairs:,} of {listed:,} listed openings."
+    if listed > 1:
+        return f"The pairs of games take {listed:,} listed openings in turn."
+    return "Every game has the same opening." if listed else "Games start from the empty board."
 
 
 def _openings(leaderboard: Leaderboard) -> list[dict[str, Any]]:

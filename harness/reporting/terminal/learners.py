@@ -58,7 +58,7 @@ def render_knowledge(knowledge: Knowledge) -> Group:
     verdict = []
     if choice:
         reason = describe_reason(choice.reason, chosen.cells if chosen else (), position.board)
-        cell = f"{cell_name(choice.cell, position.board)} " if chosen else ""
+        cell = f"{cell_name(choice.cell, position.board)} " if choice.cell and chosen else ""
         verdict = [Text(f"It plays {cell}{reason}.")]
     return Group(*parts, Text(), side_by_side(columns), *verdict, Text(_PATTERN_KEY, "dim"))
 

@@ -94,6 +94,11 @@ class TrialRunner:
             for trial, _ in wanted
         ]
 
+    def has_new_openings_for(self, rounds: int) -> bool:
+        """Whether a list of openings lasts for so many rounds without repeating one."""
+        openings, pairs = self._plan.conditions.openings, rounds * self._unit
+        return all(len(set(openings.cells(on)[:pairs])) == pairs for on in self._plan.boards)
+
     def only_repeats(self, trial: Trial) -> bool:
         """Whether the trial's every match is the same few games, which no statistics can judge."""
         with unless_it_forfeits(self._spec, *(each.spec for each in self.opponents)):

@@ -116,7 +116,9 @@ def run_tuning(runner: TrialRunner, method: Method | None, out: Path | None) -> 
     trials, start, leader, fresh = found.trials, runner.start, found.leader, found.fresh
     fresh_games = 2 * len(fresh) * runner.games_a_round
     evolved, is_grid = any(each.generation for each in trials), bool(runner.settings.grid_size)
-    repeats = runner.only_repeats(leader) and runner.only_repeats(start)
+    repeats = not runner.has_new_openings_for(fresh.stop) and all(
+        map(runner.only_repeats, (leader, start))
+    )
     gain = low = high = 0.0
     if leader is not start:
         runner.games.expect(fresh_games)
@@ -164,11 +166,23 @@ def run_tuning(runner: TrialRunner, method: Method | None, out: Path | None) -> 
         plateau=_plateau(leader, level, beaten),
         start_score=start.estimate.mean,
         games=runner.games.count,
-        warnings=[_REPEATS] * repeats + [_FEW_TRIALS] * (method == "cma-es" and not evolved),
+        warnings=[_repetition_warning(runner, fresh.stop)] * repeats
+        + [_FEW_TRIALS] * (method == "cma-es" and not evolved),
         out=out,
         trials=table,
         method="cma-es" if evolved else "grid" if is_grid else "tpe",
         no_effect=idle,
+    )
+
+
+def _repetition_warning(runner: TrialRunner, rounds: int) -> str:
+    conditions = runner.config.plan.conditions
+    if len(conditions.openings.moves) <= 1:
+        return _REPEATS
+    return (
+        "Nobody uses chance, so games repeated once the listed openings ran out, and no gain can "
+        f"be confirmed. List {rounds * conditions.unit_pairs:,} different openings, lower `games`, "
+        "or use `random_plies`."
     )
 
 

@@ -52,6 +52,12 @@ def cautions(config: Config) -> list[str]:
     if plan.games != config.games_asked:
         whole = f"whole series of {series}" if series > 1 else "whole pairs"
         found.append(f"games: {config.games_asked:,} is rounded up to {plan.games:,}, for {whole}")
+    # A tuning goes on down the list for its fresh games.
+    if (listed := len(plan.conditions.openings.moves)) > plan.pairs and not config.tune:
+        found.append(
+            f"games: {plan.games:,} plays only the first {plan.pairs:,} of the {listed:,} "
+            f"openings; {2 * listed:,} plays them all"
+        )
     if not config.limits.supervises and config.limits != Limits():
         found.append(
             "`max_faults`, `start_time` and `max_memory` do nothing without `faults: forfeit` or "
@@ -86,8 +92,11 @@ def trial_failures(config: Config) -> dict[str, list[str]]:
 def repetition_notes(config: Config, failing: Container[str]) -> Iterator[str]:
     """The pairings that have no chance in them, found by playing those that are quick enough."""
     plan, openings = config.plan, config.plan.conditions.openings
-    enough = 2 * max(1, len(openings.moves))
-    for board in plan.boards if plan.games > enough and not openings.random_plies else ():
+    remedy = "Add openings, as in `openings: {random_plies: 2}`"
+    for board in () if openings.are_random else plan.boards:
+        enough = 2 * max(1, openings.count(board))
+        if plan.games <= enough:
+            continue
         fixed = {
             name: spec
             for name, spec in config.strategies.items()
@@ -105,8 +114,8 @@ def repetition_notes(config: Config, failing: Container[str]) -> Iterator[str]:
             named[_PAIRINGS_NAMED:] = ["others"] * (len(named) > _PAIRINGS_NAMED)
             yield (
                 f"on {board}, {listing(named)} can play only {enough:,} different games, since "
-                "neither side uses chance, so more games add nothing. Add openings, as in "
-                "`openings: {random_plies: 2}`"
+                "neither side uses chance, so more games add nothing. "
+                + ("List more openings" if enough > 2 else remedy)
             )
 
 

@@ -63,10 +63,11 @@ class Plan:
             read_whole(config["seed"]),
             read_whole(config["series"], Range(1, MAX_SERIES)),
         )
+        boards = tuple(map(Board.parse, config["boards"]))
         plan = cls(
-            Conditions(seed, Openings.parse(config["openings"]), series),
+            Conditions(seed, Openings.parse(config["openings"], boards), series),
             read_whole(config["games"], Range(2, MAX_GAMES)),
-            tuple(map(Board.parse, config["boards"])),
+            boards,
             tuple(config["strategies"].keys()),
             read_switch(config["self_play"]),
             tuple(read_list(config["gauntlet"], read_own_name, config["strategies"])),

@@ -1,6 +1,7 @@
 """The one loop that plays games: batches in lockstep, two players taking turns."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -88,14 +89,19 @@ class Referee:
                 orders = streams.stream("dealt order", self.seed, self.board, player.name)
                 player.order_keys = streams.game_keys(orders, numbers)
 
+    @cached_property
+    def _listed_cells(self) -> Array:
+        return self.openings.listed_cells(self.board)
+
     def _play_batch(self, x: Player, o: Player, numbers: Array, record: Games) -> None:
         batch = Batch.start(self.board, self.keys(x.name, o.name, numbers))
         if self.openings.random_plies:
             # No names in this stream, so that every pairing gets the same openings.
             keys = streams.game_keys(streams.stream("opening", self.seed, self.board), numbers)
+            area = self.openings.area(self.board)
             while batch.ply < self.openings.random_plies:
-                batch.advance(choice.draw_evenly(batch.legal, keys, batch.ply), record)
-        listed = self.openings.listed_cells
+                batch.advance(choice.draw_evenly(batch.legal & area, keys, batch.ply), record)
+        listed = self._listed_cells
         while len(batch):
             player = o if batch.side else x
             if batch.ply < listed.shape[1]:

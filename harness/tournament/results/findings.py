@@ -97,10 +97,14 @@ def _series(leaderboard: Leaderboard) -> str:
 
 def caveats(leaderboard: Leaderboard) -> list[str]:
     """Pairings that can't tell which strategy is stronger, by cause, each with the way out."""
-    board, opened = leaderboard.board, leaderboard.plan.conditions.openings.random_plies
+    board, opened = leaderboard.board, leaderboard.plan.conditions.openings
     if not board.lines or most_random_plies(board) < 2:
         return [f"On {board} no choice of move matters, so take another board or k."]
-    openings = "more `random_plies`" if opened else "`openings: {random_plies: 2}`"
+    openings = "`openings: {random_plies: 2}`"
+    if opened.random_plies:
+        openings = "more `random_plies`" + " within a larger radius" * (opened.radius is not None)
+    elif len(opened.moves) > 1:
+        openings = "more openings"
     causes = {
         "repeated": (
             "repeated the same few games, so there is no p-value, and more games add nothing. "

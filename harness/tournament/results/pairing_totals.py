@@ -63,7 +63,7 @@ class PairingTotals:
         kept[firsts] = by_unit[firsts]
         by_outcome = np.bincount(by_unit[firsts].ravel(), minlength=UNPLAYED)
         # From one opening, series differ only in who begins, which is no sample of anything.
-        units = len(firsts) if len(set(openings.moves)) > 1 else 1
+        units = len(firsts) if openings.count(self.pairing.board) > 1 else 1
         return Evidence(self, kept.ravel(), by_outcome, units, repetition=True)
 
 

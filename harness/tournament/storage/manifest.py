@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +102,7 @@ class Manifest:
         try:
             manifest = TypeAdapter(cls).validate_json(json.dumps(data), strict=True)
             TypeAdapter(dict[str, _StoredSpec]).validate_python(manifest.config.get("strategies"))
-            Plan.from_plain(manifest.config)
+            _ = manifest.full_plan
             stored_limits(manifest.config)
         except ValidationError as error:
             first = error.errors()[0]
@@ -120,7 +121,7 @@ class Manifest:
         data = {"format": FORMAT, "format_version": self.format_version} | asdict(self)
         write_atomically(folder / NAME, json.dumps(data, indent=2) + "\n", durable=True)
 
-    @property
+    @cached_property
     def full_plan(self) -> Plan:
         return Plan.from_plain(self.config)
 
@@ -168,7 +169,8 @@ class Manifest:
         if self.command != new.command:
             return [f"it was written by `mnk {self.command}`"]
         may_grow = ("games", "boards", "self_play", "gauntlet") if self.command == "run" else ()
-        found = _differences(self.config, new.config, skip=("strategies", *may_grow))
+        found = _differences(self.config, new.config, skip=("strategies", "openings", *may_grow))
+        found += _changes_to_openings(self.config["openings"], new.config["openings"])
         outdated = self.outdated_by(new)
         if not update:
             found += [change for changes in outdated.values() for change in changes]
@@ -206,6 +208,22 @@ class Manifest:
         if name in self.code:
             return [file for file, sha in hashes.items() if self.code[name].get(file) != sha]
         return [file for file, sha in hashes.items() if self.user_files.get(file, sha) != sha]
+
+
+def _changes_to_openings(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    """A list may be a whole book, so only its first change is spelt out."""
+    if old == new:
+        return []
+    both = zip(old.get("moves", []), new.get("moves", []), strict=False)
+    for number, (was, now) in enumerate(both, start=1):
+        if was != now:
+            return [
+                f"of the openings, number {number} was {one_line(was)} and is now {one_line(now)}"
+            ]
+    was, now = (
+        f"a list of {len(it['moves']):,}" if "moves" in it else one_line(it) for it in (old, new)
+    )
+    return [f"openings was {was} and is now {now}"]
 
 
 def _differences(old: dict[str, Any], new: dict[str, Any], skip: tuple[str, ...] = ()) -> list[str]:

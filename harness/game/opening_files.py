@@ -1,0 +1,120 @@
+"""A file with one opening on each line, as offsets, coordinates or cell numbers."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from harness.errors import InputError
+from harness.game.board import Board
+from harness.game.cells import COORDINATES, TypedCell, read_cell, read_typed_cell
+from harness.inputs.text import read_text
+from harness.inputs.values import shown
+
+Opening = tuple[TypedCell, ...]  # a stone may also be an offset, spelt as in "1,-3"
+Notation = Literal["offsets", "coordinates", "cell numbers"]
+
+MAX_FILE_BYTES = 1_000_000
+_OFFSET = re.compile(r"([+-]?(?:0|[1-9][0-9]?)),([+-]?(?:0|[1-9][0-9]?))")
+_COMMENT = re.compile(r"(#|//).*")
+_WRAPPING = re.compile(r"""["'()\[\]\ufeff\x1a]""")  # from spreadsheets, programs and joined files
+_NUMBER = re.compile(r"[+-]?[0-9]{1,4}")
+_IN_PAIRS = re.compile(r"[^, ]+,[^, ]+(,? +[^, ]+,[^, ]+)+(,? +[^, ]+)?")
+_FORMATS = "offsets (0,0, 1,0, 1,3), coordinates (h8i8i11) or cell numbers (113 114 159)"
+
+
+class Line(NamedTuple):
+    number: int
+    notation: Notation
+    opening: Opening
+
+
+def read_opening_file(path: Path, boards: Sequence[Board]) -> list[Line]:
+    """The boards only help to tell offsets from cell numbers; no opening is checked on them."""
+    texts = dict(_texts(read_text(path, MAX_FILE_BYTES)))
+    if not texts:
+        raise InputError(f"{path}: there is no opening in it. Write one a line, as {_FORMATS}")
+    with_commas = [text for text in texts.values() if "," in text and _numbers(text)]
+    commas_mean, lines, faults = _meaning_of_commas(with_commas, boards), [], []
+    for number, text in texts.items():
+        try:
+            lines.append(Line(number, *_read_line(text, commas_mean)))
+        except InputError as error:
+            faults.append(f"{path}, line {number}: {error}")
+    refuse(faults)
+    return lines
+
+
+def refuse(faults: Sequence[str], most: int = 5) -> None:
+    """A file in another format has a fault on every line, so only the first few are shown."""
+    if faults:
+        more = [f"and {len(faults) - most:,} more lines at fault"] * (len(faults) > most)
+        raise InputError(*faults[:most], *more)
+
+
+def read_stone(value: Any) -> TypedCell:
+    """A cell, or an offset from the middle."""
+    if isinstance(value, str) and (offset := _OFFSET.fullmatch(value.strip())):
+        return f"{int(offset[1])},{int(offset[2])}"
+    return read_typed_cell(value)
+
+
+def cell_of(stone: TypedCell, board: Board) -> int:
+    if isinstance(stone, int) or "," not in stone:
+        return read_cell(stone, board)
+    across, down = map(int, stone.split(","))
+    col, row = board.width // 2 + across, board.height // 2 + down
+    if not (0 <= col < board.width and 0 <= row < board.height):
+        raise InputError(f"the offset {stone} is off the board {board}, whose middle is 0,0")
+    return row * board.width + col + 1
+
+
+def _read_line(text: str, commas_mean: Notation | None) -> tuple[Notation, Opening]:
+    """Every notation for a line is told from the others here."""
+    if re.fullmatch(rf"(?:{COORDINATES.pattern}[-, ]*)+", text):
+        return "coordinates", tuple(read_typed_cell(it[0]) for it in COORDINATES.finditer(text))
+    if not (numbers := _numbers(text)):
+        raise InputError(f"{shown(text)} isn't {_FORMATS}. A title or comment begins with #")
+    if "," not in text or commas_mean == "cell numbers":
+        if min(numbers) < 1:
+            raise InputError(
+                f"{shown(text)} has {min(numbers)}, but cells count from 1. Offsets need commas, "
+                "as in 0,0, 1,0"
+            )
+        return "cell numbers", tuple(numbers)
+    if commas_mean is None:
+        raise InputError(
+            f"{shown(text)} could be offsets or cell numbers. Write cell numbers with spaces "
+            "alone, or sign one offset in the file, as in +1,2"
+        )
+    if len(numbers) % 2:
+        raise InputError(
+            f"the file has offsets, which come in pairs, but {shown(text)} has an odd count"
+        )
+    return "offsets", tuple(f"{x},{y}" for x, y in zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def _texts(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that say something, by number, with commas for all separators but spaces."""
+    for number, line in enumerate(unicodedata.normalize("NFKC", text).split("\n"), start=1):
+        line = _WRAPPING.sub("", _COMMENT.sub("", line)).strip().lower()
+        line = re.sub("[−–]", "-", re.sub(r"[;\t]", ",", line)).strip(", ")
+        if line:
+            yield number, line
+
+
+def _numbers(text: str) -> list[int]:
+    """None of them, unless the line holds nothing else."""
+    words = re.split(r"[, ]+", text)
+    return list(map(int, words)) if all(map(_NUMBER.fullmatch, words)) else []
+
+
+def _meaning_of_commas(texts: Sequence[str], boards: Sequence[Board]) -> Notation | None:
+    """What a file's numbers with commas between them are; None if nothing in it shows."""
+    rows = list(map(_numbers, texts))
+    is_signed = any(re.search("[+-]", text) for text in texts)
+    if is_signed or any(0 in row for row in rows) or any(map(_IN_PAIRS.fullmatch, texts)):
+        return "offsets"
+    reach = max(((max(board.width, board.height) - 1) // 2 for board in boards), default=0)
+    return "cell numbers" if any(len(row) % 2 or max(row) > reach for row in rows) else None
