@@ -93,6 +93,8 @@ def test_commas_are_read_one_way_for_the_whole_file(tmp_path):
         ("# only this\n", "no opening"),
         ("h8\n\n1,2", "line 3: '1,2' could be offsets or cell numbers"),
         ("0,0\n1,1, 2", "line 2: the file has offsets"),
+        ("0,0, (2),1", r"line 1: '0,0, \(2\),1' isn't"),
+        ("0,0\n#REF!,1", "line 2: '#ref!,1' isn't"),
         ("0 0 1 0", "line 1: .*Offsets need commas"),
         ("My book\nh8", "line 1: 'my book' isn't"),
         ("h8\np1", "line 2, read as coordinates: .*columns a to o"),

@@ -17,7 +17,8 @@ Notation = Literal["offsets", "coordinates", "cell numbers"]
 
 MAX_FILE_BYTES = 1_000_000
 _OFFSET = re.compile(r"([+-]?(?:0|[1-9][0-9]?)),([+-]?(?:0|[1-9][0-9]?))")
-_COMMENT = re.compile(r"(#|//).*")
+_COMMENT = re.compile(r"(#(?!N/A|[A-Z/0]+[!?])|//).*")  # a spreadsheet's #REF! is none
+_ACCOUNTING_MINUS = re.compile(r"\([0-9]+\)")
 _WRAPPING = re.compile(r"""["'()\[\]\ufeff\x1a]""")  # from spreadsheets, programs and joined files
 _NUMBER = re.compile(r"[+-]?[0-9]{1,4}")
 _IN_PAIRS = re.compile(r"[^, ]+,[^, ]+(,? +[^, ]+,[^, ]+)+(,? +[^, ]+)?")
@@ -98,7 +99,9 @@ def _read_line(text: str, commas_mean: Notation | None) -> tuple[Notation, Openi
 def _texts(text: str) -> Iterator[tuple[int, str]]:
     """The lines that say something, by number, with commas for all separators but spaces."""
     for number, line in enumerate(unicodedata.normalize("NFKC", text).split("\n"), start=1):
-        line = _WRAPPING.sub("", _COMMENT.sub("", line)).strip().lower()
+        line = _COMMENT.sub("", line).strip().lower()
+        if not _ACCOUNTING_MINUS.search(line):  # (2) may be 2 or -2, so it stays, to be refused
+            line = _WRAPPING.sub("", line).strip()
         line = re.sub("[−–]", "-", re.sub(r"[;\t]", ",", line)).strip(", ")
         if line:
             yield number, line

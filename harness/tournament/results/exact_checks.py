@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 
 from harness.analysis.odds import exact_odds
 from harness.entrants.spec import Spec
@@ -18,6 +19,8 @@ _MOST_GUESSED_SECONDS = 4.0
 def cheap_exact_odds(plan: Plan, specs: Mapping[str, Spec]) -> ExactOdds:
     """For the strategies whose move probabilities are known, until a board's budget is spent."""
     found: ExactOdds = {}
+    openings = plan.conditions.openings
+    played = replace(openings, moves=openings.moves[: plan.pairs])
     for board in (board for board in plan.boards if board.cells <= _MOST_CELLS):
         positions = 3**board.cells // 4
         with ExitStack() as players:
@@ -31,6 +34,6 @@ def cheap_exact_odds(plan: Plan, specs: Mapping[str, Spec]) -> ExactOdds:
             for x, o in seatings[: _MOST_POSITIONS // max(positions, 1)]:
                 # It samples or learns, or it fails in a position that no game reached.
                 with suppress(InputError, RunError):
-                    odds = exact_odds(quick[x], quick[o], plan.conditions.openings)
+                    odds = exact_odds(quick[x], quick[o], played)
                     found[str(board), x, o] = (odds.x_wins, odds.draws, odds.o_wins)
     return found
