@@ -47,7 +47,7 @@ def query_of(response):
         ("moves=5-5", "move 2 can't be played: cell 5 is taken"),
         ("moves=10", "cells 1 to 9, not 10"),
         ("moves=1-4-2-5-3-6", "move 6 can't be played: the game is over"),
-        ("moves=a", "expected a whole number"),
+        ("moves=a", "a number or coordinates"),
         ("width=11", "width: must be from 3 to 10"),
         ("height=1e9", "height: must be from 3 to 10"),
         ("k=0", "k: must be from 1"),

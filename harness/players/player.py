@@ -223,10 +223,12 @@ def _tie_order(ties: str | list[TypedCell], board: Board) -> Array | None:
         return {"first": cells, "last": cells[::-1].copy()}.get(ties)
     named: dict[int, TypedCell] = {}
     for typed in ties:
+        if isinstance(typed, int) and typed > board.cells:
+            raise InputError(f"`ties` names cell {typed}, but {board} has {board.cells} cells")
         try:
             cell = read_cell(typed, board)
         except InputError as error:
-            raise InputError(f"`ties` names cell {typed}, but {error}") from None
+            raise InputError(f"`ties`: {error}") from None
         if named.setdefault(cell, typed) != typed:
             raise InputError(f"`ties` names one cell of {board} twice: {named[cell]} and {typed}")
     listed = np.array(list(named), np.uint16) - np.uint16(1)
