@@ -1,9 +1,7 @@
-"""Scorers that ask another process, and outlive its faults."""
+"""The scorer that stands for a user's entry in a host process."""
 
 import math
 import time
-from abc import abstractmethod
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, cast
 
@@ -11,82 +9,17 @@ import numpy as np
 
 from harness.entrants.supervision.host import OnBoard
 from harness.entrants.supervision.hosted import HostProcess
-from harness.entrants.supervision.limits import COSTLY_FAULTS, Limits
-from harness.entrants.supervision.process import LOG_BYTES, ChildProcess
-from harness.errors import Crash, InputError, RunError
+from harness.entrants.supervision.limits import Limits
+from harness.entrants.supervision.process import ChildProcess
+from harness.entrants.supervision.restarting import RestartingScorer
+from harness.errors import InputError, RunError
 from harness.game import Batch, Board, Games
-from harness.kernels import Array, cellsets, clock
-from harness.players.scorer import Memory, Scorer
+from harness.kernels import Array, cellsets
+from harness.players.scorer import Memory
 from harness.search.scores import Scores
 
 _MOST_ROWS = 4096
 _SECONDS_A_REQUEST = 0.25
-
-
-class RestartingScorer(Scorer):
-    """Starts its process when it is first needed, and again whenever it has died.
-
-    With `faults: forfeit` a position that fails goes into `faults`, and otherwise raises.
-    """
-
-    def __init__(self, board: Board, limits: Limits) -> None:
-        super().__init__(board)
-        self.limits, self.may_forfeit = limits, limits.forfeits
-        self._process: Any = None
-        self._printed = ""
-        self._costly_faults: list[RunError] = []
-
-    @abstractmethod
-    def new_process(self) -> ChildProcess: ...
-
-    @abstractmethod
-    def prepare(self) -> None:
-        """Get a new process ready for questions."""
-
-    def running(self) -> Any:
-        """Its process. Raises RunError if one can't be got ready."""
-        if not self.is_running:
-            self._printed = self.take_printed()
-            with clock.paused():
-                try:
-                    self._process = self.new_process()
-                    self.prepare()
-                except (InputError, RunError, OSError) as error:
-                    self.close()
-                    raise Crash(f"couldn't be started: {error}") from None
-        return self._process
-
-    @property
-    def is_running(self) -> bool:
-        return self._process is not None and not self._process.is_closed
-
-    def fail(self, error: RunError, batch: Batch, row: int) -> None:
-        """Charge a fault to one position."""
-        if error.fault in COSTLY_FAULTS:
-            self._costly_faults.append(error)
-            (position,) = batch.take(np.array([row])).positions()
-            error = type(error)(f"{error} in {position} on {self.board}")
-        if not self.may_forfeit:
-            raise error from None
-        self.faults[row] = error
-
-    @property
-    def is_past_hope(self) -> bool:
-        """It is sure to be withdrawn, so waiting for it again would only cost time."""
-        return len(self._costly_faults) > self.limits.max_faults
-
-    def give_up(self, rows: Iterable[int]) -> None:
-        error = type(self._costly_faults[-1])("was no longer asked, being past `max_faults`")
-        error.is_presumed = True
-        self.faults |= dict.fromkeys(rows, error)
-
-    def take_printed(self) -> str:
-        printed, self._printed = self._printed, ""
-        return (printed + (self._process.take_printed() if self._process else ""))[:LOG_BYTES]
-
-    def close(self) -> None:
-        if self._process is not None:
-            self._process.close()
 
 
 class HostedScorer(RestartingScorer):
