@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PUBLISHED := results/published
-SUITES ?= peers engine commands classroom review
+SUITES ?= peers engine commands classroom review programs
 
 # $(call publish,COMMAND,CONFIG NAMES)
 publish = for name in $2; do $(BIN)/mnk $1 configs/$$name.yaml --out $(PUBLISHED)/$$name || exit; done

@@ -7,7 +7,7 @@ import sys
 
 from benchmarks.figures import print_table
 
-SUITES = ("peers", "engine", "commands", "classroom", "review", "strength", "studies")
+SUITES = ("peers", "engine", "commands", "classroom", "review", "programs", "strength", "studies")
 
 
 def main() -> int:

@@ -1,4 +1,4 @@
-"""Writing files that are whole or absent."""
+"""Paths as configs spell them, and writing files that are whole or absent."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -9,6 +9,12 @@ from harness.errors import RunError
 
 PathLike = str | os.PathLike[str]
 UNFINISHED_SUFFIX = ".unfinished"
+
+
+def user_path(text: str, folder: Path) -> Path:
+    """A path from a config, which lies in `folder`. Windows' backslashes work everywhere."""
+    path = Path(text.replace("\\", "/"))
+    return folder / (Path.home().joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path)
 
 
 @contextmanager

@@ -208,3 +208,12 @@ def test_a_lesson_outlives_a_kill_and_serves_in_a_tournament(tmp_path):
     strategies = {"pupil": pupil | {"learn": False}, "last": "constant"}
     games = harness.run({"games": 2, "strategies": strategies}).games
     assert list(games[games.x == "pupil"].moves.iloc[0]) == [1, 9, 2, 8, 3]
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["opponent=program&command=true", "opponent={use: program, command: 'true'}"],
+)
+def test_no_request_names_a_command(client, query):
+    response = client.get(f"/game?{query}")
+    assert (response.status_code, "unknown opponent" in response.text) == (400, True)

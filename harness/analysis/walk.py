@@ -43,7 +43,8 @@ def policy_of(player: Player) -> Policy:
         if player.scorer.uses_chance:
             raise InputError(
                 f"{player.name} samples: its scores involve chance, so the probabilities of its "
-                "moves aren't known. Sample games with `mnk run` or `mnk compare` instead"
+                "moves aren't known. Sample games with `mnk run` or `mnk compare` instead. "
+                "A program without chance needs `deterministic: true`"
             )
 
     def policy(batch: Batch) -> Array:

@@ -4,9 +4,8 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.entrants.catalog import user_path
 from harness.errors import InputError, warn
-from harness.files import PathLike
+from harness.files import PathLike, user_path
 from harness.reporting.file_names import report_files
 from harness.tournament.config.forecast import cautions
 from harness.tournament.config.reading import Config, ConfigSource

@@ -10,12 +10,14 @@ from types import ModuleType
 from typing import Any
 
 from harness.entrants.definitions import LineHeuristic, Preset
+from harness.entrants.programs.scorer import Program
 from harness.entrants.python import own_games, user_code
 from harness.entrants.python.adapters.adapted import Adapted
 from harness.entrants.python.adapters.form import Form
 from harness.entrants.python.methods import Method, public_methods
 from harness.entrants.python.user_files import UserFile
 from harness.errors import InputError, warn
+from harness.files import user_path
 from harness.game.json_data import JsonData
 from harness.inputs.values import printable, read_name
 from harness.players.scorer import Indifferent, Scorer
@@ -59,6 +61,11 @@ def installed() -> dict[str, Any]:
     return found
 
 
+def _by_name() -> dict[str, Any]:
+    """`program` isn't listed with the installed strategies, since it can't play as it is."""
+    return installed() | {"program": installed().get("program", Program)}
+
+
 @dataclass(frozen=True, eq=False)
 class Origin:
     """Where a strategy comes from, in a form that another process can load it from.
@@ -95,11 +102,11 @@ class Origin:
             raise InputError(f"write {use!r} as {named[1]}.py:{named[2]}")
         if "," in use and use not in installed():
             raise InputError(f"several strategies go in brackets: [{printable(use[:200])}]")
-        return cls(read_name(use, installed(), "strategy"))
+        return cls(read_name(use, _by_name(), "strategy"))
 
     def load(self) -> Any:
         if self.file is None:
-            return installed()[self.use] if self.given is None else self.given
+            return _by_name()[self.use] if self.given is None else self.given
         module = self.file.module()
         attribute, dot, method = self.use.rpartition(":")[2].partition(".")
         if not hasattr(module, attribute):
@@ -140,12 +147,6 @@ def _method_of(owner: Any, owner_name: str, name: str) -> Any:
         return found
     method = Method(owner, name)
     return Adapted(method, found.form) if isinstance(found, Adapted) else method
-
-
-def user_path(text: str, folder: Path) -> Path:
-    """A path from a config, which lies in `folder`. Windows' backslashes work everywhere."""
-    path = Path(text.replace("\\", "/"))
-    return folder / (Path.home().joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path)
 
 
 def _name_of(strategy: Any) -> str:

@@ -4,6 +4,7 @@ import hashlib
 from functools import singledispatch
 from pathlib import Path
 
+from harness.entrants.programs.command import Command
 from harness.entrants.python.code_text import describe_code
 from harness.entrants.spec import Spec
 from harness.players.memory.file import MemoryFile
@@ -41,6 +42,8 @@ def code_hashes(spec: Spec) -> dict[str, str]:
                     )
             elif isinstance(part, MemoryFile):
                 hashes[part.name] = part.sha256()
+            elif isinstance(part, Command):
+                hashes |= part.hashes
     return hashes
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.entrants import kinds
-from harness.entrants.catalog import Origin, user_path
+from harness.entrants.catalog import Origin
 from harness.entrants.definitions import LineHeuristic, Preset
 from harness.entrants.options import (
     ANY_OTHER,
@@ -23,9 +23,13 @@ from harness.entrants.options import (
     all_options,
     own_options,
 )
+from harness.entrants.programs.command import Command
+from harness.entrants.programs.scorer import Program
 from harness.entrants.python.adapters.adapted import Adapted
 from harness.entrants.python.adapters.form import Form
+from harness.entrants.supervision.limits import Limits
 from harness.errors import Faults, InputError, about
+from harness.files import user_path
 from harness.game import Board
 from harness.inputs.values import canonical, describe_value, read_keys, read_name, read_real, shown
 from harness.inputs.yaml_text import Document
@@ -38,13 +42,15 @@ from harness.players.scorer import Scorer
 class Spec:
     """`options` has every option's value, and `changed` names those that the user gave.
 
-    A value is plain data, except that `memory` is a MemoryFile, an option declared as a Spec is
-    one, and so are the keys of one declared as `Mapping[LineHeuristic, float]`.
+    A value is plain data, except that `memory` is a MemoryFile, an option declared as a Spec or
+    a Command is one, and the keys of one declared as `Mapping[LineHeuristic, float]` are Specs.
+    `limits` bind it where it plays in a process of its own.
     """
 
     origin: Origin
     options: dict[str, Any]
     changed: tuple[str, ...] = ()
+    limits: Limits = field(default_factory=Limits)
     _speeds: dict[Board, float] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -133,7 +139,7 @@ class Spec:
                 options[name] = _read(name, declared.get(name, Option(None)), value, folder)
                 changed.append(name)
         faults.raise_any()
-        return Spec(self.origin, options, tuple(dict.fromkeys(changed)))
+        return Spec(self.origin, options, tuple(dict.fromkeys(changed)), self.limits)
 
     @property
     def strategy(self) -> Any:
@@ -151,6 +157,10 @@ class Spec:
     def doc(self) -> str:
         loaded = self.origin.load()
         return loaded.doc if isinstance(loaded, Preset) else inspect.getdoc(loaded) or ""
+
+    @property
+    def is_program(self) -> bool:
+        return isinstance(self.options.get("command"), Command)
 
     @property
     def is_learner(self) -> bool:
@@ -198,6 +208,7 @@ class Spec:
         """A rough guess."""
         if board not in self._speeds:
             with self.player(board) as player:
+                player.scorer.check()
                 self._speeds[board] = player.scorer.seconds_per_move()
         return self._speeds[board]
 
@@ -207,7 +218,10 @@ class Spec:
             for name, value in self.options.items()
             if name not in SHARED and name not in FOR_LEARNERS
         }
-        return kinds.make_scorer(self.strategy, board, own)
+        scorer = kinds.make_scorer(self.strategy, board, own)
+        if isinstance(scorer, Program):
+            scorer.limits = self.limits
+        return scorer
 
 
 def names_strategies(option: Option) -> bool:
@@ -221,6 +235,8 @@ def _read(name: str, option: Option, value: Any, folder: Path) -> Any:
         if not isinstance(value, str | os.PathLike):
             raise InputError(f"expected the path of a memory file, not {shown(value)}")
         return MemoryFile.read(user_path(str(value), folder), str(value))
+    if option.kind is Command:
+        return Command.read(value, folder)
     if option.kind is Spec:
         return Spec.parse(value, folder)
     if names_strategies(option):
@@ -286,7 +302,7 @@ def _is_data(value: Any) -> bool:
         return all(map(_is_data, value))
     if isinstance(value, float):
         return abs(value) < float("inf")
-    return value is None or isinstance(value, str | int | Spec | MemoryFile)
+    return value is None or isinstance(value, str | int | Spec | MemoryFile | Command)
 
 
 def plain_value(value: Any, moved: Callable[[str], str]) -> Any:
@@ -296,6 +312,8 @@ def plain_value(value: Any, moved: Callable[[str], str]) -> Any:
         return {name: plain.get(name) for name in ("use", *given)} if given else plain["use"]
     if isinstance(value, MemoryFile):
         return moved(value.name)
+    if isinstance(value, Command):
+        return value.plain(moved)
     if isinstance(value, Mapping):
         return {
             describe_value(plain_value(key, moved)): plain_value(each, moved)

@@ -15,6 +15,7 @@ from harness.inputs.values import shown
 from harness.kernels import Array
 
 MARKS = ("x", "o")
+_SIGNS = str.maketrans("012", ".XO")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -163,8 +164,10 @@ class Position:
 
     def __str__(self) -> str:
         cells, width = self.board.cells, self.board.width
-        signs = "".join(self.mark_at(cell) or "." for cell in range(1, cells + 1)).upper()
-        return "/".join(signs[start : start + width] for start in range(0, cells, width))
+        # Binary digits read as hexadecimal ones give each cell a digit: 1 for X and 2 for O.
+        digits = int(f"{self.crosses:b}", 16) + 2 * int(f"{self.noughts:b}", 16)
+        signs = f"{digits:0{cells}x}"[::-1].translate(_SIGNS)
+        return "/".join([signs[start : start + width] for start in range(0, cells, width)])
 
     def __repr__(self) -> str:
         return f"Position.parse({str(self)!r}, {str(self.board)!r})"

@@ -1,6 +1,7 @@
 """What the engine asks of every strategy: scores for a batch, and perhaps a memory."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any
 
 from harness.errors import RunError
@@ -43,7 +44,9 @@ class Scorer(ABC):
     # and only then are the strategy's move probabilities known.
     uses_chance = False
     repeats = True  # whether the seed fixes all its scores
-    may_forfeit = False  # if so, `faults` has the rows that the latest `score` failed in
+    # If so, a referee gives it one game at a time, and keeps `moves_so_far` (from 0) up to date.
+    follows_games = False
+    moves_so_far: Sequence[int] = ()
     learns = False
     memory: Memory | None = None  # set wherever `learns` is
     warning: str | None = None  # something about the strategy that its user should be told
@@ -60,6 +63,14 @@ class Scorer(ABC):
         that keeps it out of the tie, and a lone candidate any score at all. A game's scores
         never depend on the other games in the batch.
         """
+
+    @property
+    def may_forfeit(self) -> bool:
+        """If so, `faults` has the rows that the latest `score` failed in."""
+        return False
+
+    def check(self) -> None:  # noqa: B027
+        """Raise InputError for what takes too long for the constructor to find out."""
 
     def label(self, score: float) -> str | None:
         """Words that say more than the number, such as "win in 3"."""

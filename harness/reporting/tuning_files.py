@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from harness.entrants.catalog import user_path
 from harness.entrants.option_paths import Entries
-from harness.files import write_atomically
+from harness.files import user_path, write_atomically
 from harness.inputs.values import describe_value
 from harness.inputs.yaml_text import config_text
 from harness.reporting.csv_files import write_csv

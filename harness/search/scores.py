@@ -23,6 +23,17 @@ class Scores(NamedTuple):
     def zeros(cls, batch: Batch) -> "Scores":
         return cls(np.zeros((len(batch), batch.board.cells)), np.zeros(len(batch)))
 
+    @classmethod
+    def of_unknown_terms(cls, values: Array, allowed: Array) -> "Scores":
+        """A user's (games, cells) scores, with a mask of the candidates.
+
+        The best score stands in for their terms, or a size of up to 1 where they cancel; a huge
+        penalty on one move must not tie the rest.
+        """
+        best = values.max(axis=1, where=allowed, initial=-np.inf)
+        size = np.maximum(np.abs(best), np.abs(values).max(axis=1).clip(max=1.0))
+        return cls(values, size * TIE_TOLERANCE)
+
 
 @inlined
 def below_ties(score: float, tolerance: float) -> float:

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from harness.entrants.spec import Spec
-from harness.entrants.supervision.limits import COSTLY_FAULTS, Limits
-from harness.entrants.supervision.spec import SupervisedSpec
+from harness.entrants.supervision.limits import COSTLY_FAULTS
 from harness.errors import RunError
 from harness.kernels import Array
 from harness.players.activity import Activity
@@ -68,8 +67,7 @@ class StudyGames:
             forfeits = played.activity.get(each.name, Activity()).forfeits
             costly = [forfeits[kind] for kind in COSTLY_FAULTS if kind in forfeits]
             self._costly_faults[each.name] += sum(kind.games for kind in costly)
-            limits = each.spec.limits if isinstance(each.spec, SupervisedSpec) else Limits()
-            if self._costly_faults[each.name] > limits.max_faults:
+            if self._costly_faults[each.name] > each.spec.limits.max_faults:
                 raise RunError(
                     f"the strategy {each.name!r} has lost more games by timeouts and crashes than "
                     f"`max_faults` allows. It {costly[0].message}"
@@ -103,7 +101,7 @@ def study_games(runner: MatchRunner, out: Path | None, progress: bool) -> Iterat
 
 def unless_it_forfeits(*specs: Spec | None) -> AbstractContextManager[None]:
     """Leave the block if an entry that may forfeit fails in it. Only played games count that."""
-    may_fail = any(isinstance(spec, SupervisedSpec) and spec.limits.forfeits for spec in specs)
+    may_fail = any(spec and spec.limits.forfeits for spec in specs)
     return suppress(RunError) if may_fail else nullcontext()
 
 

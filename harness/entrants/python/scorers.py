@@ -17,7 +17,7 @@ from harness.game.position import Move, all_moves
 from harness.inputs.values import shown
 from harness.kernels import Array, cellsets
 from harness.players.scorer import Scorer
-from harness.search.scores import TIE_TOLERANCE, Scores
+from harness.search.scores import Scores
 
 _FIRST_CALLS_CHECKED = 16
 _THEN_ONE_IN = 8
@@ -40,12 +40,8 @@ class UserScorer(Scorer):
         rows = cellsets.rows_with_a_choice(candidates, exact)
         if len(rows):
             scores.values[rows] = self._ask_reproducibly(batch.take(rows), candidates[rows], exact)
-        # The terms behind a user's score are unknown. The best score stands in for them, or a
-        # size of up to 1 where they cancel; a huge penalty on one move must not tie the rest.
         allowed = cellsets.to_masks(candidates, self.board.cells)
-        best = scores.values.max(axis=1, where=allowed, initial=-np.inf)
-        size = np.maximum(np.abs(best), np.abs(scores.values).max(axis=1).clip(max=1.0))
-        return Scores(scores.values, size * TIE_TOLERANCE)
+        return Scores.of_unknown_terms(scores.values, allowed)
 
     def _ask_reproducibly(self, batch: Batch, candidates: Array, exact: bool) -> Array:
         with global_chance.global_generators_lent():

@@ -2,7 +2,6 @@
 
 import math
 import os
-import queue
 import signal
 import subprocess
 import tempfile
@@ -10,17 +9,17 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
 
 import psutil
 
 from harness.entrants.supervision import reaper
-from harness.errors import Crash, Timeout
+from harness.errors import Crash, RunError, Timeout
 
 LOG_BYTES = 128_000  # more than a log on disk takes, so that it can say when it is full
 _POLL_SECONDS = 0.025
-_ENDED = object()
 
 
 def patience(seconds: float) -> float:
@@ -28,9 +27,22 @@ def patience(seconds: float) -> float:
     return 2 + 2 * seconds
 
 
+@dataclass
+class _Wait:
+    """For one message. `began` and `used` are the child's processor seconds at two looks."""
+
+    seconds: float
+    most_idle: float
+    began: float = math.inf
+    used: float = math.nan
+    idle: float = 0.0
+
+
 class ChildProcess:
     """`read` takes one message from the child's output, and raises EOFError at its end.
 
+    The caller reads the pipe itself, which is three times as quick as a hand-over between
+    threads. A watchdog thread ends the child if it breaks a limit meanwhile, and so the read.
     Raises OSError if the command can't be started.
     """
 
@@ -38,7 +50,7 @@ class ChildProcess:
         self,
         command: Sequence[str],
         read: Callable[[IO[bytes]], Any],
-        max_memory: int,
+        max_memory: float,
         **options: Any,
     ) -> None:
         self._max_memory, self._memory_checked = max_memory, time.monotonic()
@@ -46,7 +58,9 @@ class ChildProcess:
         descriptor, self._errors_path = tempfile.mkstemp(prefix="mnk-")
         self._errors = os.fdopen(descriptor, "r+b", buffering=0)
         self._printed, self._log_room = bytearray(), LOG_BYTES
-        self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._read, self._lock, self._is_busy = read, threading.RLock(), threading.Event()
+        self._wait: _Wait | None = None
+        self._failure: RunError | None = None
         options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         # The child appends, so that the file can be emptied under it.
         with Path(self._errors_path).open("ab") as errors:
@@ -57,7 +71,7 @@ class ChildProcess:
             )
         reaper.watch(self._child.pid)
         self._process = psutil.Process(self._child.pid)
-        threading.Thread(target=self._listen, args=(read,), daemon=True).start()
+        threading.Thread(target=self._watch, daemon=True).start()
 
     def send(self, data: bytes) -> None:
         assert self._child.stdin is not None
@@ -65,31 +79,34 @@ class ChildProcess:
             self._child.stdin.write(data)
             self._child.stdin.flush()
 
-    def receive(self, seconds: float | None) -> Any:
+    def receive(self, seconds: float | None, most_idle: float | None = None) -> Any:
         """The next message. Raises Timeout if it computes for `seconds` first, or else Crash.
 
         Waiting for a core counts for nothing, so a busy machine can't make it late.
         """
-        idle, began, used = 0.0, math.inf, math.nan
-        while True:
-            with suppress(queue.Empty):
-                message = self._messages.get(timeout=_POLL_SECONDS)
-                if message is _ENDED:
-                    raise Crash(self._how_it_ended())
-                if time.monotonic() - self._memory_checked > _POLL_SECONDS:
-                    self._inspect(with_children=False)
-                return message
-            if self._child.poll() is not None and self._messages.empty():
-                reaper.end(self._child.pid)  # its own children may hold the pipe open
-                continue
-            before, (used, is_running) = used, self._inspect(with_children=True)
-            began = min(began, used)
-            idle += _POLL_SECONDS * (not is_running and used == before)
-            if seconds is not None and self._messages.empty():
-                if used - began > seconds + _POLL_SECONDS:
-                    raise Timeout(f"took more than {seconds:g} s of processor time")
-                if idle > patience(seconds):
-                    raise Timeout(f"sat idle for {patience(seconds):g} s without an answer")
+        self._wait = _Wait(seconds or math.inf, most_idle or patience(seconds or math.inf))
+        if not self._is_busy.is_set():
+            self._is_busy.set()
+        try:
+            message = self._read(cast(IO[bytes], self._child.stdout))
+        except Exception:  # whatever can't be read means that it is dead, or no longer itself
+            raise self._failure or Crash(self._how_it_ended()) from None
+        finally:
+            with self._lock:
+                self._wait = None
+        if self._failure:
+            raise self._failure
+        if time.monotonic() - self._memory_checked > _POLL_SECONDS:
+            self._inspect(with_children=False)
+        return message
+
+    def let_threads_rest(self, seconds: float) -> None:
+        """Wait, for so long at most, until none of several threads wants a core."""
+        deadline = time.monotonic() + seconds
+        with suppress(psutil.Error):  # only on Linux can a thread be looked at like a process
+            threads = [psutil.Process(thread.id) for thread in self._process.threads()[1:]]
+            while time.monotonic() < deadline and any(map(_wants_a_core, threads)):
+                time.sleep(0.001)
 
     def take_printed(self) -> str:
         self._collect_output()
@@ -105,31 +122,65 @@ class ChildProcess:
     def is_closed(self) -> bool:
         return self._errors.closed
 
-    def close(self) -> None:
-        """End it and all that it has started. What it printed can still be taken."""
+    def close(self, grace: float = 0.0) -> None:
+        """End it and all that it has started. What it printed can still be taken.
+
+        It first has `grace` seconds to see the end of its input, and go by itself.
+        """
         if not self.is_closed:
             strays = self._children()
-            reaper.end(self._child.pid)
-            for stray in strays:
-                with suppress(psutil.Error):
-                    stray.kill()
-            self._child.wait()
-            self._collect_output()
-            self._errors.close()
+            if grace:
+                with suppress(OSError, subprocess.TimeoutExpired):
+                    cast(IO[bytes], self._child.stdin).close()
+                    self._child.wait(grace)
+            with self._lock:
+                self._kill(strays)
+                self._child.wait()
+                self._collect_output()
+                self._errors.close()
+            self._is_busy.set()
             self._remove_errors_file()
-            with suppress(OSError):
-                cast(IO[bytes], self._child.stdin).close()
+            for pipe in (self._child.stdin, self._child.stdout):
+                with suppress(OSError):
+                    cast(IO[bytes], pipe).close()
+
+    def _kill(self, strays: list[Any]) -> None:
+        reaper.end(self._child.pid)
+        for stray in strays:
+            with suppress(psutil.Error):
+                stray.kill()
 
     def _remove_errors_file(self) -> None:
         with suppress(OSError):  # Windows refuses while it is open
             Path(self._errors_path).unlink()
 
-    def _listen(self, read: Callable[[IO[bytes]], Any]) -> None:
-        # Whatever can't be read means that the child is dead, or no longer itself.
-        with cast(IO[bytes], self._child.stdout) as output, suppress(Exception):
-            while True:
-                self._messages.put(read(output))
-        self._messages.put(_ENDED)
+    def _watch(self) -> None:
+        while self._is_busy.wait() and not self.is_closed:
+            time.sleep(_POLL_SECONDS)
+            with self._lock:
+                if self.is_closed:
+                    return
+                self._is_busy.clear()
+                if self._wait:
+                    self._is_busy.set()
+                    try:
+                        self._look(self._wait)
+                    except RunError as error:
+                        self._failure = self._failure or error
+                        self._kill(self._children())
+
+    def _look(self, wait: _Wait) -> None:
+        """Raises the limit that it has broken."""
+        if self._child.poll() is not None:
+            reaper.end(self._child.pid)  # its own children may hold the pipe open
+            return
+        used, is_running = self._inspect(with_children=True)
+        wait.idle += _POLL_SECONDS * (not is_running and used == wait.used)
+        wait.began, wait.used = min(wait.began, used), used
+        if used - wait.began > wait.seconds + _POLL_SECONDS:
+            raise Timeout(f"took more than {wait.seconds:g} s of processor time")
+        if wait.idle > wait.most_idle:
+            raise Timeout(f"sat idle for {wait.most_idle:.3g} s without an answer")
 
     def _inspect(self, with_children: bool) -> tuple[float, bool]:
         """Its processor seconds so far, and whether it wants a core. Raises Crash if too large."""
@@ -140,7 +191,7 @@ class ChildProcess:
             with suppress(psutil.Error), process.oneshot():
                 seconds += sum(process.cpu_times()[:4])
                 size += process.memory_info().rss
-                is_running |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                is_running |= _wants_a_core(process)
         if size > self._max_memory * 1e6:
             raise Crash(f"used more than {self._max_memory:,} MB of memory")
         return seconds, is_running
@@ -151,10 +202,11 @@ class ChildProcess:
         return []
 
     def _collect_output(self) -> None:
-        if not self._errors.closed and os.fstat(self._errors.fileno()).st_size:
-            self._errors.seek(0)
-            self.log(self._errors.read(self._log_room) or b"")
-            self._errors.truncate(0)
+        with self._lock:
+            if not self._errors.closed and os.fstat(self._errors.fileno()).st_size:
+                self._errors.seek(0)
+                self.log(self._errors.read(self._log_room) or b"")
+                self._errors.truncate(0)
 
     def _how_it_ended(self) -> str:
         with suppress(subprocess.TimeoutExpired):
@@ -163,3 +215,7 @@ class ChildProcess:
                 return f"crashed ({signal.strsignal(-status)})"
             return f"ended its process with status {status}"
         return "closed or garbled its output"
+
+
+def _wants_a_core(process: Any) -> bool:
+    return process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)

@@ -4,12 +4,10 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from harness.entrants.supervision.limits import COSTLY_FAULTS, Limits
 from harness.entrants.supervision.process import LOG_BYTES, ChildProcess
 from harness.errors import Crash, InputError, RunError
-from harness.game import Batch, Board
+from harness.game import Board
 from harness.kernels import clock
 from harness.players.scorer import Scorer
 
@@ -22,7 +20,7 @@ class RestartingScorer(Scorer):
 
     def __init__(self, board: Board, limits: Limits) -> None:
         super().__init__(board)
-        self.limits, self.may_forfeit = limits, limits.forfeits
+        self.limits = limits
         self._process: Any = None
         self._printed = ""
         self._costly_faults: list[RunError] = []
@@ -33,6 +31,10 @@ class RestartingScorer(Scorer):
     @abstractmethod
     def prepare(self) -> None:
         """Get a new process ready for questions."""
+
+    @property
+    def may_forfeit(self) -> bool:
+        return self.limits.forfeits
 
     def running(self) -> Any:
         """Its process. Raises RunError if one can't be got ready."""
@@ -51,12 +53,10 @@ class RestartingScorer(Scorer):
     def is_running(self) -> bool:
         return self._process is not None and not self._process.is_closed
 
-    def fail(self, error: RunError, batch: Batch, row: int) -> None:
+    def fail(self, error: RunError, row: int) -> None:
         """Charge a fault to one position."""
         if error.fault in COSTLY_FAULTS:
             self._costly_faults.append(error)
-            (position,) = batch.take(np.array([row])).positions()
-            error = type(error)(f"{error} in {position} on {self.board}")
         if not self.may_forfeit:
             raise error from None
         self.faults[row] = error

@@ -9,7 +9,7 @@ import numpy as np
 
 from harness.entrants.supervision.host import OnBoard
 from harness.entrants.supervision.hosted import HostProcess
-from harness.entrants.supervision.limits import Limits
+from harness.entrants.supervision.limits import COSTLY_FAULTS, Limits
 from harness.entrants.supervision.process import ChildProcess
 from harness.entrants.supervision.restarting import RestartingScorer
 from harness.errors import InputError, RunError
@@ -49,7 +49,7 @@ class HostedScorer(RestartingScorer):
         rows = cellsets.rows_with_a_choice(candidates, exact)
         if self._hosted_memory and (failure := self._hosted_memory.take_failure()):
             for row in range(len(batch)):
-                self.fail(failure, batch, row)
+                self._fail_in(failure, batch, row)
             return scores
         done = suspect_until = 0
         while done < len(rows) and not self.is_past_hope:
@@ -63,7 +63,7 @@ class HostedScorer(RestartingScorer):
                 if len(some) > 1:
                     suspect_until = done + len(some)
                     continue
-                self.fail(error, batch, int(some[0]))
+                self._fail_in(error, batch, int(some[0]))
                 suspect_until = 0
             done += len(some)
         if done < len(rows):
@@ -75,6 +75,12 @@ class HostedScorer(RestartingScorer):
 
     def seconds_per_move(self) -> float:
         return self._seconds_per_move
+
+    def _fail_in(self, error: RunError, batch: Batch, row: int) -> None:
+        if error.fault in COSTLY_FAULTS:  # the host names the position in the others
+            (position,) = batch.take(np.array([row])).positions()
+            error = type(error)(f"{error} in {position} on {self.board}")
+        self.fail(error, row)
 
     def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         process, limit, began = self.running(), self.limits.move_time, time.monotonic()

@@ -14,17 +14,21 @@ from typing import Any
 
 import numpy as np
 
-from harness.entrants.catalog import Origin, installed, user_path
+from harness.entrants.catalog import Origin, installed
 from harness.entrants.identity import code_hashes
 from harness.entrants.options import SHARED
 from harness.entrants.pickling import pack
+from harness.entrants.programs.command import Command
 from harness.entrants.spec import Spec
 from harness.entrants.supervision.host import Description, OnBoard
 from harness.entrants.supervision.hosted import HostProcess
 from harness.entrants.supervision.limits import Limits
 from harness.entrants.supervision.scorer import HostedScorer
 from harness.errors import InputError, RunError
+from harness.files import user_path
 from harness.game import Batch, Board, Position
+from harness.inputs.values import canonical
+from harness.kernels import Array
 from harness.players.memory.file import MemoryFile
 from harness.players.scorer import Scorer
 
@@ -36,7 +40,11 @@ class LoadFailure(InputError):
     """A user's entry doesn't load. `hashes` are of the files that could be read."""
 
     printed = ""
-    hashes: dict[str, str]
+    hashes: Mapping[str, str] = {}
+
+
+class _ProgramInside:
+    """In a list of an entry's code: a command."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,7 +52,6 @@ class SupervisedSpec(Spec):
     """Its `options` are only those that all strategies share. A host knows the others."""
 
     known: Description = field(repr=False)
-    limits: Limits
 
     @classmethod
     def of(cls, known: Description, limits: Limits) -> "SupervisedSpec":
@@ -100,11 +107,18 @@ def supervised_spec(entry: Any, folder: Path, boards: Sequence[Board], limits: L
     """
     if isinstance(entry, SupervisedSpec):
         return replace(entry, limits=limits)
-    if not (code := _users_code_in(entry)):
-        spec = Spec.parse(entry, folder)
-        for board in boards:
-            spec.check(board)
-        return spec
+    code = _users_code_in(entry)
+    try:
+        if all(isinstance(each, _ProgramInside) for each in code):
+            spec = Spec.parse(entry, folder)
+            # A program has a process of its own already, but a strategy around one needs a host.
+            if spec.is_program or not code:
+                spec = replace(spec, limits=limits) if code else spec
+                for board in boards:
+                    spec.check(board)
+                return spec
+    except InputError as error:
+        raise LoadFailure(*error.faults) if code else error from None
     try:
         known = _in_a_host(_packed(entry, code), folder, limits, [("describe", boards)])
     except LoadFailure as failure:
@@ -124,16 +138,26 @@ def try_out(entry: Any, folder: Path, boards: Sequence[Board], limits: Limits) -
             with closing(spec.scorer(board)) as scorer:
                 if scorer.memory:
                     scorer.memory.begin(np.zeros(1, np.uint64), None)
+                answers = {}
                 enough = time.monotonic() + limits.start_time
                 for position in _some_positions(board):
                     if time.monotonic() < enough:
                         batch = Batch.of([position])
-                        scorer.score(batch, batch.legal, exact=False)
+                        answers[position] = scorer.score(batch, batch.legal, exact=False).values
+                if spec.is_program and not scorer.uses_chance:
+                    _check_determinism(scorer, answers)
                 if scorer.warning:
                     return [scorer.warning]
     except (InputError, RunError) as error:
         return [str(error)]
     return []
+
+
+def _check_determinism(scorer: Scorer, answers: Mapping[Position, Array]) -> None:
+    for key, (position, before) in enumerate(answers.items(), start=1):
+        batch = Batch.of([position], np.array([key], np.uint64))
+        if (scorer.score(batch, batch.legal, exact=False).values != before).any():
+            raise RunError(f"is called `deterministic`, but gave two answers for {position}")
 
 
 def _some_positions(board: Board) -> list[Position]:
@@ -158,13 +182,13 @@ def _in_a_host(parcel: bytes, folder: Path, limits: Limits, calls: list[tuple[An
         except (InputError, RunError) as error:
             is_input = isinstance(error, InputError)
             failure = LoadFailure(*error.args if is_input else [f"{error} when it was loaded"])
-            failure.printed, failure.hashes = host.take_printed(), {}
+            failure.printed = host.take_printed()
             raise failure from None
     return answer
 
 
 def _users_code_in(entry: Any) -> list[Any]:
-    """The texts in an entry that name a Python file, and its objects that aren't installed."""
+    """The texts in an entry that name a Python file, its commands, and objects not installed."""
     entry = getattr(entry, "_spec", entry)  # what harness.heuristic returned
     if isinstance(entry, SupervisedSpec):
         return [entry]
@@ -172,11 +196,15 @@ def _users_code_in(entry: Any) -> list[Any]:
         origin = entry.origin
         own = [origin.use] if origin.file else [origin.given] * (origin.given is not None)
         return own + _users_code_in([*entry.options.values()])
+    if isinstance(entry, Command):
+        return [_ProgramInside()]
     if isinstance(entry, Mapping):
         entry = [*entry.keys(), *entry.values()]
     if isinstance(entry, list | tuple):
         return [code for part in entry for code in _users_code_in(part)]
     if isinstance(entry, str):
+        if canonical(entry) == "program" or re.search(r"use\W+program\b", entry, re.IGNORECASE):
+            return [_ProgramInside()]
         return [entry] if re.search(r"\.py\s*:", entry, re.IGNORECASE) else []
     is_data = entry is None or isinstance(entry, numbers.Number | os.PathLike | MemoryFile)
     return [] if is_data or any(entry is known for known in installed().values()) else [entry]

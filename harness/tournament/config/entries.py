@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -107,7 +107,7 @@ class Entries:
         if isinstance(spec, LoadFailure) and limits.forfeits:
             plain = _plain(entry.value)
             name = plain["use"] if name is None else name
-            self.unloaded[name] = Unloaded(plain, str(spec), spec.printed, spec.hashes)
+            self.unloaded[name] = Unloaded(plain, str(spec), spec.printed, dict(spec.hashes))
         elif isinstance(spec, Spec):
             name = spec.name if name is None else name
             self.specs[name] = spec
@@ -129,6 +129,8 @@ def _load(entry: _Entry, folder: Path, boards: list[Board], limits: Limits) -> S
     if limits.supervises:
         return supervised_spec(entry.value, folder, boards, limits)
     spec = Spec.parse(entry.value, folder)
+    if spec.is_program:
+        spec = replace(spec, limits=limits)
     with about(spec.name) if entry.name is None else nullcontext():
         for board in boards:
             spec.check(board)

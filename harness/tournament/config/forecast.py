@@ -58,7 +58,9 @@ def cautions(config: Config) -> list[str]:
             f"games: {plan.games:,} plays only the first {plan.pairs:,} of the {listed:,} "
             f"openings; {2 * listed:,} plays them all"
         )
-    if not config.limits.supervises and config.limits != Limits():
+    has_programs = any(spec.is_program for spec in config.strategies.values())
+    in_force = Limits(start_time=config.limits.start_time) if has_programs else Limits()
+    if not config.limits.supervises and config.limits != in_force:
         found.append(
             "`max_faults`, `start_time` and `max_memory` do nothing without `faults: forfeit` or "
             "a `move_time`"

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from harness.entrants.catalog import user_path
 from harness.errors import InputError
+from harness.files import user_path
 from harness.inputs.values import canonical, shown
 
 _WILDCARD = re.compile(r"(\*\*/|\*+)")

@@ -42,6 +42,8 @@ class Referee:
         games = Games.blank(self.board, len(numbers))
         bytes_per_game = 2 * (len(self.board.lines) + self.board.cells) + 32
         size = int(np.clip(_BATCH_BYTES // bytes_per_game, *_BATCH_SIZES))
+        if _follow_games(x, o):
+            size = 1
         for start in range(0, len(numbers), size):
             rows = slice(start, start + size)
             self._deal_tie_orders((x, o), numbers[rows])
@@ -57,13 +59,17 @@ class Referee:
         with `second` as X. Both players keep what they learned until their next series begins.
         """
         seatings = [(first, second), (second, first)][: 1 + swap]
-        for x, o in ((first, second), (second, first)):
-            x.begin_series(self.series_keys(x.name, o.name, starts))
-        self._deal_tie_orders((first, second), starts)
         played = tuple(Games.blank(self.board, len(starts) * pairs) for _ in seatings)
-        for pair in range(pairs):
-            for (x, o), record in zip(seatings, played, strict=True):
-                record[pair::pairs] = self.play_and_learn(x, o, starts + pair)
+        width = 1 if _follow_games(first, second) else len(starts)
+        for begun in range(0, len(starts), width):
+            some = starts[begun : begun + width]
+            for x, o in ((first, second), (second, first)):
+                x.begin_series(self.series_keys(x.name, o.name, some))
+            self._deal_tie_orders((first, second), some)
+            for pair in range(pairs):
+                rows = slice(begun * pairs + pair, (begun + width) * pairs, pairs)
+                for (x, o), record in zip(seatings, played, strict=True):
+                    record[rows] = self.play_and_learn(x, o, some + pair)
         return played
 
     def play_next(self, learner: Player, opponent: Player, game: int) -> int:
@@ -104,6 +110,8 @@ class Referee:
         listed = self._listed_cells
         while len(batch):
             player = o if batch.side else x
+            if player.scorer.follows_games:
+                player.scorer.moves_so_far = record.moves[0, : batch.ply].tolist()
             if batch.ply < listed.shape[1]:
                 cells = listed[numbers[batch.ids] % len(listed), batch.ply]
                 rows = np.flatnonzero(cells == NO_MOVE)
@@ -140,3 +148,7 @@ class Referee:
             first = Forfeits(len(rows), int(games[row]), str(position), str(faults[row]))
             self.activity[name].add(Activity(forfeits={FAULT_KINDS[kind]: first}))
         return kinds
+
+
+def _follow_games(*players: Player) -> bool:
+    return any(player.scorer.follows_games for player in players)
