@@ -88,8 +88,8 @@ def test_no_rank_in_the_speed_plot_hides_another(figures):
 def test_a_hebrew_name_keeps_its_place_before_figures(page):
     page.set_viewport_size({"width": 1400, "height": 500})
     assert set(page.locator("bdi").all_text_contents()) == {HEBREW}
-    verdict = page.locator("li", has_text=f"Head to head, {HEBREW}")
-    assert verdict.locator("bdi").count() == verdict.inner_text().count(HEBREW)
+    verdict = page.locator("li", has_text="Head to head")
+    assert verdict.locator("bdi").count() == verdict.inner_text().count(HEBREW) > 0
 
 
 def test_standings_and_ratings_are_whole_on_a_phone(page):
