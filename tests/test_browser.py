@@ -103,7 +103,7 @@ def test_an_oblong_board_on_a_phone(page):
     page.get_by_label("Computer").check()
     start(page)
     assert [row.get_by_role("button").count() for row in page.get_by_role("row").all()] == [10] * 3
-    play(page, 28, 18, 8)
+    play(page, "h3", "h2", "h1")
     assert cells_called(page, "winning line") == [8, 18, 28]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
