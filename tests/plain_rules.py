@@ -1,6 +1,7 @@
 """The game, its rules and minimax in short, plain Python, to hold the kernels against.
 
-A grid is a string of "x", "o" and "." in reading order. Cells count from 0 here.
+A grid is a string of "x", "o" and "." in reading order. Cells count from 0 here. A shape is
+(width, height, k), with a further "g" for gravity.
 """
 
 from functools import cache
@@ -11,7 +12,7 @@ OTHER = {"x": "o", "o": "x"}
 
 
 @cache
-def lines(width, height, k):
+def lines(width, height, k, *_):
     found = set()
     for row in range(height):
         for col in range(width):
@@ -30,6 +31,10 @@ def free(grid):
     return [cell for cell, sign in enumerate(grid) if sign == "."]
 
 
+def legal(shape, grid):
+    return [cell for cell in free(grid) if "g" not in shape or grid[cell + shape[0] :][:1] != "."]
+
+
 def put(grid, cell, mark):
     return grid[:cell] + mark + grid[cell + 1 :]
 
@@ -44,35 +49,36 @@ def result(shape, grid):
 
 
 def wins(shape, grid, mark):
-    return {cell for cell in free(grid) if has_won(shape, put(grid, cell, mark), mark)}
+    return {cell for cell in legal(shape, grid) if has_won(shape, put(grid, cell, mark), mark)}
 
 
 def forks(shape, grid, mark):
-    quiet = set(free(grid)) - wins(shape, grid, mark)
+    quiet = set(legal(shape, grid)) - wins(shape, grid, mark)
     return {cell for cell in quiet if len(wins(shape, put(grid, cell, mark), mark)) >= 2}
 
 
 def fork_blocks(shape, grid, me):
     def is_safe(after):
-        replies = wins(shape, after, me) or set(free(after))
+        replies = wins(shape, after, me) or set(legal(shape, after))
         return result(shape, after) or not replies & forks(shape, after, OTHER[me])
 
     if not forks(shape, grid, OTHER[me]):
         return set()
-    return {cell for cell in free(grid) if is_safe(put(grid, cell, me))}
+    return {cell for cell in legal(shape, grid) if is_safe(put(grid, cell, me))}
 
 
 def named_by(rule, shape, grid):
-    width, height, _ = shape
+    width, height, *_ = shape
     me, empty, ply = mover(grid), set(free(grid)), len(grid) - grid.count(".")
     corners = {0, width - 1, len(grid) - width, len(grid) - 1}
     middle = {
         cell
         for cell in range(len(grid))
-        if abs(cell // width - (height - 1) / 2) < 1 and abs(cell % width - (width - 1) / 2) < 1
+        if "g" in shape or abs(cell // width - (height - 1) / 2) < 1
+        if abs(cell % width - (width - 1) / 2) < 1
     }
     return (
-        empty
+        set(legal(shape, grid))
         & {
             "win": lambda: wins(shape, grid, me),
             "block": lambda: wins(shape, grid, OTHER[me]),
@@ -103,13 +109,13 @@ def minimax(shape, grid, me, line_value, depth, plies=1):
     mark = mover(grid)
     return (max if mark == me else min)(
         minimax(shape, put(grid, cell, mark), me, line_value, depth, plies + 1)
-        for cell in free(grid)
+        for cell in legal(shape, grid)
     )
 
 
 def shape_count(shape, grid, pattern, me):
     """At how many places, in the four directions, the pattern or its reverse fits."""
-    width, height, _ = shape
+    width, height, *_ = shape
 
     def inside(row, col):
         return 0 <= row < height and 0 <= col < width
@@ -148,7 +154,7 @@ def search(shape, grid, me, value, depth, beam=None, plies=1):
 
 
 def in_beam(shape, grid, me, value, beam):
-    mark, cells = mover(grid), free(grid)
+    mark, cells = mover(grid), legal(shape, grid)
     if beam is None or len(cells) <= beam:
         return cells
     winning, sign = wins(shape, grid, mark), 1 if mark == me else -1
@@ -162,7 +168,7 @@ def notation(shape, grid):
 
 
 def board_name(shape):
-    return "x".join(map(str, shape))
+    return "x".join(map(str, shape[:3])) + "g" * ("g" in shape)
 
 
 def shapes(longest=5):
@@ -170,6 +176,10 @@ def shapes(longest=5):
     sides = st.integers(1, longest)
     usual = st.tuples(st.integers(3, longest), st.integers(3, longest), st.integers(3, 4))
     return usual | st.tuples(sides, sides, st.integers(1, longest + 1))
+
+
+def with_gravity_too(shapes):
+    return shapes | shapes.map(lambda shape: (*shape, "g"))
 
 
 @st.composite
@@ -180,6 +190,8 @@ def unfinished(draw, shapes, most_free=None):
     fewest = 0 if most_free is None else max(0, len(grid) - most_free)
     plies = draw(st.integers(fewest, len(grid) - 1))
     for cell in draw(st.permutations(range(len(grid)))):
+        if "g" in shape:
+            cell = max((c for c in free(grid) if (c - cell) % shape[0] == 0), default=cell)
         after = put(grid, cell, mover(grid))
         if len(grid) - grid.count(".") < plies and not result(shape, after):
             grid = after

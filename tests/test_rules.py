@@ -32,26 +32,37 @@ def assert_games_follow_the_rules(shape, games):
     for result, moves in played.values():
         grid = "." * (shape[0] * shape[1])
         for cell in moves[:-1]:
-            assert grid[cell - 1] == "."
+            assert cell - 1 in plain.legal(shape, grid)
             grid = plain.put(grid, cell - 1, plain.mover(grid))
         assert plain.result(shape, grid) is None
-        assert grid[moves[-1] - 1] == "."
+        assert moves[-1] - 1 in plain.legal(shape, grid)
         assert plain.result(shape, plain.put(grid, moves[-1] - 1, plain.mover(grid))) == result
 
 
 @settings(max_examples=50)
-@given(plain.shapes(longest=7))
+@given(plain.with_gravity_too(plain.shapes(longest=7)))
 def test_games_end_when_the_rules_say(shape):
     assert_games_follow_the_rules(shape, games=40)
 
 
-@pytest.mark.parametrize("shape", [(1, 1, 1), (32, 1, 3), (13, 5, 6), (32, 32, 9), (32, 32, 300)])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        (1, 1, 1),
+        (32, 1, 3),
+        (13, 5, 6),
+        (32, 32, 9),
+        (32, 32, 300),
+        (32, 5, 4, "g"),
+        (11, 13, 6, "g"),
+    ],
+)
 def test_games_on_boards_of_extreme_sizes(shape):
     assert_games_follow_the_rules(shape, games=12)
 
 
-@settings(max_examples=150)
-@given(plain.unfinished(plain.shapes()), st.permutations(RULES))
+@settings(max_examples=250)
+@given(plain.unfinished(plain.with_gravity_too(plain.shapes())), st.permutations(RULES))
 def test_rules_name_the_cells_that_their_definitions_do(case, rules):
     shape, grid = case
     named = {rule: plain.named_by(rule, shape, grid) for rule in rules}
@@ -62,7 +73,7 @@ def test_rules_name_the_cells_that_their_definitions_do(case, rules):
         fired = next((rule for rule in each if named[rule]), None)
         played = {move.cell - 1 for move in assessment.moves if move.probability}
         assert assessment.rule == fired
-        assert played == named.get(fired, set(plain.free(grid)))
+        assert played == named.get(fired, set(plain.legal(shape, grid)))
 
 
 def test_a_win_on_the_last_free_cell_is_no_draw(mnk):

@@ -5,33 +5,40 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import product
+from typing import Any
 
 from harness.errors import InputError
-from harness.inputs.values import Range, Section, read_whole, shown
+from harness.inputs.values import Range, Section, read_switch, read_whole, shown
 
 MAX_SIDE = 32
-BOARD_TEXT = r"\d+x\d+x\d+"  # what `str` gives, which seeds the games and names their files
+BOARD_TEXT = r"\d+x\d+x\d+g?"  # what `str` gives, which seeds the games and names their files
 _LONGEST_DEFAULT_K = 5
 _ALLOWED = {"width": Range(1, MAX_SIDE), "height": Range(1, MAX_SIDE), "k": Range(low=1)}
+_SETTINGS = (*_ALLOWED, "gravity")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Board:
-    """A grid of `width` by `height` cells on which `k` or more marks in a row win."""
+    """A grid of `width` by `height` cells on which `k` or more marks in a row win.
+
+    With `gravity`, only the lowest empty cell of each column can be played.
+    """
 
     width: int
     height: int
     k: int
+    gravity: bool = False
 
     def __post_init__(self) -> None:
-        for name in _ALLOWED:
-            object.__setattr__(self, name, _read_size(name, getattr(self, name)))
+        for name in _SETTINGS:
+            object.__setattr__(self, name, _read_setting(name, getattr(self, name)))
 
     @classmethod
     def parse(cls, value: object) -> "Board":
-        """Read `3`, `3x3`, `7x6x4` or `{width: 7, height: 6, k: 4}`.
+        """Read `3`, `3x3`, `6x5x4` or `{width: 6, height: 5, k: 4}`.
 
-        Without k it is the shorter side, at most 5.
+        Without k it is the shorter side, at most 5. `7x6x4g`, `connect4` and a mapping with
+        `gravity: true` have gravity.
         """
         if isinstance(value, Board):
             return value
@@ -41,15 +48,19 @@ class Board:
             document = Document(value)
             with document.locating_faults():
                 return cls.parse(document.value)
-        sizes = {name: _read_size(name, size) for name, size in _split(value).items()}
-        width, height = sizes["width"], sizes["height"]
-        return cls(width, height, sizes.get("k", min(width, height, _LONGEST_DEFAULT_K)))
+        given = {name: _read_setting(name, each) for name, each in _split(value).items()}
+        return cls(**{"k": min(given["width"], given["height"], _LONGEST_DEFAULT_K)} | given)
 
     def __str__(self) -> str:
-        return f"{self.width}x{self.height}x{self.k}"
+        return f"{self.width}x{self.height}x{self.k}{'g' * self.gravity}"
 
-    def __reduce__(self) -> tuple[type["Board"], tuple[int, int, int]]:
-        return Board, (self.width, self.height, self.k)
+    def __repr__(self) -> str:
+        gravity = ", gravity=True" * self.gravity
+        return f"Board(width={self.width}, height={self.height}, k={self.k}{gravity})"
+
+    def __reduce__(self) -> tuple[type["Board"], tuple[int, ...]]:
+        # Without gravity it pickles as in format 1, whose hashes of Python objects may cover it.
+        return Board, (self.width, self.height, self.k, *[True] * self.gravity)
 
     @property
     def cells(self) -> int:
@@ -83,16 +94,16 @@ def unwinnable_note(board: Board) -> str | None:
     return f"on {board} no line of {board.k} fits, so every game will be drawn"
 
 
-def _read_size(name: str, value: object) -> int:
+def _read_setting(name: str, value: object) -> Any:
     try:
-        return read_whole(value, _ALLOWED[name])
+        return read_switch(value) if name == "gravity" else read_whole(value, _ALLOWED[name])
     except InputError as error:
         raise InputError(f"a board's {name}: {error}") from None
 
 
 def _split(value: object) -> dict[str, object]:
     if isinstance(value, Mapping):
-        section = Section(value, _ALLOWED, "board setting")
+        section = Section(value, _SETTINGS, "board setting")
         section.raise_any()
         if not {"width", "height"} <= section.given.keys():
             raise InputError("a board needs a width and a height")
@@ -100,10 +111,13 @@ def _split(value: object) -> dict[str, object]:
     if isinstance(value, int):
         return {"width": value, "height": value}
     if isinstance(value, str):
-        parts = re.split(r"[x×✕*]", value.lower())
+        text = re.sub(r"^connect[\s_-]?(4|four)$", "7x6x4g", value.strip().lower())
+        parts = re.split(r"[x×✕*]", text.removesuffix("g"))
         if len(parts) <= 3 and all(re.fullmatch(r"\s*[0-9]+\s*", part) for part in parts):
-            return dict(zip(_ALLOWED, parts * 2 if len(parts) == 1 else parts, strict=False))
+            sizes = zip(_ALLOWED, parts * 2 if len(parts) == 1 else parts, strict=False)
+            return dict(sizes, gravity=text.endswith("g"))
     raise InputError(
         f"{shown(value)} isn't a board. Write width x height, as in 3x3, or add the marks in a "
-        "row, as in 7x6x4. Several boards go in brackets: [3x3, 7x6x4]"
+        "row, as in 5x5x4, and a g for gravity, as in 7x6x4g. Several boards go in brackets: "
+        "[3x3, 5x5x4]"
     )

@@ -18,12 +18,14 @@ CODES_PER_WORD = 4
 class Geometry(NamedTuple):
     """The lines through cell c are `through[first[c]:first[c + 1]]`. Cells count from 0.
 
+    drop: with gravity, what leads from a cell to the one below it; otherwise 0
     line_cells: (lines, k) uint16
     first: (cells + 1,) uint32
     through: (lines * k,) uint16
     """
 
     k: int
+    drop: int
     line_cells: Array
     first: Array
     through: Array
@@ -37,7 +39,7 @@ def geometry(board: Board) -> Geometry:
     first = np.zeros(board.cells + 1, np.uint32)
     first[1:] = np.bincount(members, minlength=board.cells).cumsum()
     through = (np.argsort(members, kind="stable") // k).astype(np.uint16)
-    return Geometry(k, line_cells, first, through)
+    return Geometry(k, board.width * board.gravity, line_cells, first, through)
 
 
 class WordSteps(NamedTuple):

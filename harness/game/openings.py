@@ -140,12 +140,15 @@ def _marks(cells: Sequence[int]) -> list[int]:
 
 
 def _within(radius: int | None, board: Board) -> Array:
-    """(height, width) bool. The middle of an even side lies between two cells."""
+    """(height, width) bool. The middle of an even side lies between two cells.
+
+    With gravity a move is a column, so rows don't count.
+    """
     rows, cols = (
         abs(np.arange(side) - (side - 1) / 2) <= (side if radius is None else min(radius, side))
         for side in (board.height, board.width)
     )
-    return np.outer(rows, cols)
+    return np.outer(rows | board.gravity, cols)
 
 
 def _check_plies(plies: int, board: Board) -> None:
@@ -167,7 +170,7 @@ def _check_opening(opening: Opening, board: Board) -> None:
     cells, taken = [cell_of(stone, board) for stone in opening], 0
     for stone, cell in zip(opening, cells, strict=True):
         if not rules.legal_cells(board, taken) >> cell - 1 & 1:
-            raise InputError(f"cell {stone} is taken on {board}")
+            raise InputError(f"cell {stone} {rules.why_illegal(board, taken, cell)} on {board}")
         taken |= 1 << cell - 1
     may_win = len(cells) >= 2 * board.k - 1
     is_won = may_win and any(rules.winning_lines(board, marks) for marks in _marks(cells))

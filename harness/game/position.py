@@ -155,9 +155,10 @@ class Position:
         cell = read_cell(move, self.board)
         if self.winner:
             raise InputError(f"{self.winner.upper()} has already won {self}")
-        if not rules.legal_cells(self.board, self.crosses | self.noughts) >> cell - 1 & 1:
+        taken = self.crosses | self.noughts
+        if not rules.legal_cells(self.board, taken) >> cell - 1 & 1:
             typed = move.strip() if isinstance(move, str) else cell
-            raise InputError(f"cell {typed} is taken in {self}")
+            raise InputError(f"cell {typed} {rules.why_illegal(self.board, taken, cell)} in {self}")
         if self.to_move == "x":
             return Position(self.board, self.crosses | 1 << cell - 1, self.noughts)
         return Position(self.board, self.crosses, self.noughts | 1 << cell - 1)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from harness.game.board import Board
 from harness.game.geometry import Geometry, add_to_lines, mark_of
 from harness.kernels import Array, as_int, cellsets, inlined
@@ -17,12 +19,23 @@ class Node(NamedTuple):
 
 
 def legal_sets(board: Board, empty: Array) -> Array:
-    return empty
+    """(games, words) cell sets -> the same shape."""
+    if not board.gravity:
+        return empty
+    has_empty_below = empty >> np.uint64(board.width)
+    has_empty_below[:, :-1] |= empty[:, 1:] << np.uint64(64 - board.width)
+    legal: Array = empty & ~has_empty_below
+    return legal
 
 
 @inlined
 def is_legal(node: Node, cell: int) -> bool:
-    return cellsets.has(node.empty, node.row, cell)
+    if not cellsets.has(node.empty, node.row, cell):
+        return False
+    below = as_int(cell) + node.lines.drop
+    if node.lines.drop == 0 or below >= len(node.lines.first) - 1:
+        return True
+    return not cellsets.has(node.empty, node.row, below)
 
 
 @inlined

@@ -11,7 +11,32 @@ from harness.game.board import Board
 
 def legal_cells(board: Board, taken: int) -> int:
     """Where a mark may go while the game is on."""
-    return (1 << board.cells) - 1 & ~taken
+    empty = (1 << board.cells) - 1 & ~taken
+    return empty & ~(empty >> board.width) if board.gravity else empty
+
+
+def why_illegal(board: Board, taken: int, cell: int) -> str:
+    """Completes "cell 5 …", for a cell from 1 that isn't legal."""
+    return "is taken" if taken >> cell - 1 & 1 else "has an empty cell below it"
+
+
+def landing_cell(board: Board, taken: int, col: int) -> int | None:
+    """With gravity: the cell (from 1) that a mark in a column (from 0) falls to, unless it is full."""
+    column = range(col + 1, board.cells + 1, board.width)
+    return max((cell for cell in column if not taken >> cell - 1 & 1), default=None)
+
+
+def every_empty_cell_is_legal(board: Board) -> bool:
+    """If so, a move opens no cell to the other side, and an extra mark never hurts its owner.
+
+    The depth-2 kernel, the search by threats, and the solver's pairings and bounds rest on that.
+    """
+    return not board.gravity
+
+
+def most_moves(board: Board) -> int:
+    """How many moves can be legal at once."""
+    return board.width if board.gravity else board.cells
 
 
 @lru_cache(maxsize=64)
@@ -30,6 +55,9 @@ def why_unreachable(board: Board, crosses: int, noughts: int) -> str | None:
     xs, os = crosses.bit_count(), noughts.bit_count()
     if xs - os not in (0, 1):
         return f"it has {xs} X and {os} O, but X moves first and the sides take turns"
+    taken = crosses | noughts
+    if board.gravity and (gaps := taken << board.width & ~taken & (1 << board.cells) - 1):
+        return f"the mark in cell {gaps.bit_length() - board.width} floats above an empty cell"
     x_lines, o_lines = winning_lines(board, crosses), winning_lines(board, noughts)
     if x_lines and o_lines:
         return "both sides have won"

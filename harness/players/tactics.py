@@ -1,6 +1,6 @@
 """What the option `rules` lists. Each tactic names cell sets, of which the legal cells count.
 
-Rules: forks count on every empty cell being legal, so that a move opens no cell to the other side.
+Rules: the forks here need every empty cell to be legal. `played_forks` serves the other boards.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -11,7 +11,9 @@ import numpy as np
 
 from harness.game import Batch, Board
 from harness.game.rule_kernels import Node, is_legal, lacking, mark
+from harness.game.rules import every_empty_cell_is_legal
 from harness.kernels import Array, allow_interrupt, as_int, cellsets, inlined, kernel, subroutine
+from harness.players import played_forks
 
 _NO_CELL = -1
 _MINE, _THEIRS = 0, 1
@@ -41,12 +43,16 @@ def win_or_block(batch: Batch) -> Array:
 
 
 def fork(batch: Batch) -> Array:
-    """Without winning, make two or more different winning cells."""
+    """Without winning, make two or more different winning cells that can be played."""
+    if not every_empty_cell_is_legal(batch.board):
+        return played_forks.forks(batch)
     return _fork_cells(batch, batch.side, win(batch))
 
 
 def block_fork(batch: Batch) -> Array:
     """When the opponent has a fork: end the game, or leave no reply that forks."""
+    if not every_empty_cell_is_legal(batch.board):
+        return played_forks.fork_blocks(batch)
     named, scratch = np.zeros_like(batch.empty), np.zeros((2, batch.empty.shape[1]), np.uint64)
     their_wins = block(batch)
     threats = _Threats(win(batch), their_wins, _fork_cells(batch, 1 - batch.side, their_wins))
@@ -55,7 +61,7 @@ def block_fork(batch: Batch) -> Array:
 
 
 def center(batch: Batch) -> Array:
-    """Take a middle cell, as long as none is taken."""
+    """Take a middle cell, or with gravity a middle column, as long as none is taken."""
     middle = _middle(batch.board)
     return np.where((batch.empty & middle == middle).all(axis=1, keepdims=True), middle, 0)
 
@@ -117,7 +123,7 @@ def _named_by(rule: str, batch: Batch) -> Array:
 
 
 def winning_cells(batch: Batch, side: int) -> Array:
-    """(games, words): where that side would complete a line."""
+    """(games, words): the empty cells, legal or not, where that side would complete a line."""
     named = np.zeros_like(batch.empty)
     _find_wins(_games(batch), side, named)
     return named
@@ -143,7 +149,7 @@ def _corners(board: Board) -> set[int]:
 
 @lru_cache(maxsize=64)
 def _middle(board: Board) -> Array:
-    rows = {(board.height - 1) // 2, board.height // 2}
+    rows = range(board.height) if board.gravity else {(board.height - 1) // 2, board.height // 2}
     cols = {(board.width - 1) // 2, board.width // 2}
     return _as_set(board, [row * board.width + col for row in rows for col in cols])
 

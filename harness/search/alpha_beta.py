@@ -6,6 +6,7 @@ import numpy as np
 
 from harness.game import Batch, Turns
 from harness.game.rule_kernels import Node, is_legal, mark
+from harness.game.rules import every_empty_cell_is_legal
 from harness.kernels import (
     Array,
     allow_interrupt,
@@ -51,7 +52,8 @@ def score_by_search(
     cells, levels, searched = batch.board.cells, horizon.depth + 1, candidates.copy()
     if horizon.beam and horizon.depth > 1:
         searched = within_beam(batch, candidates, evaluation, horizon.beam)
-    if horizon.depth == 2 and hasattr(evaluation, "add_gains"):
+    is_sum = hasattr(evaluation, "add_gains")
+    if horizon.depth == 2 and is_sum and every_empty_cell_is_legal(batch.board):
         scores = score_two_plies(
             batch, searched, cast(SumOfParts, evaluation), horizon.win_unit, exact
         )

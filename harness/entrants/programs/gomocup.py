@@ -29,6 +29,8 @@ _COMPLAINT = re.compile(r"(ERROR|UNKNOWN)\b.*", re.IGNORECASE)
 
 
 def check_board(board: Board) -> None:
+    if board.gravity:
+        raise InputError(f"the Gomocup protocol has no gravity, so an engine can't play on {board}")
     if board.k != K:
         raise InputError(f"a Gomocup engine plays {K} in a row, but {board} needs {board.k}")
 

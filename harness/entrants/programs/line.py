@@ -8,7 +8,7 @@ from harness.entrants.programs.process import FLUSH_ADVICE, LONGEST_LINE, Progra
 from harness.entrants.supervision.process import patience
 from harness.errors import IllegalAnswer, Timeout
 from harness.game import Position
-from harness.game.rules import legal_cells
+from harness.game.rules import legal_cells, why_illegal
 from harness.inputs.values import shown
 
 _SECONDS_TO_END = 0.5
@@ -73,7 +73,8 @@ def _chosen(cell: int, position: Position, legal: int) -> dict[int, float]:
             f"answered {shown(cell)}, but cells run from 1 to {position.board.cells}"
         )
     if not legal >> cell - 1 & 1:
-        raise IllegalAnswer(f"answered {cell}, but that cell is taken. Cells count from 1")
+        why = why_illegal(position.board, position.crosses | position.noughts, cell)
+        raise IllegalAnswer(f"answered {cell}, but that cell {why}. Cells count from 1")
     return {cell - 1: 1.0}
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from harness.entrants.python import global_chance, user_code
 from harness.errors import InputError
 from harness.game import Batch, Board
+from harness.game.rules import most_moves
 from harness.kernels import Array
 from harness.players.scorer import Scorer
 from harness.search.alpha_beta import score_by_search
@@ -49,6 +50,7 @@ def nodes_searched(board: Board, depth: int, beam: int = 0) -> float:
     # Good move ordering brings the replies down to a few, but not one's own moves.
     moves = [min(count, beam or count) for count in range(board.cells, 0, -1)[:depth]]
     moves[-1] = board.cells - len(moves) + 1
+    moves = [min(count, most_moves(board)) for count in moves]
     nodes: float = math.prod(count**0.35 if ply % 2 else count for ply, count in enumerate(moves))
     return min(nodes, 3.0 ** min(board.cells, 100))
 
