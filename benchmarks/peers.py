@@ -47,6 +47,8 @@ def _random_games() -> Iterator[Figure]:
     yield from _race("Random, 3x3", small, "pgx", partial(rivals.pgx_random_games, 1 << 18), 5)
     yield from _race("Random, 3x3", small, "OpenSpiel", spiel("3x3", 100_000), 15)
     yield from _race("Random, 10x10x5", large, "OpenSpiel", spiel("10x10x5", 1000), 100)
+    dropped = ours("connect4", 1_000_000)
+    yield from _race("Random, connect4", dropped, "OpenSpiel", spiel("connect4", 20_000), 20)
 
 
 def _users_function() -> Iterator[Figure]:

@@ -46,6 +46,8 @@ def pgx_random_games(games: int) -> Array:
 
 
 def spiel_game(board: Board) -> Any:
+    if board == Board.parse("connect4"):
+        return pyspiel.load_game("connect_four")
     if board == Board(3, 3, 3):
         return pyspiel.load_game("tic_tac_toe")  # quicker than its mnk
     return pyspiel.load_game("mnk", {"m": board.width, "n": board.height, "k": board.k})

@@ -147,3 +147,14 @@ def test_teaching_a_row_that_it_then_blocks(page, tmp_path):
     play(page, 2)
     assert marks(page) == "XXO.....O"
     assert "played 3 to block the pattern 1-2-3" in page.locator("#motive").inner_text()
+
+
+def test_with_gravity_a_click_anywhere_in_a_column_plays_it(page):
+    page.get_by_label("Gravity").check()
+    start(page)
+    for _ in range(2):
+        with page.expect_navigation():
+            top = page.locator(".cell").first.bounding_box()
+            page.mouse.click(top["x"] + 20, top["y"] + 20)
+    assert marks(page) == "...X..XOO"
+    assert "played column 2" in page.locator("#status").inner_text()

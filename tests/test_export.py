@@ -47,7 +47,7 @@ def in_sgf_terms(games):
 
 def test_sgf_has_every_game_with_its_names(tmp_path):
     results = play(dict.fromkeys(NAMES, "random"), ["3x3", "32x3x5", "3x28x4"], self_play=True)
-    with pytest.warns(harness.HarnessWarning, match="3x3x3 and 3x28x4 for five in a row"):
+    with pytest.warns(harness.HarnessWarning, match="3x3x3 and 3x28x4 for Gomoku"):
         done = harness.export(results, format="sgf", out=tmp_path / "new" / "all.sgf")
     read = read_sgf(done.out)
     assert read == in_sgf_terms(games_of(results))

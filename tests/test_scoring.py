@@ -30,8 +30,10 @@ def test_the_reference_scores():
 
 @settings(max_examples=200)
 @given(
-    st.tuples(plain.unfinished(plain.shapes(), most_free=7), st.integers(1, 5))
-    | st.tuples(plain.unfinished(plain.shapes()), st.just(2)),
+    st.tuples(
+        plain.unfinished(plain.with_gravity_too(plain.shapes()), most_free=7), st.integers(1, 5)
+    )
+    | st.tuples(plain.unfinished(plain.with_gravity_too(plain.shapes())), st.just(2)),
     st.lists(st.integers(-3, 3), min_size=49, max_size=49),
 )
 def test_any_line_heuristic_at_any_depth_agrees_with_plain_minimax(case, table):
@@ -42,7 +44,7 @@ def test_any_line_heuristic_at_any_depth_agrees_with_plain_minimax(case, table):
     me = plain.mover(grid)
     worth = {
         cell + 1: plain.minimax(shape, plain.put(grid, cell, me), me, value, depth)
-        for cell in plain.free(grid)
+        for cell in plain.legal(shape, grid)
     }
     spec = {"use": harness.line_heuristic(value), "depth": depth}
     (seen,) = harness.score(plain.notation(shape, grid), [spec], board=plain.board_name(shape))

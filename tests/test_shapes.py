@@ -24,7 +24,7 @@ OPTIONS = st.fixed_dictionaries(
 
 
 def plain_value(shape, me, options):
-    width, height, _ = shape
+    width, height, *_ = shape
 
     def worth(grid, mark, prefix):
         counts = options.get(f"{prefix}counts", options.get("counts", []))
@@ -72,8 +72,10 @@ def test_the_reference_scores():
 
 @settings(max_examples=80)
 @given(
-    st.tuples(plain.unfinished(plain.shapes(), most_free=6), st.integers(1, 4))
-    | st.tuples(plain.unfinished(plain.shapes(longest=4)), st.just(2))
+    st.tuples(
+        plain.unfinished(plain.with_gravity_too(plain.shapes()), most_free=6), st.integers(1, 4)
+    )
+    | st.tuples(plain.unfinished(plain.with_gravity_too(plain.shapes(longest=4))), st.just(2))
     | st.tuples(plain.unfinished(st.just((9, 2, 5))), st.just(1)),
     OPTIONS,
     st.none() | st.integers(1, 3),
@@ -85,7 +87,11 @@ def test_it_agrees_with_a_plain_twin(case, options, beam):
 
 
 @settings(max_examples=60)
-@given(plain.unfinished(plain.shapes(longest=4)), st.integers(2, 4), st.integers(1, 2))
+@given(
+    plain.unfinished(plain.with_gravity_too(plain.shapes(longest=4))),
+    st.integers(2, 4),
+    st.integers(1, 2),
+)
 def test_a_line_heuristics_beam_agrees_with_a_plain_twin(case, depth, beam):
     def line(mine, theirs, k):
         return 0 if mine and theirs else mine**2 - 2 * theirs

@@ -56,8 +56,8 @@ def export(
         warn(
             f"only {written:,} of those {planned:,} games are stored. `mnk run --resume` plays all"
         )
-    if others := list(dict.fromkeys(str(on) for on, _, _ in seatings if on.k != 5)):
-        warn(f"other programs will take the games on {listing(others)} for five in a row")
+    if others := list(dict.fromkeys(str(on) for on, _, _ in seatings if on.k != 5 or on.gravity)):
+        warn(f"other programs will take the games on {listing(others)} for Gomoku's five in a row")
     return Export(path, format, written)
 
 

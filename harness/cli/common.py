@@ -26,11 +26,16 @@ TAKES_POSITION = {"ignore_unknown_options": True}
 ConfigArgument = Annotated[Path, typer.Argument(metavar="CONFIG", help="A YAML file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
 BoardFlag = Annotated[
-    str, typer.Option("--board", metavar="B", help="Width x height x k, as in 3x3 or 7x6x4.")
+    str,
+    typer.Option(
+        "--board", metavar="B", help="Width x height x k, as in 3x3 or 5x5x4; or connect4."
+    ),
 ]
 PositionBoardFlag = Annotated[
     str | None,
-    typer.Option("--board", metavar="B", help="Such as 7x6x4. By default the position's shape."),
+    typer.Option(
+        "--board", metavar="B", help="Such as 5x5x4 or connect4. By default the position's shape."
+    ),
 ]
 SeedFlag = Annotated[str, typer.Option("--seed", metavar="N", help="Fixes all chance.")]
 RandomPliesFlag = Annotated[

@@ -9,7 +9,8 @@ from typing import Any, SupportsIndex
 
 from harness.errors import InputError
 from harness.game.board import Board
-from harness.inputs.values import Range, read_whole, shown
+from harness.game.columns import column_of
+from harness.inputs.values import Range, either, read_whole, shown
 
 CellLike = SupportsIndex | str
 TypedCell = int | str  # a number, or coordinates in lower case, which need a board
@@ -46,9 +47,13 @@ def read_typed_cell(value: object) -> TypedCell:
 
 
 def column_letters(board: Board) -> str:
-    """Those of a board that is drawn with coordinates; none if it is drawn with numbers."""
-    is_lettered = _WIDEST_NUMBERED < board.width <= len(ascii_lowercase)
-    return ascii_lowercase[: board.width] if is_lettered else ""
+    """Those of a board that is drawn with coordinates; none if it is drawn with numbers.
+
+    With gravity a small board has them too, so that a number is never taken for a column.
+    """
+    is_lettered = board.gravity or board.width > _WIDEST_NUMBERED
+    fits = board.width <= len(ascii_lowercase)
+    return ascii_lowercase[: board.width] if is_lettered and fits else ""
 
 
 def cell_name(cell: int, board: Board) -> str:
@@ -60,3 +65,10 @@ def cell_name(cell: int, board: Board) -> str:
 
 def cell_names(cells: Iterable[int], board: Board) -> list[str]:
     return [cell_name(cell, board) for cell in cells]
+
+
+def name_moves(cells: Iterable[int], board: Board) -> str:
+    """Moves to choose from, as a player calls them: "3 or 7", or with gravity "column 4 or 5"."""
+    if board.gravity:
+        return f"column {either([str(it) for it in sorted(column_of(c, board) for c in cells)])}"
+    return either(cell_names(cells, board))

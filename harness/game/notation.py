@@ -48,9 +48,10 @@ def checked_rows(reading: list[list[str]]) -> Rows:
     for number, row in enumerate(reading, start=1):
         signs = [sign.strip().lower() for sign in row]
         if stray := [sign for sign in signs if sign not in _SIGNS]:
-            raise InputError(
-                f"row {number} of the position has {shown(stray[0])}; write {_EXAMPLE}"
-            )
+            advice = f"write {_EXAMPLE}"
+            if len(reading) == 1 and all(map(str.isdigit, signs)):
+                advice += ". Columns played need a board with gravity, such as connect4"
+            raise InputError(f"row {number} of the position has {shown(stray[0])}; {advice}")
         if len(row) != len(reading[0]):
             raise InputError(
                 f"row {number} of the position has {len(row)} cells, "

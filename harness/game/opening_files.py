@@ -1,4 +1,4 @@
-"""A file with one opening on each line, as offsets, coordinates or cell numbers."""
+"""A file with one opening on each line, as offsets, coordinates, cell numbers or columns."""
 
 import re
 import unicodedata
@@ -9,11 +9,12 @@ from typing import Any, Literal, NamedTuple
 from harness.errors import InputError
 from harness.game.board import Board
 from harness.game.cells import COORDINATES, TypedCell, read_cell, read_typed_cell
+from harness.game.columns import cells_of_columns, read_columns
 from harness.inputs.text import read_text
 from harness.inputs.values import shown
 
 Opening = tuple[TypedCell, ...]  # a stone may also be an offset, spelt as in "1,-3"
-Notation = Literal["offsets", "coordinates", "cell numbers"]
+Notation = Literal["offsets", "coordinates", "cell numbers", "columns"]
 
 MAX_FILE_BYTES = 1_000_000
 _OFFSET = re.compile(r"([+-]?(?:0|[1-9][0-9]?)),([+-]?(?:0|[1-9][0-9]?))")
@@ -38,9 +39,15 @@ def read_opening_file(path: Path, boards: Sequence[Board]) -> list[Line]:
         raise InputError(f"{path}: there is no opening in it. Write one a line, as {_FORMATS}")
     with_commas = [text for text in texts.values() if "," in text and _numbers(text)]
     commas_mean, lines, faults = _meaning_of_commas(with_commas, boards), [], []
+    rows = [row for row in map(_numbers, texts.values()) if len(row) > 1]
+    # Beside a line such as "39 32", a lone 39 is a cell too.
+    may_drop = all(are_columns(row, board) for row in rows for board in boards)
     for number, text in texts.items():
         try:
-            lines.append(Line(number, *_read_line(text, commas_mean)))
+            if may_drop and commas_mean != "offsets" and (columns := read_dropped(text, boards)):
+                lines.append(Line(number, "columns", columns))
+            else:
+                lines.append(Line(number, *_read_line(text, commas_mean)))
         except InputError as error:
             faults.append(f"{path}, line {number}: {error}")
     refuse(faults)
@@ -61,7 +68,29 @@ def read_stone(value: Any) -> TypedCell:
     return read_typed_cell(value)
 
 
-def cell_of(stone: TypedCell, board: Board) -> int:
+def read_dropped(value: object, boards: Sequence[Board]) -> Opening | None:
+    """The columns in a text such as `4453`, if all the boards have gravity."""
+    if not (boards and all(board.gravity for board in boards)):
+        return None
+    columns = read_columns(value, max(boards, key=lambda board: board.width))
+    for board in boards if columns else ():
+        cells_of_columns(columns or (), board)
+    return tuple(columns) if columns else None
+
+
+def are_columns(opening: Sequence[TypedCell], board: Board) -> bool:
+    """With gravity a first cell is in the bottom row, so a small first number is a column."""
+    numbers = [stone for stone in opening if isinstance(stone, int)]
+    return board.gravity and 0 < len(numbers) == len(opening) and numbers[0] <= board.width
+
+
+def cells_of(opening: Opening, board: Board) -> list[int]:
+    if are_columns(opening, board):
+        return cells_of_columns(map(int, opening), board)
+    return [_cell_of(stone, board) for stone in opening]
+
+
+def _cell_of(stone: TypedCell, board: Board) -> int:
     if isinstance(stone, int) or "," not in stone:
         return read_cell(stone, board)
     across, down = map(int, stone.split(","))
@@ -72,9 +101,10 @@ def cell_of(stone: TypedCell, board: Board) -> int:
 
 
 def _read_line(text: str, commas_mean: Notation | None) -> tuple[Notation, Opening]:
-    """Every notation for a line is told from the others here."""
     if re.fullmatch(rf"(?:{COORDINATES.pattern}[-, ]*)+", text):
         return "coordinates", tuple(read_typed_cell(it[0]) for it in COORDINATES.finditer(text))
+    if re.fullmatch("[0-9]{5,}", text):
+        raise InputError(f"{shown(text)} is no cell. Columns played need gravity on every board")
     if not (numbers := _numbers(text)):
         raise InputError(f"{shown(text)} isn't {_FORMATS}. A title or comment begins with #")
     if "," not in text or commas_mean == "cell numbers":

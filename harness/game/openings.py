@@ -12,7 +12,14 @@ import numpy as np
 from harness.errors import InputError
 from harness.game import rules
 from harness.game.board import Board
-from harness.game.opening_files import Opening, cell_of, read_opening_file, read_stone, refuse
+from harness.game.opening_files import (
+    Opening,
+    cells_of,
+    read_dropped,
+    read_opening_file,
+    read_stone,
+    refuse,
+)
 from harness.game.position import Position
 from harness.inputs.values import Range, Section, read_list, read_whole, shown
 from harness.kernels import Array, cellsets
@@ -122,7 +129,7 @@ def most_random_plies(board: Board) -> int:
 
 @lru_cache(maxsize=128)
 def _cells(openings: Openings, board: Board) -> tuple[tuple[int, ...], ...]:
-    return tuple(tuple(cell_of(stone, board) for stone in each) for each in openings.moves)
+    return tuple(tuple(cells_of(each, board)) for each in openings.moves)
 
 
 @lru_cache(maxsize=128)
@@ -167,7 +174,7 @@ def _check_radius(plies: int, radius: int | None, board: Board) -> None:
 
 
 def _check_opening(opening: Opening, board: Board) -> None:
-    cells, taken = [cell_of(stone, board) for stone in opening], 0
+    cells, taken = cells_of(opening, board), 0
     for stone, cell in zip(opening, cells, strict=True):
         if not rules.legal_cells(board, taken) >> cell - 1 & 1:
             raise InputError(f"cell {stone} {rules.why_illegal(board, taken, cell)} on {board}")
@@ -179,9 +186,13 @@ def _check_opening(opening: Opening, board: Board) -> None:
 
 
 def _read_opening(value: object, boards: Sequence[Board]) -> Opening:
-    if not isinstance(value, list | tuple):
-        raise InputError("each opening is a list of cells, as in `moves: [[5], [a1, b2]]`")
-    opening = tuple(read_list(value, read_stone))
+    listed = read_dropped(value, boards) or value
+    if not isinstance(listed, list | tuple):
+        raise InputError(
+            "each opening is a list of cells, as in `moves: [[5], [a1, b2]]`, or if every board "
+            "has gravity the columns played, as in `moves: [4, 4453]`"
+        )
+    opening = tuple(read_list(listed, read_stone))
     for board in boards:
         _check_opening(opening, board)
     return opening

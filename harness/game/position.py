@@ -11,6 +11,7 @@ from harness.errors import InputError
 from harness.game import notation, rules
 from harness.game.board import Board
 from harness.game.cells import CellLike, read_cell
+from harness.game.columns import cells_of_columns, read_columns
 from harness.inputs.values import shown
 from harness.kernels import Array
 
@@ -65,10 +66,14 @@ class Position:
         """Read rows from the top, as in `X.O/.X./...`. The board defaults to their shape.
 
         It also takes a list of rows or of cells, or an array. `marks` names other signs for X, O
-        and an empty cell, as in `(1, -1, 0)`.
+        and an empty cell, as in `(1, -1, 0)`. On a board with gravity it takes the columns played,
+        from 1, as in `4453`.
         """
         if isinstance(text, Position):
             text, board, marks = str(text), text.board if board is None else board, None
+        board = None if board is None else Board.parse(board)
+        if board and board.gravity and marks is None and (columns := read_columns(text, board)):
+            return reduce(cls.play, cells_of_columns(columns, board), cls(board))
         faults = []
         for reading in notation.readings(text, marks):
             try:
@@ -94,6 +99,11 @@ class Position:
         if reason := rules.why_unreachable(on, crosses, noughts):
             raise InputError(f"no game on {on} can reach {shown(str(position))}: {reason}")
         return position
+
+    @property
+    def taken(self) -> int:
+        """Bit n is set where cell n + 1 holds a mark."""
+        return self.crosses | self.noughts
 
     @property
     def ply(self) -> int:
@@ -130,7 +140,7 @@ class Position:
         """The moves in reading order; none once the game is over."""
         if self.winner:
             return ()
-        legal = rules.legal_cells(self.board, self.crosses | self.noughts)
+        legal = rules.legal_cells(self.board, self.taken)
         moves = all_moves(self.board, self.to_move)
         return tuple(move for index, move in enumerate(moves) if legal >> index & 1)
 
@@ -155,7 +165,7 @@ class Position:
         cell = read_cell(move, self.board)
         if self.winner:
             raise InputError(f"{self.winner.upper()} has already won {self}")
-        taken = self.crosses | self.noughts
+        taken = self.taken
         if not rules.legal_cells(self.board, taken) >> cell - 1 & 1:
             typed = move.strip() if isinstance(move, str) else cell
             raise InputError(f"cell {typed} {rules.why_illegal(self.board, taken, cell)} in {self}")

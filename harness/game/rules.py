@@ -21,7 +21,7 @@ def why_illegal(board: Board, taken: int, cell: int) -> str:
 
 
 def landing_cell(board: Board, taken: int, col: int) -> int | None:
-    """With gravity: the cell (from 1) that a mark in a column (from 0) falls to, unless it is full."""
+    """With gravity: the cell (from 1) that a mark falls to in a column (from 0), if it has room."""
     column = range(col + 1, board.cells + 1, board.width)
     return max((cell for cell in column if not taken >> cell - 1 & 1), default=None)
 

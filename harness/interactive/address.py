@@ -19,7 +19,8 @@ from harness.players.memory.knowledge import Reason
 MIN_SIDE, MAX_K = 3, 99
 TABS = ("knowledge", "game")  # only a pattern learner's page has tabs
 _SETUP_KEYS = ("width", "height", "k", "mark", "first", "opponent")
-_KEYS = ("id", *_SETUP_KEYS, *DIALS, "moves", "why", "tab", "scores")
+_SWITCH = ("off", "on")
+_KEYS = ("id", *_SETUP_KEYS, "gravity", *DIALS, "moves", "why", "tab", "scores")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,13 @@ class Address:
             with faults.at(name):
                 if query.get(name) or name != "k":
                     sizes[name] = read_whole(query.get(name, MIN_SIDE), allowed)
-        choices = {"mark": MARKS, "first": FIRST_MOVERS, "tab": TABS, "scores": ("off", "on")}
+        choices = {
+            "mark": MARKS,
+            "first": FIRST_MOVERS,
+            "tab": TABS,
+            "scores": _SWITCH,
+            "gravity": _SWITCH,
+        }
         for name, known in choices.items():
             with faults.at(name):
                 words[name] = read_name(query.get(name, known[0]), known, "choice")
@@ -56,7 +63,8 @@ class Address:
             settings = entry.read_settings({name: query[name] for name in DIALS if name in query})
         faults.raise_any()
 
-        game = Game(query.get("id", ""), Board.parse(sizes), words["mark"], words["first"])
+        board = Board.parse(sizes | {"gravity": words["gravity"] == "on"})
+        game = Game(query.get("id", ""), board, words["mark"], words["first"])
         game = _with_moves(game, query.get("moves", ""))
         motive = _read_motive(query["why"], game.board) if "why" in query else None
         return cls(game, entry, settings, motive, words["tab"], words["scores"] == "on")
@@ -64,7 +72,9 @@ class Address:
     @classmethod
     def from_form(cls, form: Mapping[str, str], roster: Roster, max_side: int) -> "Address":
         """The form has every opponent's dials, under names like `two_ply.depth`."""
-        query = {key: form[key] for key in (*_SETUP_KEYS, "tab", "scores") if key in form}
+        query = {
+            key: form[key] for key in (*_SETUP_KEYS, "gravity", "tab", "scores") if key in form
+        }
         prefix = f"{form.get('opponent')}."
         query |= {name: form[prefix + name] for name in DIALS if prefix + name in form}
         return cls.parse(query, roster, max_side).restarted()
@@ -83,6 +93,7 @@ class Address:
         pairs = {
             "id": game.id,
             **dict(zip(_SETUP_KEYS, setup, strict=True)),
+            "gravity": board.gravity and "on",
             **dict(address.settings),
             "tab": address.tab != TABS[0] and address.tab,
             "scores": address.scores and "on",

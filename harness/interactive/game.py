@@ -5,7 +5,8 @@ from functools import cached_property, reduce
 
 from harness.errors import InputError
 from harness.game import MARKS, Board, Position
-from harness.game.cells import CellLike, cell_name, read_cell
+from harness.game.cells import CellLike, cell_name, name_moves, read_cell
+from harness.game.rules import legal_cells, why_illegal
 from harness.game.streams import stream
 from harness.players.memory.knowledge import Knowledge
 
@@ -78,15 +79,16 @@ class Game:
         return replace(knowledge, position=self.shown, learner=learner, opponent=opponent)
 
     def name_of(self, ply: int) -> str:
-        """The cell of a move, as the drawn board names it."""
-        return cell_name(self.moves[ply], self.board)
+        """A move's cell or column, as the drawn board names it."""
+        return name_moves([self.moves[ply]], self.board)
 
     def play(self, move: CellLike) -> "Game":
         if self.is_over:
             raise InputError("the game is over")
-        cell = read_cell(move, self.board)
-        if self.position.mark_at(cell):
-            raise InputError(f"cell {cell_name(cell, self.board)} is taken")
+        board, taken = self.board, self.position.taken
+        cell = read_cell(move, board)
+        if not legal_cells(board, taken) >> cell - 1 & 1:
+            raise InputError(f"cell {cell_name(cell, board)} {why_illegal(board, taken, cell)}")
         after = replace(self, moves=(*self.moves, cell))
         vars(after)["position"] = self.position.play(cell)  # spares replaying the whole game
         return after

@@ -36,7 +36,7 @@ class Square:
 
 def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
     """The variables of game.html."""
-    game = address.game
+    game, board = address.game, address.game.board
     assessment = opponent.assess(game) if address.scores and not game.is_over else None
     undone, note = game.undone(), unwinnable_note(game.board)
     ended_it = game.is_over and not game.is_computers(len(game.moves) - 1)
@@ -52,7 +52,7 @@ def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
         "reasoned_reply": wording.describe_reply(game, opponent, address.motive),
         "note": note and wording.sentence(note),
         "rows": _rows(game, assessment),
-        "letters": column_letters(game.board),
+        "axis": range(1, board.width + 1) if board.gravity else column_letters(board),
         "strokes": _winning_strokes(game),
         "advice": assessment and f"{whose} it {describe_choice(assessment)}.",
         "undo": undone and address.query(game=undone, motive=None),
@@ -79,7 +79,7 @@ def _rows(game: Game, assessment: Assessment | None) -> list[list[Square]]:
     board, shown, winning = game.board, game.shown, game.position.winning_cells
     scored = {move.cell: move for move in assessment.moves} if assessment else {}
     heat = assessment.shades() if assessment else {}
-    is_open = not (game.is_over or game.awaits_computer)
+    playable = set(() if game.awaits_computer else map(int, game.position.legal_moves))
 
     def square(cell: int) -> Square:
         mark, move, is_last = shown.mark_at(cell), scored.get(cell), (cell,) == game.moves[-1:]
@@ -93,10 +93,10 @@ def _rows(game: Game, assessment: Assessment | None) -> list[list[Square]]:
         ]
         return Square(
             cell=cell,
-            name=name,
+            name="" if board.gravity else name,
             mark=mark,
             label=", ".join(filter(None, facts)),
-            is_playable=is_open and not mark,
+            is_playable=cell in playable,
             is_last=is_last,
             is_winning=cell in winning,
             score=_short(move.label, board) if move else None,

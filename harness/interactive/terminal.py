@@ -11,6 +11,7 @@ from rich.text import Text
 
 from harness.errors import InputError
 from harness.game.cells import cell_name, column_letters, read_typed_cell
+from harness.game.columns import cell_of_column
 from harness.inputs.values import printable, shown
 from harness.interactive import wording
 from harness.interactive.game import Game
@@ -81,8 +82,11 @@ class TerminalPlay:
             cell = int(word) if word == "0" else read_typed_cell(word)
         except InputError:
             raise _Mistake(f"{shown(word)} isn't a cell or a command. {self._help()}") from None
+        game = self._game
         try:
-            self._game = self._game.play(cell)
+            if game.board.gravity and isinstance(cell, int) and not game.is_over:
+                cell = cell_of_column(cell, game.board, game.position.taken)
+            self._game = game.play(cell)
         except InputError as error:
             raise _Mistake(wording.sentence(str(error))) from None
         return self._go_on()
@@ -91,6 +95,8 @@ class TerminalPlay:
         board = self._game.board
         middle = cell_name(board.height // 2 * board.width + board.width // 2 + 1, board)
         cell = f"a cell, such as {middle}" if column_letters(board) else "a cell's number"
+        if board.gravity:
+            cell = f"a column, from 1 to {board.width}"
         return f"Type {cell}, or {', '.join(self._commands)} or quit."
 
     def _go_on(self) -> None:
@@ -111,7 +117,8 @@ class TerminalPlay:
     def _draw(self, caption: str | None) -> None:
         game = self._game
         print()
-        show(draw_board(game.shown, highlighted=game.position.winning_cells or game.moves[-1:]))
+        highlighted = game.position.winning_cells or game.moves[-1:]
+        show(draw_board(game.shown, {} if game.board.gravity else None, highlighted))
         if caption:
             _say(caption)
 

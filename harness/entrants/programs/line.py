@@ -39,7 +39,7 @@ class LineProcess(ProgramProcess):
         if more:
             raise self._out_of_step(printed, "which is more than one line")
         words, board = line.split(), position.board
-        legal = legal_cells(board, position.crosses | position.noughts)
+        legal = legal_cells(board, position.taken)
         try:
             if len(words) == 1:
                 return _chosen(int(words[0]), position, legal)
@@ -73,7 +73,7 @@ def _chosen(cell: int, position: Position, legal: int) -> dict[int, float]:
             f"answered {shown(cell)}, but cells run from 1 to {position.board.cells}"
         )
     if not legal >> cell - 1 & 1:
-        why = why_illegal(position.board, position.crosses | position.noughts, cell)
+        why = why_illegal(position.board, position.taken, cell)
         raise IllegalAnswer(f"answered {cell}, but that cell {why}. Cells count from 1")
     return {cell - 1: 1.0}
 

@@ -11,8 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from harness.game import Board, Position
-from harness.game.cells import cell_name, cell_names, column_letters
-from harness.inputs.values import either, printable
+from harness.game.cells import cell_name, cell_names, column_letters, name_moves
+from harness.inputs.values import printable
 from harness.players.assessment import Assessment, format_score
 
 MARK_STYLES = {"x": "bold blue", "o": "bold dark_orange"}
@@ -92,8 +92,12 @@ def with_coordinates(
 ) -> Text:
     """A drawing's lines, with the columns' letters and the rows' numbers if the board has those.
 
-    `rows` are the lines that hold cells. The columns are `step` apart, from `first` on.
+    `rows` are the lines that hold cells. The columns are `step` apart, from `first` on. With
+    gravity their numbers stand below.
     """
+    if board.gravity:
+        footer = "".join(f"{column:<{step}}" for column in range(1, board.width + 1))
+        lines = [*lines, Text(" " * first + footer.rstrip(), "bold")]
     if letters := column_letters(board):
         numbers = {line: str(number) for number, line in enumerate(rows, start=1)}
         room = len(str(board.height))
@@ -119,8 +123,8 @@ def draw_scores(assessment: Assessment, highlighted: Collection[int] = ()) -> Te
 def describe_choice(assessment: Assessment) -> str:
     """Such as "plays 3 or 7, by the rule block"."""
     best = [move for move in assessment.moves if move.best]
-    cells = cell_names((move.cell for move in best), assessment.position.board)
-    choice = f"any of the {len(cells)} starred cells" if len(cells) > 6 else either(cells)
+    named = name_moves((move.cell for move in best), assessment.position.board)
+    choice = f"any of the {len(best)} starred cells" if len(best) > 6 else named
     share = sum(move.probability for move in best)
     how_often = "" if share > 1 - 1e-9 else f" ({share:.0%} of the time)"
     rule = f", by the rule {assessment.rule}" if assessment.rule else ""

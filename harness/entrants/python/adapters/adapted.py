@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from harness.entrants.python import user_code
+from harness.entrants.python.adapters import connectx
 from harness.entrants.python.adapters.form import Form, Sign
 from harness.entrants.python.methods import Method, describe_class
 from harness.errors import InputError
@@ -49,10 +50,11 @@ class Adapted:
 
     @property
     def mark_parameter(self) -> str | None:
-        """The parameter that gets the strategy's own mark."""
+        """The parameter that gets the strategy's own mark, or ConnectX's configuration."""
         for each in list(inspect.signature(self.declaration).parameters.values())[1:2]:
             is_single = each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
-            if is_single and each.default is each.empty and each.name not in ("k", "rng"):
+            is_wanted = each.default is each.empty or self.form.board == "connectx"
+            if is_single and is_wanted and each.name not in ("k", "rng"):
                 return each.name
         return None
 
@@ -73,6 +75,7 @@ class Caller:
         self._marks_by_place = bool(
             mark and parameters[mark].kind is not inspect.Parameter.KEYWORD_ONLY
         )
+        self._connectx_board = board if form.board == "connectx" else None
         self._signs = [form.signs(side) for side in (0, 1)]
         self._spellers = [_speller(form.board, board, signs) for signs in self._signs]
 
@@ -80,7 +83,9 @@ class Caller:
     def one_move(self, side: int, seed: int) -> Iterator[Callable[[bytes], Any]]:
         """Yields the function of a grid, for one move of the strategy as X (0) or O (1)."""
         function, spell, keywords = self.function, self._spellers[side], dict(self._keywords)
-        mark = [self._signs[side][side]] if self._mark_parameter else []
+        on = self._connectx_board
+        second = connectx.configuration(on) if on else self._signs[side][side]
+        mark = [second] if self._mark_parameter else []
         if self._mark_parameter and not self._marks_by_place:
             keywords[self._mark_parameter] = mark.pop()
         if self.takes_rng:
@@ -110,6 +115,8 @@ def _speller(kind: str, board: Board, signs: tuple[Sign, ...]) -> Callable[[byte
     width, starts = board.width, range(0, board.cells, board.width)
     if kind == "position":
         return functools.partial(position_of, board)
+    if kind == "connectx":
+        return connectx.observation
     if kind == "text":
         return lambda grid: grid.decode().translate(signs)  # type: ignore[arg-type]
     if kind == "flat":

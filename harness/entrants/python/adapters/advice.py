@@ -24,8 +24,9 @@ _EMPTY_SIGNS = (" ", "_", "-", ".", "")
 def likely_line(function: Any, role: str | None = None) -> str:
     """Such as `as: {role: bot, board: rows}`, in backquotes."""
     keys = _likely_keys(function, role)
-    if Form.parse(keys) == Form.parse("cs50"):
-        return "`as: cs50`"
+    for name in ("cs50", "connectx"):
+        if Form.parse(keys) == Form.parse(name):
+            return f"`as: {name}`"
     if list(keys) == ["role"]:
         return f"`as: {keys['role']}`"
     line = "`as: {" + ", ".join(f"{key}: {_typed(value)}" for key, value in keys.items()) + "}`"
@@ -46,7 +47,7 @@ def after_failure(function: Any, error: BaseException, form: Form | None = None)
         return ""
     if form is None:
         misused = re.search(r"'(Position|Move)'", str(error)) and not _reads_a_position(function)
-        if not (misused or expects_a_side(function)):
+        if not (misused or expects_a_side(function) or _is_connectx_agent(function)):
             return ""
         line = likely_line(function)
         return f"\n  It was called with (position, move). If it takes a board, try {line}"
@@ -64,13 +65,17 @@ def after_failure(function: Any, error: BaseException, form: Form | None = None)
 def about_signs(function: Any, form: Form) -> str:
     """A further sentence for a bot that named no free cell, if it may not know the signs."""
     likely = Form.parse(_likely_keys(function, form.role))
-    if "position" in (form.board, likely.board) or set(likely.signs(0)) == set(form.signs(0)):
+    if {"position", "connectx"} & {form.board, likely.board} or set(likely.signs(0)) == set(
+        form.signs(0)
+    ):
         return ""
     given = _typed(list(form.signs(0)))
     return f". Its board held {given}; if it expects others, try {likely_line(function, form.role)}"
 
 
 def _likely_keys(function: Any, role: str | None) -> dict[str, Any]:
+    if role != "evaluation" and _is_connectx_agent(function):
+        return {"role": "bot", "board": "connectx"}
     name = getattr(_innermost(function), "__name__", "")
     evaluates = _EVALUATION_NAMES.search(name) and not _MOVE_NAMES.search(name)
     keys: dict[str, Any] = {"role": role or ("evaluation" if evaluates else "bot")}
@@ -85,6 +90,10 @@ def _likely_keys(function: Any, role: str | None) -> dict[str, Any]:
     if keys["role"] == "evaluation" and "sides" not in keys and not expects_a_side(function):
         keys["view"] = "x"
     return keys
+
+
+def _is_connectx_agent(function: Any) -> bool:
+    return _parameters(function)[:1] in (["obs"], ["observation"])
 
 
 def _likely_board(nodes: list[ast.AST]) -> str | None:

@@ -10,8 +10,8 @@ from harness.entrants.python import user_code
 from harness.entrants.python.adapters import advice
 from harness.entrants.python.adapters.adapted import Adapted, Caller, grids_of, position_of
 from harness.entrants.python.scorers import UserScorer, seeds_of
-from harness.errors import IllegalAnswer, RunError
-from harness.game import Batch, Board
+from harness.errors import IllegalAnswer, InputError, RunError
+from harness.game import Batch, Board, rules
 from harness.game.position import Move
 from harness.inputs.values import shown
 from harness.kernels import Array, cellsets
@@ -22,6 +22,10 @@ class BotScorer(UserScorer):
 
     def __init__(self, board: Board, bot: Adapted, options: dict[str, Any]) -> None:
         super().__init__(board)
+        if bot.form.answer == "column" and not board.gravity:
+            raise InputError(
+                f"it answers with a column, which needs gravity, as on {board}g or connect4"
+            )
         self._form, self._caller = bot.form, Caller(bot, board, options)
         counts_cells = bot.form.answer == "cell" or (
             bot.form.answer == "xy" and bot.form.board == "position"
@@ -47,7 +51,7 @@ class BotScorer(UserScorer):
             for row, seed in enumerate(seeds):
                 grid = grids[row].tobytes()
                 answer = self._answer(grid, batch.side, seed)
-                cell = self._cell_of(answer)
+                cell = self._cell_of(answer, grid)
                 if cell is None or not legal[row, cell]:
                     raise IllegalAnswer(self._describe(answer, grid))
                 values[row, cell] = 1.0
@@ -65,9 +69,14 @@ class BotScorer(UserScorer):
                 raise RunError(failure + hint) from None
         return answer.tolist() if isinstance(answer, np.ndarray | np.generic) else answer
 
-    def _cell_of(self, answer: Any) -> int | None:
-        """From 0, or None if the answer names no cell of the board."""
+    def _cell_of(self, answer: Any, grid: bytes) -> int | None:
+        """From 0, or None if the answer names no cell of the board. A full column names its top."""
         board = self.board
+        if _is_whole(answer) and self._form.answer == "column":
+            if not 0 <= answer < board.width:
+                return None
+            landing = rules.landing_cell(board, position_of(board, grid).taken, int(answer))
+            return landing - 1 if landing else int(answer)
         if _is_whole(answer):
             row, col = divmod(int(answer) - self._first_number, board.width)
         elif _is_pair(answer):
@@ -85,11 +94,21 @@ class BotScorer(UserScorer):
 
     def _describe(self, answer: Any, grid: bytes) -> str:
         """Why the answer is no legal move, and how it was read."""
-        first, cell = self._first_number, self._cell_of(answer)
+        first, cell, board = self._first_number, self._cell_of(answer, grid), self.board
+        by_column = self._form.answer == "column"
         pair = "(col, row)" if self._form.answer == "xy" else "(row, col)"
         number = f"a number from {first} to {self.board.cells - 1 + first}"
-        fault = "which is off the board" if cell is None else f"but cell {cell + 1} is taken"
-        if _is_whole(answer):
+        number = f"a column from 0 to {board.width - 1}" if by_column else number
+        why = cell is not None and rules.why_illegal(
+            board, position_of(board, grid).taken, cell + 1
+        )
+        fault = "which is off the board" if cell is None else f"but cell {cell + 1} {why}"
+        if _is_whole(answer) and by_column:
+            fault = fault if cell is None else "but that column is full"
+            reason = f"{fault}. A move is read as {number}"
+        elif _is_whole(answer) and board.gravity and 0 <= answer < board.width:
+            reason = f"{fault}. A move is read as {number}; for a column, set `answer: column`"
+        elif _is_whole(answer):
             other = "0, set `answer: index`" if first else "1, set `answer: cell`"
             reason = f"{fault}. A move is read as {number}; if it counts from {other}"
         elif _is_pair(answer):

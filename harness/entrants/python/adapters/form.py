@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from harness.entrants.python.adapters import connectx
 from harness.errors import InputError
 from harness.inputs.values import (
     Section,
@@ -17,20 +18,24 @@ from harness.inputs.values import (
 )
 
 ROLES = ("bot", "evaluation")
-BOARDS = ("position", "rows", "flat", "array", "text")
-ANSWERS = ("cell", "index", "xy")
+BOARDS = ("position", "rows", "flat", "array", "text", "connectx")
+ANSWERS = ("cell", "index", "xy", "column")
 VIEWS = ("player", "x", "mover")
 _KEYS = ("role", "board", "marks", "sides", "answer", "view", "compiled")
 _SHORT_FORMS: dict[str, dict[str, Any]] = {role: {"role": role} for role in ROLES} | {
-    "cs50": {"role": "bot", "board": "rows", "marks": ["X", "O", None]}
+    "cs50": {"role": "bot", "board": "rows", "marks": ["X", "O", None]},
+    "connectx": {"role": "bot", "board": "connectx"},
 }
 
 Sign = str | int | float | None
 
+_OWN_SIGNS: dict[str, tuple[Sign, ...]] = {"position": ("x", "o", None), "connectx": connectx.MARKS}
+_USUAL_ANSWERS = {"position": "cell", "connectx": "column"}
+
 
 @dataclass(frozen=True)
 class Form:
-    """Every board but `position` has either `marks` (X, O, empty) or `sides` (own, other, empty).
+    """A board without signs of its own has `marks` (X, O, empty) or `sides` (own, other, empty).
 
     Only a bot has an `answer`. Only an evaluation has a `view`, and may leave it to its signature.
     """
@@ -49,7 +54,7 @@ class Form:
         if isinstance(value, str):
             value = _SHORT_FORMS[read_name(value, _SHORT_FORMS, "kind of code")]
         if not isinstance(value, Mapping):
-            example = "bot, evaluation, cs50 or {role: bot, board: rows}"
+            example = "bot, evaluation, cs50, connectx or {role: bot, board: rows}"
             raise InputError(f"expected {example}, not {shown(value)}")
         section = Section(value, _KEYS, "key of `as`:")
         role = section.read("role", "", read_name, ROLES, "role")
@@ -64,8 +69,10 @@ class Form:
         section.raise_any()
         if marks and sides:
             section.add("give `marks` or `sides`, not both")
-        if (marks or sides) and board == "position":
-            section.add("a `position` has marks of its own; add `board: rows`, flat, array or text")
+        if (marks or sides) and board in _OWN_SIGNS:
+            section.add(f"a `{board}` has marks of its own; add `board: rows`, flat, array or text")
+        if board == "connectx" and role != "bot":
+            section.add("a ConnectX agent is a bot; an evaluation takes `board: flat`", "board")
         if answer and role != "bot":
             section.add("this is for a bot; an evaluation returns a value", "answer")
         if view and role != "evaluation":
@@ -77,10 +84,10 @@ class Form:
         section.raise_any()
         if board == "array" and not marks:
             sides = sides or (1, -1, 0)
-        elif board != "position" and not sides:
+        elif board not in _OWN_SIGNS and not sides:
             marks = marks or ("X", "O", "." if board == "text" else " ")
         if role == "bot":
-            answer = answer or ("cell" if board == "position" else "index")
+            answer = answer or _USUAL_ANSWERS.get(board, "index")
         return cls(role, board, marks, sides, answer, view, compiled)
 
     def plain(self) -> dict[str, Any]:
@@ -95,7 +102,7 @@ class Form:
         """What stands for X, O and an empty cell when the strategy plays X (0) or O (1)."""
         if self.sides:
             return self.sides[side], self.sides[1 - side], self.sides[2]
-        return self.marks or ("x", "o", None)
+        return self.marks or _OWN_SIGNS[self.board]
 
 
 def _read_signs(value: object, board: str, first_two: str) -> tuple[Sign, ...]:
