@@ -7,7 +7,10 @@ import sys
 
 from benchmarks.figures import print_table
 
-SUITES = ("peers", "engine", "commands", "classroom", "review", "programs", "strength", "studies")
+SUITES = (
+    *("peers", "engine", "gravity_solver", "commands", "classroom"),
+    *("review", "programs", "strength", "studies"),
+)
 
 
 def main() -> int:

@@ -48,6 +48,15 @@ def result(shape, grid):
     return winners[0] if winners else None if free(grid) else "draw"
 
 
+@cache
+def result_of_best_play(shape, grid):
+    if over := result(shape, grid):
+        return over
+    me = mover(grid)
+    results = {result_of_best_play(shape, put(grid, cell, me)) for cell in legal(shape, grid)}
+    return next(each for each in (me, "draw", OTHER[me]) if each in results)
+
+
 def wins(shape, grid, mark):
     return {cell for cell in legal(shape, grid) if has_won(shape, put(grid, cell, mark), mark)}
 

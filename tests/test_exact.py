@@ -1,7 +1,6 @@
 """mnk solve, exact and audit."""
 
 import random
-from functools import cache
 
 import plain_rules as plain
 import pytest
@@ -55,15 +54,6 @@ def test_solved_boards(mnk, row):
     assert mnk("solve", "--board", row["board"], "--json").json["value"] == row["value"]
 
 
-@cache
-def result_of_best_play(shape, grid):
-    if over := plain.result(shape, grid):
-        return over
-    me = plain.mover(grid)
-    results = {result_of_best_play(shape, plain.put(grid, cell, me)) for cell in plain.free(grid)}
-    return next(each for each in (me, "draw", plain.OTHER[me]) if each in results)
-
-
 @pytest.mark.parametrize("row", reference_rows("solved.csv")[:3], ids=lambda row: row["board"])
 def test_a_walk_reaches_every_position(row):
     board = harness.Board.parse(row["board"])
@@ -82,9 +72,10 @@ def test_the_pruned_solver_agrees_with_plain_minimax(case):
     shape, grid = case
     if len(plain.free(grid)) > 8:
         return  # a crowded board on which every further move would have won
-    value, me = result_of_best_play(shape, grid), plain.mover(grid)
+    value, me = plain.result_of_best_play(shape, grid), plain.mover(grid)
     after = {
-        cell + 1: result_of_best_play(shape, plain.put(grid, cell, me)) for cell in plain.free(grid)
+        cell + 1: plain.result_of_best_play(shape, plain.put(grid, cell, me))
+        for cell in plain.free(grid)
     }
     solution = harness.solve(plain.notation(shape, grid), board=plain.board_name(shape))
     assert solution.value == value

@@ -3,7 +3,6 @@
 import json
 import pickle
 from collections import Counter
-from functools import cache
 from pathlib import Path
 
 import plain_rules as plain
@@ -13,15 +12,6 @@ from support import games_of, write
 import harness
 
 pytestmark = pytest.mark.usefixtures("no_plots")
-
-
-@cache
-def winner(shape, grid):
-    if over := plain.result(shape, grid):
-        return over
-    me = plain.mover(grid)
-    results = {winner(shape, plain.put(grid, cell, me)) for cell in plain.free(grid)}
-    return next(each for each in (me, "draw", plain.OTHER[me]) if each in results)
 
 
 def grids_of(shape, moves):
@@ -44,17 +34,18 @@ def plain_verdict(shape, moves, opening):
     other = plain.mover(grids[-2])
     for ply in range(len(moves) - 2, opening - 1, -2):
         before, after, me = grids[ply], grids[ply + 1], plain.OTHER[other]
-        if ply - 2 >= opening and winner(shape, grids[ply - 1]) == other:
+        if ply - 2 >= opening and plain.result_of_best_play(shape, grids[ply - 1]) == other:
             continue
-        if winner(shape, before) != other:
+        if plain.result_of_best_play(shape, before) != other:
             safe = [
                 c + 1
-                for c in plain.free(before)
-                if winner(shape, plain.put(before, c, me)) != other
+                for c in plain.legal(shape, before)
+                if plain.result_of_best_play(shape, plain.put(before, c, me)) != other
             ]
             forks = [plain.put(after, cell, other) for cell in plain.forks(shape, after, other)]
             is_fork = any(not plain.wins(shape, grid, me) for grid in forks)
             kind = miss(shape, before, moves[ply] - 1)
+            kind = kind or ("opened_win" if plain.wins(shape, after, other) else None)
             kind = kind or ("allowed_fork" if is_fork else "allowed_forced_win")
             return ply + 1, moves[ply], kind, tuple(safe)
     return None, None, "opening", ()
@@ -62,7 +53,12 @@ def plain_verdict(shape, moves, opening):
 
 @pytest.mark.parametrize(
     ("shape", "openings"),
-    [((3, 3, 3), {"moves": [[2], [1, 6, 8], []]}), ((4, 3, 3), {"random_plies": 4})],
+    [
+        ((3, 3, 3), {"moves": [[2], [1, 6, 8], []]}),
+        ((4, 3, 3), {"random_plies": 4}),
+        ((4, 3, 3, "g"), {"random_plies": 2}),
+        ((6, 3, 4, "g"), {"moves": [[13, 7, 1, 18, 15, 12, cell, 6] for cell in (9, 14, 17)]}),
+    ],
 )
 def test_it_agrees_with_a_plain_twin_in_every_game(shape, openings):
     names = ["random", "rule_book", "subgame"]

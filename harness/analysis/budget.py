@@ -55,8 +55,11 @@ class Budget:
             own_marks = (batch.ply - start.ply) // 2 + 1
             # With fewer branches than marks, few of the marks could have been the last one.
             orders = np.where(branches == cellsets.sizes(batch.legal), own_marks, branches)
+            cells = choice.draw_evenly(playable, batch.keys, batch.ply)
+            if self.board.gravity:
+                orders = np.minimum(orders, _own_marks_on_top(batch, cells))
             widths[batch.ids] *= branches / np.minimum(orders, own_marks)
-            batch.advance(choice.draw_evenly(playable, batch.keys, batch.ply), record)
+            batch.advance(cells, record)
 
     def _refusal(self) -> InputError:
         if self.max_positions > _most_in_memory():
@@ -69,9 +72,33 @@ class Budget:
         )
 
 
+def _own_marks_on_top(batch: Batch, cells: Array) -> Array:
+    """(games,): how many of the mover's marks could be its last, once it has played the cells."""
+    board, noughts = batch.board, batch.noughts
+    own = cellsets.to_masks(noughts if batch.side else batch.crosses, board.cells)
+    taken = cellsets.to_masks(batch.crosses | noughts, board.cells)
+    own[np.arange(len(batch)), cells] = taken[np.arange(len(batch)), cells] = True
+    own[:, board.width :] &= ~taken[:, : -board.width]
+    counts: Array = own.sum(axis=1)
+    return counts
+
+
 def _most_positions(board: Board) -> int:
     """The grids whose counts are legal, whether or not a game can reach them."""
-    return sum(comb(board.cells, ply) * comb(ply, ply // 2) for ply in range(min(board.cells, 64)))
+    plies = range(min(board.cells, 64))
+    return sum(_ways_to_fill(board, ply) * comb(ply, ply // 2) for ply in plies)
+
+
+def _ways_to_fill(board: Board, marks: int) -> int:
+    """How many sets of cells that many marks can stand on."""
+    if not board.gravity:
+        return comb(board.cells, marks)
+    # The ways to share them among the columns, by inclusion and exclusion of overfull ones.
+    width, too_many = board.width, board.height + 1
+    return sum(
+        (-1 if overfull % 2 else 1) * comb(width, overfull) * comb(rest + width - 1, width - 1)
+        for overfull, rest in enumerate(range(marks, -1, -too_many))
+    )
 
 
 def _most_in_memory() -> int:

@@ -11,6 +11,7 @@ from harness.game import Batch, Board, Games, Position
 from harness.kernels import Array, cellsets
 from harness.players import tactics
 from harness.solver import proof
+from harness.solver.solving import pace, proof_for
 from harness.solver.tablebase import LOSS, MAX_TABLEBASE_CELLS, tablebase_of
 from harness.solver.transpositions import FAILS
 
@@ -57,6 +58,8 @@ def _kind(before: Position, after: Position) -> str:
     threats = tactics.block(batch) & batch.legal
     if cellsets.sizes(threats)[0] == 1 and (threats & Batch.of([after]).empty).any():
         return "missed_block"
+    if _can_win(after):
+        return "opened_win"
     for reply in cellsets.to_masks(tactics.fork(Batch.of([after])), after.board.cells)[0].nonzero()[
         0
     ]:
@@ -85,7 +88,8 @@ class _Prover:
     """It begins each game knowing nothing, so that its answers depend on that game alone."""
 
     def __init__(self, board: Board) -> None:
-        self._proof = proof.new_proof(board, _REMEMBERED_POSITIONS)
+        self._proof = proof_for(board, pace(board) * _REMEMBERED_POSITIONS)
+        self._budget = pace(board) * POSITIONS_A_QUESTION
 
     def loses(self, position: Position, cells: Sequence[int]) -> list[int]:
         """Those of the moves after which the opponent's win is proven within the budget."""
@@ -93,9 +97,7 @@ class _Prover:
         attacker, indices = 1 - batch.side, np.arange(position.board.cells)
         for cell in cells:
             proof.pose(search, batch, 0, indices == cell - 1, attacker)
-            proof.advance(
-                search, batch.side, attacker, int(search.visited[0]) + POSITIONS_A_QUESTION
-            )
+            proof.advance(search, batch.side, attacker, int(search.visited[0]) + self._budget)
             if search.verdicts[cell - 1] == FAILS:
                 lost.append(cell)
         return lost

@@ -6,7 +6,10 @@ from harness.game import Board
 from harness.game.json_data import JsonData
 from harness.players.assessment import Assessment
 
-KINDS = ("missed_win", "missed_block", "allowed_fork", "allowed_forced_win", "opening", "forfeit")
+KINDS = (
+    *("missed_win", "missed_block", "opened_win", "allowed_fork", "allowed_forced_win"),
+    *("opening", "forfeit"),
+)
 
 
 @dataclass(frozen=True)

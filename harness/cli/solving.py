@@ -31,7 +31,7 @@ def solve(
         typer.Option(
             metavar="N",
             help="Give up after searching this many. By default 20 million with up to 49 free "
-            "cells, and otherwise 1 million or fewer.",
+            "cells, and otherwise 1 million or fewer; ten times that on most boards with gravity.",
         ),
     ] = None,
     as_json: common.AsJson = False,

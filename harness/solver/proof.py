@@ -2,24 +2,48 @@
 
 It is alpha-beta with a window of one: the side to move SUCCEEDS if it is the attacker and wins,
 or the defender and doesn't lose. The stack is explicit, so that a search can pause and resume.
-Rules: those of `threats` and `cell_pairs`, which the bound of Erdős and Selfridge needs too.
+It knows no rules: those and every shortcut belong to its `Subject`.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from harness.game import Batch, Board
-from harness.game.geometry import geometry
-from harness.kernels import Array, cellsets, inlined, kernel
-from harness.search import threats
-from harness.search.threats import Tracker
-from harness.solver import transpositions
-from harness.solver.cell_pairs import CellPairs, can_be_paired_off, new_cell_pairs
-from harness.solver.transpositions import FAILS, SUCCEEDS, UNKNOWN, Transpositions
+from harness.game.rule_kernels import Node, wins_at
+from harness.kernels import Array, as_int, inlined, kernel
+from harness.kernels.jit import compiled_methods
+from harness.search.threats import cell_of, pop_best
+from harness.solver.transpositions import FAILS, SUCCEEDS, UNKNOWN
 
-# By attacker. In ordering moves both sides look mostly to its lines, the defender less so.
-_EMPHASIS = np.array([[[4, 1], [3, 2]], [[2, 3], [1, 4]]])
+HAS_SUCCEEDED = -1  # what `list_moves` returns in place of a count; with no moves, a side fails
+_WEIGHT_UNIT = cell_of(-1) + 1
+
+
+@compiled_methods
+class Subject(Protocol):
+    """The position under search: a NamedTuple, whose methods are compiled into the search."""
+
+    def set_up(self, node: Node, crosses: Array, attacker: int) -> None:
+        """Take up the node's game. crosses: (games, words)"""
+
+    def rank_move(self, side: int, cell: int) -> int:
+        """Its `move_entry`."""
+
+    def make_move(self, side: int, cell: int, sign: int) -> None:
+        """Make it (1), or take it back (−1)."""
+
+    def list_moves(self, side: int, attacker: int, moves: Array, level: int) -> int:
+        """Put the entries that may succeed into moves[level], and return their count."""
+
+    def recall_verdict(self, attacker: int) -> int:
+        """What was remembered of this position, or UNKNOWN."""
+
+    def remember_verdict(self, attacker: int, verdict: int, effort: int) -> None:
+        """`effort` is how many positions it took."""
+
+    def is_held_off(self, attacker: int) -> bool:
+        """A last try, too slow for `list_moves`, to show that the attacker to move can't win."""
 
 
 class Proof(NamedTuple):
@@ -32,9 +56,7 @@ class Proof(NamedTuple):
     level, visited: (1,)
     """
 
-    tracker: Tracker
-    known: Transpositions
-    pairs: CellPairs
+    subject: Subject
     moves: Array
     left: Array
     played: Array
@@ -44,60 +66,52 @@ class Proof(NamedTuple):
     visited: Array
 
 
-def new_proof(board: Board, remembered_positions: int) -> Proof:
-    # With these weights, a side whose live lines weigh less than 2^k can be held off for good by
-    # an opponent who is to move (Erdős and Selfridge).
-    weights = [1 << marks for marks in range(geometry(board).k)]
+def new_proof(board: Board, subject: Subject) -> Proof:
     levels = board.cells + 1
     return Proof(
-        threats.new_tracker(board, weights),
-        transpositions.new_transpositions(board, remembered_positions),
-        new_cell_pairs(board),
+        subject,
         np.zeros((levels, board.cells), np.int64),
         *np.zeros((4, levels), np.int64),
         *np.zeros((2, 1), np.int64),
     )
 
 
+@inlined
+def move_entry(weight: int, cell: int) -> int:
+    """A move in a list, of which the heaviest is tried first."""
+    return weight * _WEIGHT_UNIT + cell
+
+
 def pose(proof: Proof, batch: Batch, row: int, asked: Array, attacker: int) -> None:
-    """Set up one game of a batch, to decide the moves in asked, a (cells,) bool array."""
-    proof.tracker.emphasis[:] = _EMPHASIS[attacker]
-    _pose(proof, batch.side, batch.codes, batch.empty, batch.crosses, row, asked)
+    """Set up one game of a batch, to decide the legal moves in asked, a (cells,) bool array."""
+    node = Node(batch.lines, batch.codes, batch.empty, row)
+    _pose(proof, node, batch.crosses, batch.side, attacker, asked)
 
 
 @kernel
-def _pose(
-    proof: Proof, side: int, codes: Array, empty: Array, crosses: Array, row: int, asked: Array
-) -> None:
-    """codes: (games, lines); empty, crosses: (games, words); asked: (cells,)."""
-    tracker, known = proof.tracker, proof.known
-    threats.load(tracker, codes, empty, row)
-    for image in range(len(known.images)):
-        for word in range(known.images.shape[1]):
-            known.images[image, word] = 0
+def _pose(proof: Proof, node: Node, crosses: Array, side: int, attacker: int, asked: Array) -> None:
+    """crosses: (games, words); asked: (cells,)."""
+    proof.subject.set_up(node, crosses, attacker)
     proof.level[0] = proof.left[0] = 0
     for cell in range(len(asked)):
         proof.verdicts[cell] = UNKNOWN
-        if not cellsets.has(empty, row, cell):
-            transpositions.toggle(known, 1 - cellsets.has(crosses, row, cell), cell)
-        elif asked[cell] and threats.one_short(tracker.through[side, cell]):
+        if asked[cell] and wins_at(node.lines, node.codes, node.row, side, cell):
             proof.verdicts[cell] = SUCCEEDS
         elif asked[cell]:
-            proof.moves[0, proof.left[0]] = threats.ranked(tracker, side, cell)
+            proof.moves[0, proof.left[0]] = proof.subject.rank_move(side, cell)
             proof.left[0] += 1
 
 
 @kernel
 def advance(proof: Proof, first_side: int, attacker: int, pause_at: int) -> bool:
     """Search on until all the verdicts are in (True), or `visited` reaches `pause_at`."""
-    tracker, known, level = proof.tracker, proof.known, proof.level[0]
+    subject, level = proof.subject, proof.level[0]
     while proof.visited[0] < pause_at:
         side = (first_side + level) & 1
         if proof.left[level]:
-            cell = proof.played[level] = threats.pop_best(proof.moves, level, proof.left[level])
+            cell = proof.played[level] = pop_best(proof.moves, level, proof.left[level])
             proof.left[level] -= 1
-            threats.put(tracker, side, cell)
-            transpositions.toggle(known, side, cell)
+            subject.make_move(side, cell, as_int(1))
             level += 1
             verdict = _enter(proof, level, 1 - side, attacker)
         elif level == 0:
@@ -106,12 +120,10 @@ def advance(proof: Proof, first_side: int, attacker: int, pause_at: int) -> bool
             verdict = FAILS
         while verdict != UNKNOWN:
             if proof.began[level] >= 0:
-                effort = proof.visited[0] - proof.began[level]
-                transpositions.remember(known, attacker, verdict, effort)
+                subject.remember_verdict(attacker, verdict, proof.visited[0] - proof.began[level])
             level -= 1
             side, cell = (first_side + level) & 1, proof.played[level]
-            threats.take_back(tracker, side, cell)
-            transpositions.toggle(known, side, cell)
+            subject.make_move(side, cell, as_int(-1))
             if level == 0:
                 proof.verdicts[cell] = 1 - verdict
             verdict = SUCCEEDS if level > 0 and verdict == FAILS else UNKNOWN
@@ -122,26 +134,15 @@ def advance(proof: Proof, first_side: int, attacker: int, pause_at: int) -> bool
 @inlined
 def _enter(proof: Proof, level: int, side: int, attacker: int) -> int:
     """The verdict on a new position if it is plain, or else UNKNOWN with its moves listed."""
-    tracker = proof.tracker
     proof.visited[0] += 1
     proof.began[level] = -1
-    shortfall = (1 << tracker.lines.k) - threats.weight(tracker.total[attacker])
-    if side != attacker and shortfall > 0:
-        return SUCCEEDS
-    count, _ = threats.list_moves(tracker, side, proof.moves, level)
-    if count < 0:
-        return SUCCEEDS if count in (threats.WINS_NOW, threats.WINS_IN_3) else FAILS
-    if shortfall > 0:  # the attacker's move doubles its lines, and must make up the weight
-        listed, count = count, 0
-        for place in range(listed):
-            entry = proof.moves[level, count] = proof.moves[level, place]
-            count += threats.weight(tracker.through[side, threats.cell_of(entry)]) >= shortfall
-    proof.left[level] = count
-    if count < 2:
+    count = proof.left[level] = proof.subject.list_moves(side, attacker, proof.moves, level)
+    if count < 1:
+        return SUCCEEDS if count == HAS_SUCCEEDED else FAILS
+    if count == 1:
         return UNKNOWN
-    verdict = transpositions.recall(proof.known, attacker)
+    verdict = proof.subject.recall_verdict(attacker)
     if verdict != UNKNOWN:
         return verdict
     proof.began[level] = proof.visited[0]
-    is_held = side == attacker and can_be_paired_off(proof.pairs, tracker, attacker)
-    return FAILS if is_held else UNKNOWN
+    return FAILS if side == attacker and proof.subject.is_held_off(attacker) else UNKNOWN

@@ -8,15 +8,20 @@ import numpy as np
 from harness.errors import InputError
 from harness.game import MARKS, Batch, Board, Position
 from harness.game.json_data import JsonData
+from harness.game.rules import every_empty_cell_is_legal
 from harness.kernels import Array, cellsets
 from harness.progress import progress_bar
 from harness.solver import proof
+from harness.solver.bitboard import fits_a_bitboard, new_bitboard
+from harness.solver.open_grid import new_open_grid
+from harness.solver.plain_grid import new_plain_grid
 from harness.solver.tablebase import DRAWN, LOSS, WIN
 from harness.solver.transpositions import SUCCEEDS
 
 # Past about 7x7 a search tends to end soon or never, so it gets less time to show which.
 MOST_CELLS_FOR_LONG_SEARCH = 49
 LONG_SEARCH, SHORT_SEARCH = 20_000_000, 1_000_000
+_BITBOARD_PACE = 10
 _POSITIONS_BETWEEN_PAUSES = 100_000  # a pause is when progress shows and Ctrl-C is heard
 
 
@@ -27,12 +32,25 @@ class OverBudget(Exception):
         self.winning = winning
 
 
+def proof_for(board: Board, remembered_positions: int) -> proof.Proof:
+    """A search with the quickest subject whose shortcuts are sound on this board."""
+    if every_empty_cell_is_legal(board):
+        return proof.new_proof(board, new_open_grid(board, remembered_positions))
+    new_subject = new_bitboard if fits_a_bitboard(board) else new_plain_grid
+    return proof.new_proof(board, new_subject(board, remembered_positions))
+
+
+def pace(board: Board) -> int:
+    """What multiplies a budget meant for any board, where positions take far less time."""
+    return _BITBOARD_PACE if fits_a_bitboard(board) else 1
+
+
 class Solver:
     """Decides moves on one board. What it remembers changes its speed, never its answers."""
 
     def __init__(self, board: Board, remembered_positions: int) -> None:
         self.board = board
-        self._proof = proof.new_proof(board, remembered_positions)
+        self._proof = proof_for(board, remembered_positions)
 
     @property
     def visited(self) -> int:
@@ -48,12 +66,13 @@ class Solver:
         budget: int,
         on_progress: Callable[[int], object] = lambda positions: None,
     ) -> Array:
-        """(cells,): WIN, DRAWN or LOSS for each move in asked, a (cells,) bool array.
+        """(cells,): WIN, DRAWN or LOSS for each legal move in asked, a (cells,) bool array.
 
         Unless `exact` is set, the moves beside a winning one may all be given as LOSS.
         Raises OverBudget after visiting `budget` more positions.
         """
         results, stop_at = np.full(self.board.cells, LOSS), self.visited + budget
+        asked = asked & cellsets.to_masks(batch.legal[row : row + 1], self.board.cells)[0]
         for attacker, result in ((batch.side, WIN), (1 - batch.side, DRAWN)):
             proof.pose(self._proof, batch, row, asked & (results == LOSS), attacker)
             is_done = False
@@ -93,7 +112,7 @@ def solve_position(
     free_cells = board.cells - position.ply
     if max_positions is None:
         is_hopeful = free_cells <= MOST_CELLS_FOR_LONG_SEARCH
-        max_positions = LONG_SEARCH if is_hopeful else short_search(board)
+        max_positions = pace(board) * (LONG_SEARCH if is_hopeful else short_search(board))
     solver = Solver(board, min(max_positions, 2**free_cells))
     batch = Batch.of([position])
     legal = cellsets.to_masks(batch.legal, board.cells)[0]

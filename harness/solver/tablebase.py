@@ -3,7 +3,8 @@
 A position is two sets of bits: the cells that are `taken`, and a `pattern` that says which of
 those, in reading order, hold noughts. Patterns are numbered in ascending order among those with
 as many bits, so the 3^16 grids of 16 cells shrink to the 10 million whose counts are legal.
-Rules: every empty cell is legal, and any of `line_masks` wins.
+With gravity a `taken` in which a mark floats has no entries.
+Rules: which cells are legal depends on `taken` alone, and any of `line_masks` wins.
 """
 
 from functools import cached_property, lru_cache
@@ -13,17 +14,20 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.game import Batch, Board
-from harness.game.rules import line_masks
+from harness.game.rule_kernels import legal_sets
+from harness.game.rules import every_empty_cell_is_legal, line_masks
 from harness.kernels import Array, count_bits, inlined, kernel
 
 MAX_TABLEBASE_CELLS = 16
 LOSS, DRAWN, WIN = -1, 0, 1
 JUST_LOST = -2  # a loss in which the other side's line is already on the board
+_PARTS_OF_A_GAME = 1 << 24
 
 
 class Numbering(NamedTuple):
     """A position's entry is `start[taken] + rank[pattern]`.
 
+    legal: (2^cells,) uint32, the cells that can be played, by `taken`
     start: (2^cells + 1,) uint32
     rank: (2^cells,) uint32
     patterns: (2^cells,) uint32, sorted by their number of bits
@@ -31,6 +35,7 @@ class Numbering(NamedTuple):
     """
 
     cells: int
+    legal: Array
     start: Array
     rank: Array
     patterns: Array
@@ -41,7 +46,7 @@ class Tablebase:
     """values: (positions,) int8 for the side to move: WIN, DRAWN, LOSS or JUST_LOST."""
 
     def __init__(self, board: Board) -> None:
-        self.numbering = _numbering(board.cells)
+        self._board, self.numbering = board, _numbering(board)
         sets = np.arange(1 << board.cells)
         holds_line = np.zeros(len(sets), np.bool_)
         for line in line_masks(board):
@@ -51,7 +56,7 @@ class Tablebase:
         _fill_values(self.numbering, holds_line, self.values)
 
     def entries_after(self, batch: Batch) -> Array:
-        """(games, cells): the entry that each empty cell leads to."""
+        """(games, cells): the entry that each legal cell leads to."""
         entries = np.zeros((len(batch), batch.board.cells), np.uint32)
         _find_entries_after(self.numbering, batch.side, batch.empty, batch.crosses, entries)
         return entries
@@ -63,15 +68,18 @@ class Tablebase:
 
     @cached_property
     def wins_against_random(self) -> Array:
-        """(positions,) uint32: how often the side that has just moved beats a random mover.
+        """(positions,): how often the side that has just moved beats a random mover.
 
         It plays on as well as it can without giving up value. The count is out of
-        `random_games(empty cells)`, so equal chances are equal integers.
+        `random_games(empty cells)`, so equal chances are equal integers. With gravity some games
+        are likelier than others, so it has fractions, which mirror images still share exactly.
         """
-        moving, waiting = np.zeros((2, len(self.values)), np.uint32)
+        is_whole = every_empty_cell_is_legal(self._board)
+        parts, kind = (1, np.uint32) if is_whole else (_PARTS_OF_A_GAME, np.int64)
+        moving, waiting = np.zeros((2, len(self.values)), kind)
         games = np.array([random_games(empty) for empty in range(self.numbering.cells + 1)])
-        _fill_wins(self.numbering, self.values, games, moving, waiting)
-        return np.array(waiting)
+        _fill_wins(self.numbering, self.values, games * parts, moving, waiting)
+        return np.array(waiting if is_whole else waiting / parts)
 
 
 @lru_cache(maxsize=4)
@@ -85,13 +93,17 @@ def random_games(empty: int) -> int:
     return int(np.prod(np.arange(empty, 0, -2)))
 
 
-def _numbering(cells: int) -> Numbering:
-    bits = np.bitwise_count(np.arange(1 << cells))
+def _numbering(board: Board) -> Numbering:
+    cells, taken = board.cells, np.arange(1 << board.cells, dtype=np.uint64)
+    bits, empty = np.bitwise_count(taken), taken[::-1]
     sizes = np.array([comb(ply, ply // 2) for ply in range(cells + 1)])[bits]
+    if board.gravity:
+        sizes[taken << np.uint64(board.width) & empty != 0] = 0
+    legal = legal_sets(board, empty[:, None])[:, 0]
     patterns = np.argsort(bits, kind="stable")
     first_pattern = np.searchsorted(bits[patterns], np.arange(cells + 1))
     rank = np.argsort(patterns) - first_pattern[bits]
-    arrays = (np.append(0, sizes.cumsum()), rank, patterns, first_pattern)
+    arrays = (legal, np.append(0, sizes.cumsum()), rank, patterns, first_pattern)
     return Numbering(cells, *(array.astype(np.uint32) for array in arrays))
 
 
@@ -135,7 +147,7 @@ def _fill_values(numbering: Numbering, holds_line: Array, values: Array) -> None
     for taken in range(len(holds_line) - 1, -1, -1):
         first, end = numbering.start[taken], numbering.start[taken + 1]
         for cell in range(numbering.cells):
-            if not taken >> cell & 1:
+            if numbering.legal[taken] >> cell & 1:
                 move = _move(numbering, taken, cell)
                 for rank in range(end - first):
                     here, after = _entries_of(numbering, move, rank)
@@ -160,17 +172,20 @@ def _fill_wins(
     for taken in range(len(numbering.rank) - 1, -1, -1):
         first, end = numbering.start[taken], numbering.start[taken + 1]
         for cell in range(numbering.cells):
-            if not taken >> cell & 1:
+            if numbering.legal[taken] >> cell & 1:
                 move = _move(numbering, taken, cell)
                 for rank in range(end - first):
                     here, after = _entries_of(numbering, move, rank)
                     is_safe = -values[after] >= values[here]
                     moving[here] = max(moving[here], waiting[after] * is_safe)
                     waiting[here] += moving[after]
+        empty = numbering.cells - count_bits(np.uint64(taken))
+        choices = count_bits(np.uint64(numbering.legal[taken]))
         for entry in range(first, end):
             if values[entry] == JUST_LOST:
-                moving[entry] = 0
-                waiting[entry] = games[numbering.cells - count_bits(np.uint64(taken))]
+                moving[entry], waiting[entry] = 0, games[empty]
+            elif choices < empty:
+                waiting[entry] = waiting[entry] * empty // choices
 
 
 @kernel
@@ -184,6 +199,6 @@ def _find_entries_after(
         for cell in range(numbering.cells):
             pattern |= int(noughts >> cell & 1) << marks_before(taken, cell)
         for cell in range(numbering.cells):
-            if not taken >> cell & 1:
+            if numbering.legal[taken] >> cell & 1:
                 after = with_mark(pattern, marks_before(taken, cell), side)
                 entries[row, cell] = entry_of(numbering, taken | 1 << cell, after)

@@ -1,6 +1,6 @@
 """The solver's memory of positions that it has decided, mirror images and rotations included.
 
-Rules: they are the same in every mirror image and rotation of the board.
+Rules: they are the same in every mirror image and rotation, or with gravity from left to right.
 """
 
 from typing import NamedTuple
@@ -33,13 +33,26 @@ def new_transpositions(board: Board, positions: int) -> Transpositions:
     """Room for about that many positions, within a fixed limit of memory."""
     grid = np.arange(board.cells).reshape(board.height, board.width)
     grids = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
-    if board.width == board.height:
+    if board.gravity:
+        grids = [grid, grid[:, ::-1]]
+    elif board.width == board.height:
         grids += [each.T for each in grids]
     symmetries = np.stack([each.ravel() for each in grids], axis=1)
     width = 2 * cellsets.words_for(board.cells)
     room = max(2, min(positions, _MOST_BYTES // (8 * (width + 1))))
     slots = np.zeros((1 << room.bit_length() - 1, width + 1), np.uint64)
     return Transpositions(symmetries, np.zeros((len(grids), width), np.uint64), slots)
+
+
+@inlined
+def load(known: Transpositions, empty: Array, crosses: Array, row: int) -> None:
+    """Make one game of a batch the present position. empty, crosses: (games, words)"""
+    for image in range(len(known.images)):
+        for word in range(known.images.shape[1]):
+            known.images[image, word] = 0
+    for cell in range(len(known.symmetries)):
+        if not cellsets.has(empty, row, cell):
+            toggle(known, 1 - cellsets.has(crosses, row, cell), cell)
 
 
 @inlined

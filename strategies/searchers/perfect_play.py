@@ -11,7 +11,7 @@ from harness.inputs.values import Range
 from harness.kernels import Array, cellsets
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
-from harness.solver.solving import SHORT_SEARCH, OverBudget, Solver
+from harness.solver.solving import SHORT_SEARCH, OverBudget, Solver, pace
 from harness.solver.tablebase import MAX_TABLEBASE_CELLS, tablebase_of
 
 _REMEMBERED_POSITIONS = 1 << 21
@@ -25,7 +25,7 @@ class Perfect(Scorer):
         self, board: Board, max_positions: Annotated[int, Range(1, 10**12)] = SHORT_SEARCH
     ) -> None:
         super().__init__(board)
-        self._budget = max(1, max_positions // cellsets.words_for(board.cells))
+        self._budget = max(1, max_positions * pace(board) // cellsets.words_for(board.cells))
         if board.cells > MAX_TABLEBASE_CELLS and not _is_solvable(board, self._budget):
             raise InputError(
                 f"perfect can't solve {board} within its budget of {self._budget:,} positions. "

@@ -22,6 +22,7 @@ class Cause(NamedTuple):
 CAUSES = {
     "missed_win": Cause("A missed win", "passed over a cell that would have won at once", "win"),
     "missed_block": Cause("A missed block", "left the opponent's winning cell free", "win, block"),
+    "opened_win": Cause("A winning cell opened", "went right below the opponent's winning cell"),
     "allowed_fork": Cause(
         "A fork allowed",
         "let the opponent make two threats at once",

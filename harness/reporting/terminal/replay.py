@@ -28,6 +28,7 @@ from harness.tournament.replay import Replay
 _MISTAKES = {
     "missed_win": "missed a win",
     "missed_block": "missed a block",
+    "opened_win": "opened a winning cell",
     "allowed_fork": "allowed a fork",
     "allowed_forced_win": "allowed a forced win",
     "opening": "lost from the opening",
