@@ -211,9 +211,13 @@ def test_a_lesson_outlives_a_kill_and_serves_in_a_tournament(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "query",
-    ["opponent=program&command=true", "opponent={use: program, command: 'true'}"],
+    ("query", "unknown"),
+    [
+        ("opponent=program", "opponent"),
+        ("opponent=program&command=true", "setting"),
+        ("opponent={use: program, command: 'true'}", "opponent"),
+    ],
 )
-def test_no_request_names_a_command(client, query):
+def test_no_request_names_a_command(client, query, unknown):
     response = client.get(f"/game?{query}")
-    assert (response.status_code, "unknown opponent" in response.text) == (400, True)
+    assert (response.status_code, f"unknown {unknown}" in response.text) == (400, True)

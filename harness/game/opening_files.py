@@ -23,7 +23,10 @@ _ACCOUNTING_MINUS = re.compile(r"\([0-9]+\)")
 _WRAPPING = re.compile(r"""["'()\[\]\ufeff\x1a]""")  # from spreadsheets, programs and joined files
 _NUMBER = re.compile(r"[+-]?[0-9]{1,4}")
 _IN_PAIRS = re.compile(r"[^, ]+,[^, ]+(,? +[^, ]+,[^, ]+)+(,? +[^, ]+)?")
-_FORMATS = "offsets (0,0, 1,0, 1,3), coordinates (h8i8i11) or cell numbers (113 114 159)"
+_FORMATS = (
+    "offsets (0,0, 1,0, 1,3), coordinates (h8i8i11), cell numbers (113 114 159) "
+    "or, with gravity, columns (4453)"
+)
 
 
 class Line(NamedTuple):
