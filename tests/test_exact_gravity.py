@@ -173,7 +173,7 @@ def test_ultimate_knows_its_chances_against_a_random_mover():
 
 def test_solve_names_columns(mnk):
     shown = mnk("solve", "...../O..../OXX..", "--board", "5x3x3g").out
-    assert "X wins with column 1 or 4 (cell a1 or d3)." in shown
+    assert "X wins with column 1 or 4." in shown
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,7 @@ from rich.text import Text
 
 from harness.analysis.auditing import Audit, Blunder, LosingMove, positions_of
 from harness.analysis.odds import Odds
-from harness.game import Board
-from harness.game.cells import cell_name, cell_names
+from harness.game.cells import cell_name, cell_names, name_moves
 from harness.inputs.values import either, printable
 from harness.reporting.terminal.drawing import (
     describe_choice,
@@ -35,7 +34,7 @@ def render_solution(solution: Solution) -> Group:
     else:
         every = len(solution.best) == len(position.legal_moves)
         verb = "draws" if solution.value == "draw" else "wins"
-        best = "any move" if every else _name_moves(solution.best, board)
+        best = "any move" if every else name_moves(solution.best, board)
         advice = f"{mover} {verb} with {best}."
     labels = {move.cell: Text(cell_name(move.cell, board), "dim") for move in position.legal_moves}
     labels |= {cell: Text(f"{cell_name(cell, board)}*", "bold green") for cell in solution.best}
@@ -45,14 +44,6 @@ def render_solution(solution: Solution) -> Group:
         Text(f"\n{advice}"),
         Text(f"* keeps the result. Positions searched: {solution.positions:,}.", "dim"),
     )
-
-
-def _name_moves(cells: Sequence[int], board: Board) -> str:
-    if not board.gravity:
-        return either(cell_names(cells, board))
-    in_order = sorted(cells, key=lambda cell: (cell - 1) % board.width)
-    columns = either([str((cell - 1) % board.width + 1) for cell in in_order])
-    return f"column {columns} (cell {either(cell_names(in_order, board))})"
 
 
 def render_odds(odds: Odds) -> Group:
