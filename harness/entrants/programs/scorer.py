@@ -86,7 +86,11 @@ class Program(RestartingScorer):
             self.prepare()
 
     def seconds_per_move(self) -> float:
-        return self._engine_seconds if self._is_engine else 1e-4
+        if not self._is_engine:
+            return 1e-4
+        nodes = self._info.get("max_node")
+        by_nodes = 1e-3 + 1e-5 * nodes if isinstance(nodes, int) and nodes > 0 else math.inf
+        return min(self._engine_seconds, by_nodes)
 
     def new_process(self) -> ProgramProcess:
         if not self._is_engine:
