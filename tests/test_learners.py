@@ -54,7 +54,7 @@ def test_a_series_does_not_depend_on_those_beside_it(learner, trained, tmp_path)
 
 
 @every_learner
-@pytest.mark.parametrize("board", ["3x3", "9x8x3"])
+@pytest.mark.parametrize("board", ["3x3", "9x8x3", "13x6x3g"])
 def test_saving_and_loading_halfway_changes_nothing(learner, board, tmp_path):
     played = Series(learner, "random", 1, 12, board)
     history = [games[pair : pair + 1] for pair in range(12) for games in played.seatings]

@@ -56,6 +56,7 @@ def test_train_writes_through_a_link(mnk, tmp_path):
     ("damage", "message"),
     [
         (lambda text: text.replace("3x3x3", "4x4x3"), "a memory for 4x4x3, not for 3x3x3"),
+        (lambda text: text.replace("3x3x3", "3x3x3g"), "a memory for 3x3x3g, not for 3x3x3"),
         (lambda text: text[:-20], "isn't JSON"),
         (lambda text: "", "isn't JSON"),
         (lambda text: "[1, 2]", "isn't a learner's memory"),

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from series_support import Series
@@ -25,6 +27,8 @@ def test_it_finds_both_wins_that_its_base_misses():
         ("two_ply", {"use": "two_ply", "ties": "first"}, "5x5x4"),
         ({"use": "two_ply", "epsilon": 0.3}, {"use": "subgame", "ties": "first"}, "4x4x3"),
         ("rule_book", {"use": "combined", "ties": "first"}, "9x8x4"),
+        ("two_ply", {"use": "two_ply", "ties": "first"}, "connect4"),
+        ("rule_book", {"use": "combined", "ties": "first"}, "13x6x4g"),
     ],
 )
 def test_once_it_has_won_from_a_side_it_always_does(base, opponent, board):
@@ -55,6 +59,24 @@ def test_it_tries_new_lines_until_it_wins():
     for series in range(5):
         # It forgets the tail of a game that it didn't win, so one may come twice.
         assert len({tuple(moves) for _, moves, _ in played.games(series)}) >= 28
+
+
+def test_with_gravity_it_runs_out_of_moves_to_try(tmp_path):
+    # Every game is drawn, and a cell out of reach would stay untried for ever.
+    harness.train("opponent_model", "constant", 100, tmp_path / "model.json", board="2x3x4g")
+    positions = json.loads((tmp_path / "model.json").read_text())["memories"]["opponent_model"]
+    first_moves = positions["positions"]["../../.."]
+    assert {(move, distance) for move, *_, distance in first_moves} == {(5, None), (6, None)}
+
+
+def test_a_winning_cell_out_of_reach_stops_no_other_move_from_being_tried(tmp_path):
+    position, memory = "....../XXX.../OOX.OO", tmp_path / "model.json"  # X would win in cell 10
+    header = {"format": "mnk-harness memory", "format_version": 1, "board": "6x3x4g"}
+    memories = {"opponent_model": {"positions": {position: [[1, 2, 1, 1, -1, None]]}}}
+    memory.write_text(json.dumps(header | {"memories": memories}))
+    spec = {"use": "opponent_model", "base": "random", "memory": memory}
+    (scored,) = harness.score(position, spec, board="6x3x4g")
+    assert {move.cell for move in scored.moves if move.best} == {2, 3, 11, 12, 16}
 
 
 def test_it_settles_for_a_draw_where_no_win_exists():

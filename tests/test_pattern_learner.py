@@ -16,7 +16,7 @@ class PlainLearner:
         self.shape, self.wins = shape, Counter()
 
     def learn(self, grid):
-        for line in harness.Board(*self.shape).lines:
+        for line in harness.Board.parse(plain.board_name(self.shape)).lines:
             if {grid[cell - 1] for cell in line} in ({"x"}, {"o"}):
                 self.wins[line] += 1
 
@@ -30,15 +30,21 @@ class PlainLearner:
     def choose(self, grid):
         me = plain.mover(grid)
         mine, theirs = self.live(grid, me), self.live(grid, plain.OTHER[me])
-        urgent = [{line: e for line, e in side.items() if len(e) == 1} for side in (mine, theirs)]
-        among = urgent[0] or urgent[1] or mine
+        legal = {cell + 1 for cell in plain.legal(self.shape, grid)}
+        playable = [{n: e for n, e in side.items() if legal & set(e)} for side in (mine, theirs)]
+        urgent = [{line: e for line, e in side.items() if len(e) == 1} for side in playable]
+        among = urgent[0] or urgent[1] or playable[0]
         if not among:
             return None
         line = min(among, key=lambda line: (len(among[line]), -self.wins[line]))
-        return max(among[line], key=lambda cell: sum(cell in empty for empty in mine.values()))
+        cells = [cell for cell in among[line] if cell in legal]
+        return max(cells, key=lambda cell: sum(cell in empty for empty in mine.values()))
 
 
-@pytest.mark.parametrize("shape", [(3, 3, 3), (5, 5, 4), (5, 3, 3), (9, 8, 4), (2, 2, 1)])
+@pytest.mark.parametrize(
+    "shape",
+    [(3, 3, 3), (5, 5, 4), (5, 3, 3), (9, 8, 4), (2, 2, 1), (7, 6, 4, "g"), (13, 6, 4, "g")],
+)
 def test_every_move_follows_the_rules_as_written(shape):
     played = Series("pattern_learner", "random", 3, 30, plain.board_name(shape))
     checked = 0

@@ -70,7 +70,7 @@ def test_the_reference_scores():
         assert scores == pytest.approx(case["scores"], abs=1e-9), case
 
 
-@settings(max_examples=80)
+@settings(max_examples=110)
 @given(
     st.tuples(
         plain.unfinished(plain.with_gravity_too(plain.shapes()), most_free=6), st.integers(1, 4)
@@ -105,7 +105,9 @@ def games_by(spec, board):
     return games_of(harness.run(config | {"strategies": {"a": spec, "b": "subgame"}}, jobs=1))
 
 
-@pytest.mark.parametrize(("depth", "board"), [(2, "11x11x5"), (3, "6x7x4"), (4, "5x4x4")])
+@pytest.mark.parametrize(
+    ("depth", "board"), [(2, "11x11x5"), (3, "6x7x4"), (4, "5x4x4"), (2, "connect4")]
+)
 def test_counts_alone_and_a_wide_beam_play_as_the_line_heuristic(depth, board):
     lines = {"use": "exponential", "factor": 2.7, "depth": depth}
     counts = {"use": "shapes", "counts": [2.7**n for n in range(1, 5)], "depth": depth}
@@ -161,7 +163,9 @@ def test_a_bad_option_is_named_with_its_line(mnk, option, words):
     assert words in reply.err
 
 
-@pytest.mark.parametrize("board", ["4x4x3", "7x7x4", "11x11x5", "12x12x6", "14x14x9"])
+@pytest.mark.parametrize(
+    "board", ["4x4x3", "7x7x4", "11x11x5", "12x12x6", "14x14x9", "connect4", "13x8x5g"]
+)
 def test_the_default_weights_play_sensibly_for_any_k(board):
     strategies = {"shapes": {"use": "shapes", "depth": 2}, "rival": "subgame"}
     config = {"games": 200, "boards": board, "openings": {"random_plies": 2}}

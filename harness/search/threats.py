@@ -2,7 +2,7 @@
 
 A line is *live* for a side while it holds no mark of the other. A *tally* sums up some live
 lines in one int64: their weight, how many are two marks short, and how many are one short.
-Rules: every empty cell is legal, and a line that is one short wins.
+Rules: a line that is one short wins. `list_moves` also needs every empty cell to be legal.
 """
 
 from collections.abc import Sequence

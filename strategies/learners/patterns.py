@@ -6,7 +6,8 @@ import numpy as np
 
 from harness.game import MARKS, Batch, Board, Position
 from harness.game.geometry import Geometry
-from harness.kernels import Array, cellsets, inlined, kernel
+from harness.game.rule_kernels import Node, is_legal
+from harness.kernels import Array, inlined, kernel
 from harness.players.memory.knowledge import Choice, Column, Knowledge, LivePattern, Pattern, Reason
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
@@ -81,6 +82,17 @@ def _marks(code: int, side: int) -> int:
     return code >> 8 * side & 255
 
 
+@inlined
+def _is_playable(node: Node, line: int) -> bool:
+    """Whether a live line has a legal cell, as it always does without gravity."""
+    if not node.lines.drop:
+        return True
+    found = False
+    for place in range(node.lines.k):
+        found |= is_legal(node, int(node.lines.line_cells[line, place]))
+    return found
+
+
 @kernel
 def _choose_cells(
     lines: Geometry,
@@ -94,22 +106,28 @@ def _choose_cells(
     values: Array,
     why: Array,
 ) -> None:
-    """Choose a pattern, and then the empty cell in it with the highest V sum.
+    """Choose a pattern, and then the legal cell in it with the highest V sum.
 
     codes, empty, ids: a Batch's; wins, learned, known: a PatternMemory's;
     values: (games, cells) zeros; why: (games, 2) for the reason and the line
     """
     for row in range(len(ids)):
-        series = ids[row]
+        series, node = ids[row], Node(lines, codes, empty, row)
         own, own_marks, own_wins = _NONE, -1, 0
         threat, threat_wins = _NONE, 0
         for rank in range(known[series]):
             line = int(learned[series, rank])
             mine, theirs = _marks(codes[row, line], side), _marks(codes[row, line], 1 - side)
             won = wins[series, line]
-            if theirs == 0 and (mine > own_marks or (mine == own_marks and won > own_wins)):
+            is_best = theirs == 0 and (mine > own_marks or (mine == own_marks and won > own_wins))
+            if is_best and _is_playable(node, line):
                 own, own_marks, own_wins = line, mine, won
-            if mine == 0 and theirs == lines.k - 1 and won > threat_wins:
+            if (
+                mine == 0
+                and theirs == lines.k - 1
+                and won > threat_wins
+                and _is_playable(node, line)
+            ):
                 threat, threat_wins = line, won
 
         if own_marks == lines.k - 1:
@@ -125,7 +143,7 @@ def _choose_cells(
         chosen, highest = _NONE, -1
         for place in range(lines.k):  # a line's cells ascend, so the lowest wins a tie
             cell = int(lines.line_cells[line, place])
-            if cellsets.has(empty, row, cell):
+            if is_legal(node, cell):
                 v_sum = 0
                 for index in range(lines.first[cell], lines.first[cell + 1]):
                     other = lines.through[index]

@@ -2,7 +2,7 @@
 
 A position in which the model has moved owns a linked list of *exchanges*: a move, the reply, and
 what came of them. A position's key is its series, then the crosses' words, then the noughts'.
-Rules: every empty cell is legal, and a line that is one short wins.
+Rules: with or without gravity, and a line that is one short wins.
 """
 
 from typing import NamedTuple
@@ -216,13 +216,28 @@ def _take_notes(
             mark = cellsets.has(keys, row, mine + cell) - cellsets.has(keys, row, theirs + cell)
             lead += mark
             empty = empty if mark else cell
-        if abs(lead) == lines.k - 1:
+        if abs(lead) == lines.k - 1 and _is_legal(lines, keys, row, int(empty)):
             cellsets.add(notes.urgent, 1 if lead < 0 else 0, empty)
     kind = 0 if cellsets.size(notes.urgent, 0) else 1
     is_calm = cellsets.size(notes.urgent, kind) == 0
     for cell in range(len(notes.times)):
-        is_taken = cellsets.has(keys, row, mine + cell) or cellsets.has(keys, row, theirs + cell)
+        is_legal = _is_legal(lines, keys, row, cell)
         if notes.times[cell]:
             notes.values[cell] /= notes.times[cell]
-        elif not is_taken and (is_calm or cellsets.has(notes.urgent, kind, cell)):
+        elif is_legal and (is_calm or cellsets.has(notes.urgent, kind, cell)):
             cellsets.add(notes.untried, 0, cell)
+
+
+@inlined
+def _is_legal(lines: Geometry, keys: Array, row: int, cell: int) -> bool:
+    """`rule_kernels.is_legal` for the position keys[row]."""
+    below = cell + lines.drop
+    if lines.drop and below < len(lines.first) - 1 and not _is_taken(keys, row, below):
+        return False
+    return not _is_taken(keys, row, cell)
+
+
+@inlined
+def _is_taken(keys: Array, row: int, cell: int) -> bool:
+    crosses, noughts = 64, 64 * (1 + keys.shape[1] // 2)  # the bits at which they begin
+    return cellsets.has(keys, row, crosses + cell) or cellsets.has(keys, row, noughts + cell)

@@ -2,7 +2,7 @@
 
 Depth is counted in half plies: a free choice costs two, the answer to a fork one, and a block
 nothing. No search carries anything over to the next, so a position always gets the same scores.
-Rules: those of `threats`.
+Rules: those of `threats`. With gravity `columns` lists the moves, and all of them are tried.
 """
 
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from harness.game import Board, Turns
 from harness.kernels import Array, allow_interrupt, cellsets, inlined, kernel
 from harness.search import threats
 from harness.search.threats import Tracker
+
+from . import columns
 
 _WIN = 10**12  # less the plies that it takes
 _DECIDED = _WIN - 2000
@@ -110,9 +112,10 @@ def _deepen(search: _Search, side: int, count: int, depth: int, nodes: int) -> b
     Depth 1 takes every move and ignores the budget, so that each move has a value.
     """
     best, hopeful, has_nodes = -_INFINITE, 0, True
+    width = count if search.tracker.lines.drop else _ROOT_WIDTH
     for place in range(count):
         cell = search.order[place]
-        if depth > 1 and (hopeful == _ROOT_WIDTH or search.values[cell] < -_DECIDED):
+        if depth > 1 and (hopeful == width or search.values[cell] < -_DECIDED):
             break
         floor = best - 1 if depth > 1 else -_INFINITE  # one below, so that ties are found
         value = _value_of_move(search, side, cell, depth, floor, nodes if depth > 1 else _INFINITE)
@@ -175,13 +178,18 @@ def _enter(search: _Search, level: int, side: int) -> None:
     search.alpha[level] = -search.beta[above]
     search.beta[level] = -max(search.alpha[above], search.best[above])
     depth = search.depth[above]
-    count, is_forced = 0, False
-    if depth > 0 or not threats.is_calm(tracker):
-        count, is_forced = threats.list_moves(tracker, side, search.moves, level)
-    must_block = threats.one_short(tracker.total[1 - side]) > 0
+    if tracker.lines.drop:
+        count, is_forced = columns.list_moves(tracker, side, search.moves, level)
+        must_block, width = is_forced, count
+    else:
+        count, is_forced = 0, False
+        if depth > 0 or not threats.is_calm(tracker):
+            count, is_forced = threats.list_moves(tracker, side, search.moves, level)
+        must_block = threats.one_short(tracker.total[1 - side]) > 0
+        width = _WIDTH if depth > 2 else _LAST_WIDTH
     search.depth[level] = depth - (0 if must_block else 1 if is_forced else 2)
     search.left[level] = count
-    search.tries[level] = max(0, min(count, _WIDTH if depth > 2 else _LAST_WIDTH))
+    search.tries[level] = max(0, min(count, width))
     search.best[level] = -_INFINITE
     if count < 0:  # minus the plies that are left, of which the last wins
         search.best[level] = (_WIN - level + count) * (1 if count % 2 else -1)
@@ -192,6 +200,8 @@ def _enter(search: _Search, level: int, side: int) -> None:
 @inlined
 def _evaluate(search: _Search, level: int, side: int) -> int:
     """What a position is worth to the side to move, without search."""
+    if search.tracker.lines.drop:
+        return columns.evaluate(search.tracker, side, search.scale)
     mine, theirs = search.tracker.total[side], search.tracker.total[1 - side]
     for_mine, for_theirs = _EMPHASIS[level % 2]
     initiative = _FOR_EACH_THREAT_IN_HAND * threats.two_short(mine) + _FOR_THE_MOVE

@@ -2,7 +2,7 @@
 
 Each row, column and diagonal is a *track*: one word of bits for each side. A move then touches
 four words, however many lines pass through its cell.
-Rules: every empty cell is legal, and k or more in a row win.
+Rules: with or without gravity, and k or more in a row win.
 """
 
 from typing import NamedTuple
@@ -11,26 +11,30 @@ import numpy as np
 
 from harness.game import Board, Turns, streams
 from harness.game.geometry import geometry
-from harness.kernels import Array, cellsets, inlined, subroutine
+from harness.game.rule_kernels import Node, is_legal
+from harness.kernels import Array, as_int, cellsets, inlined, subroutine
 from harness.kernels.hashing import GOLDEN, mix
 
 
 class Playground(NamedTuple):
     """A position to play out from, and a copy of it to play on.
 
+    drop: as in `geometry`
     track_of: (cells, 4) uint8, the tracks through each cell
     bit_of: (cells, 4) uint64, the cell's bit in each of them
     home, tracks: (2, tracks) uint64, the marks of X and O in the position and in the copy
-    order: (cells,) uint16, beginning with the position's empty cells in any order
-    place_of: (cells,) uint16, where each empty cell is in `order`
+    home_order, order: (cells,) uint16, beginning with the legal moves of each, in any order
+    place_of: (cells,) uint16, where each legal move is in `order`
     counter: (1,) uint64, the state of the random numbers
     """
 
     k: int
+    drop: int
     track_of: Array
     bit_of: Array
     home: Array
     tracks: Array
+    home_order: Array
     order: Array
     place_of: Array
     counter: Array
@@ -43,32 +47,44 @@ def new_playground(board: Board) -> Playground:
     track_of = np.stack(tracks, axis=1).astype(np.uint8)
     bit_of = cellsets.ONE << np.stack([cols, rows, cols, cols], axis=1).astype(np.uint64)
     home, copy = np.zeros((2, 2, 3 * span), np.uint64)
-    order, place_of = np.zeros((2, board.cells), np.uint16)
-    counter = np.zeros(1, np.uint64)
-    return Playground(geometry(board).k, track_of, bit_of, home, copy, order, place_of, counter)
+    home_order, order, place_of = np.zeros((3, board.cells), np.uint16)
+    lines, counter = geometry(board), np.zeros(1, np.uint64)
+    return Playground(
+        lines.k, lines.drop, track_of, bit_of, home, copy, home_order, order, place_of, counter
+    )
 
 
 @subroutine
 def load(ground: Playground, turns: Turns, row: int, seed: np.uint64) -> int:
-    """Take up one game of a batch, and count its empty cells."""
+    """Take up one game of a batch, and count its legal moves."""
     for side in range(2):
         for track in range(ground.tracks.shape[1]):
             ground.tracks[side, track] = 0
-    empty_count = 0
+    node, move_count = Node(turns.lines, turns.codes, turns.empty, row), 0
     for cell in range(len(ground.order)):
-        if cellsets.has(turns.empty, row, cell):
-            ground.order[empty_count], ground.place_of[cell] = cell, empty_count
-            empty_count += 1
-        else:
+        if is_legal(node, cell):
+            ground.home_order[move_count] = cell
+            _list_move(ground, cell, move_count)
+            move_count += 1
+        elif not cellsets.has(turns.empty, row, cell):
             mark(ground, 1 - cellsets.has(turns.crosses, row, cell), cell)
     _copy(ground.tracks, ground.home)
     ground.counter[0] = seed
-    return empty_count
+    return move_count
 
 
 @inlined
-def reset(ground: Playground) -> None:
+def reset(ground: Playground, move_count: int) -> None:
+    """Go back to the position, which has `move_count` legal moves."""
     _copy(ground.home, ground.tracks)
+    if ground.drop:  # otherwise playing has only shuffled them
+        for place in range(move_count):
+            _list_move(ground, ground.home_order[place], place)
+
+
+@inlined
+def _list_move(ground: Playground, cell: int, place: int) -> None:
+    ground.order[np.uint64(place)], ground.place_of[np.uint64(cell)] = cell, place
 
 
 @inlined
@@ -105,25 +121,31 @@ def mark(ground: Playground, side: int, cell: int) -> None:
 
 
 @inlined
-def play(ground: Playground, side: int, cell: int, empty_count: int) -> bool:
-    """Make a move on the copy, which has `empty_count` empty cells before it. True if it wins."""
-    place, last = ground.place_of[np.uint64(cell)], np.uint64(empty_count - 1)
-    moved = ground.order[last]
-    ground.order[place], ground.place_of[moved] = moved, place
-    ground.order[last], ground.place_of[np.uint64(cell)] = cell, last
+def play(ground: Playground, side: int, cell: int, move_count: int) -> tuple[bool, int]:
+    """Make one of the copy's legal moves. Returns whether it wins, and how many there are now."""
+    place = ground.place_of[np.uint64(cell)]
+    if 0 < ground.drop <= as_int(cell):
+        _list_move(ground, as_int(cell) - ground.drop, place)
+    else:
+        move_count -= 1
+        _list_move(ground, ground.order[np.uint64(move_count)], place)
+        _list_move(ground, cell, move_count)
     won = wins(ground, side, cell)
     mark(ground, side, cell)
-    return won
+    return won, move_count
 
 
 @subroutine
-def play_out(ground: Playground, side: int, empty_count: int) -> int:
+def play_out(ground: Playground, side: int, move_count: int) -> int:
     """Finish the copy's game with uniformly random moves: 1 if `side` wins, 0 or −1 otherwise.
 
     `side` is the one to move.
     """
-    for ply in range(empty_count):
-        cell = ground.order[np.uint64(random_below(ground, empty_count - ply))]
-        if play(ground, (side + ply) & 1, cell, empty_count - ply):
+    ply = 0
+    while move_count > 0:
+        cell = ground.order[np.uint64(random_below(ground, move_count))]
+        won, move_count = play(ground, (side + ply) & 1, cell, move_count)
+        if won:
             return 1 - 2 * (ply & 1)
+        ply += 1
     return 0

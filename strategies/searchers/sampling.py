@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from harness.game import Batch, Board, Turns, streams
+from harness.game.rules import most_moves
 from harness.inputs.values import Range
 from harness.kernels import Array, allow_interrupt, cellsets, kernel
 from harness.kernels.hashing import mix
@@ -33,7 +34,7 @@ class MonteCarlo(Scorer):
         return scores
 
     def seconds_per_move(self) -> float:
-        return 3e-9 * self._playouts * self.board.cells * min(self.board.cells, 200)
+        return 3e-9 * self._playouts * most_moves(self.board) * min(self.board.cells, 200)
 
 
 @kernel
@@ -48,11 +49,11 @@ def _mean_results(
                 continue
             # Each move has its own numbers, so its score is the same whichever others are scored.
             seed = mix(seeds[row] + np.uint64(cell))
-            empty_count, total = load(ground, turns, row, seed), 0
+            move_count, total = load(ground, turns, row, seed), 0
             for _ in range(playouts):
-                reset(ground)
-                won = play(ground, side, cell, empty_count)
-                total += 1 if won else -play_out(ground, 1 - side, empty_count - 1)
+                reset(ground, move_count)
+                won, replies = play(ground, side, cell, move_count)
+                total += 1 if won else -play_out(ground, 1 - side, replies)
                 played += 1
                 if played % _PLAYOUTS_BETWEEN_INTERRUPTS == 0:
                     allow_interrupt()

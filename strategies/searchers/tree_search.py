@@ -98,15 +98,15 @@ def _search(tree: _Tree, ground: Playground, turns: Turns, seeds: Array, scores:
     """seeds: (games,); scores: (games, cells) zeros."""
     nodes, side = tree.nodes, turns.side
     for row in turns.rows:
-        empty_count = load(ground, turns, row, seeds[row])
+        move_count = load(ground, turns, row, seeds[row])
         _start_node(nodes, as_int(_ROOT), as_int(0))
-        if not _open_root(tree, ground, turns, empty_count, row, scores):
+        if not _open_root(tree, ground, turns, move_count, row, scores):
             continue
         node_count = 1
         for simulation in range(tree.simulations):
             if simulation % _SIMULATIONS_BETWEEN_INTERRUPTS == 0:
                 allow_interrupt()
-            node_count = _simulate(tree, ground, side, empty_count, node_count)
+            node_count = _simulate(tree, ground, side, move_count, node_count)
             if nodes[_ROOT].proof != _OPEN:
                 break
         child = nodes[_ROOT].child
@@ -130,17 +130,17 @@ def _start_node(nodes: Array, index: int, cell: int) -> None:
 
 @inlined
 def _open_root(
-    tree: _Tree, ground: Playground, turns: Turns, empty_count: int, row: int, scores: Array
+    tree: _Tree, ground: Playground, turns: Turns, move_count: int, row: int, scores: Array
 ) -> bool:
     """Score the candidates that win or fail to block, and list the rest. False if none is needed.
 
     scores: (games, cells)
     """
     root, side, threats, can_win = tree.nodes[_ROOT], turns.side, 0, False
-    for place in range(empty_count):
+    for place in range(move_count):
         threats += wins(ground, 1 - side, ground.order[place])
     root.forced = _ANY_MOVE
-    for place in range(empty_count):
+    for place in range(move_count):
         cell = ground.order[place]
         if not cellsets.has(turns.candidates, row, cell):
             continue
@@ -155,38 +155,39 @@ def _open_root(
 
 
 @inlined
-def _simulate(tree: _Tree, ground: Playground, side: int, empty_count: int, node_count: int) -> int:
+def _simulate(tree: _Tree, ground: Playground, side: int, move_count: int, node_count: int) -> int:
     """Descend to a new node, play out from it and back the result up. Returns the node count."""
     nodes, index, depth = tree.nodes, as_int(_ROOT), 0
-    reset(ground)
-    while empty_count > 0 and (depth == 0 or nodes[index].visits > 0):
+    reset(ground, move_count)
+    while move_count > 0 and (depth == 0 or nodes[index].visits > 0):
         node = nodes[index]
         if node.forced == _NOT_LOOKED_AT:
-            _look_for_threats(nodes, index, ground, side, empty_count)
+            _look_for_threats(nodes, index, ground, side, move_count)
         if node.proof != _OPEN:
             break
         if node.untried:
-            _start_node(nodes, node_count, _untried_move(tree, ground, index, empty_count))
+            _start_node(nodes, node_count, _untried_move(tree, ground, index, move_count))
             nodes[node_count].sibling, node.child = node.child, node_count
             index, node_count = as_int(node_count), node_count + 1
         else:
             index = _most_urgent_child(tree, index)
-        play(ground, side, nodes[index].cell, empty_count)  # no move in the tree wins at once
-        side, empty_count, depth = 1 - side, empty_count - 1, depth + 1
+        # No move in the tree wins at once.
+        _, move_count = play(ground, side, nodes[index].cell, move_count)
+        side, depth = 1 - side, depth + 1
         tree.path[depth] = index
-    result = nodes[index].proof or -play_out(ground, side, empty_count)
+    result = nodes[index].proof or -play_out(ground, side, move_count)
     _back_up(tree, depth, result)
     return node_count
 
 
 @inlined
 def _look_for_threats(
-    nodes: Array, index: int, ground: Playground, side: int, empty_count: int
+    nodes: Array, index: int, ground: Playground, side: int, move_count: int
 ) -> None:
     """The node is lost if `side`, who replies, can win at once. Failing that it has to block."""
     node = nodes[index]
-    node.forced, node.untried = _ANY_MOVE, empty_count
-    for place in range(empty_count):
+    node.forced, node.untried = _ANY_MOVE, move_count
+    for place in range(move_count):
         cell = ground.order[place]
         if wins(ground, side, cell):
             node.proof = _LOST
@@ -196,7 +197,7 @@ def _look_for_threats(
 
 
 @inlined
-def _untried_move(tree: _Tree, ground: Playground, index: int, empty_count: int) -> int:
+def _untried_move(tree: _Tree, ground: Playground, index: int, move_count: int) -> int:
     """One of the node's replies that have no node yet, at random."""
     node = tree.nodes[index]
     node.untried -= 1
@@ -207,9 +208,9 @@ def _untried_move(tree: _Tree, ground: Playground, index: int, empty_count: int)
     if node.forced != _ANY_MOVE:
         return int(node.forced)
     _flag_children(tree, index, np.bool_(True))
-    cell = ground.order[random_below(ground, empty_count)]
+    cell = ground.order[random_below(ground, move_count)]
     while tree.has_node[cell]:
-        cell = ground.order[random_below(ground, empty_count)]
+        cell = ground.order[random_below(ground, move_count)]
     _flag_children(tree, index, np.bool_(False))
     return int(cell)
 
