@@ -1,4 +1,4 @@
-"""`ultimate` against every other built-in strategy, on 10x10x5 and Connect Four, after 4 random plies.
+"""`ultimate` against every other built-in, on 10x10x5 and Connect Four after 4 random plies.
 
 There are no series, so the learners play as beginners.
 """

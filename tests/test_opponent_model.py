@@ -28,7 +28,7 @@ def test_it_finds_both_wins_that_its_base_misses():
         ({"use": "two_ply", "epsilon": 0.3}, {"use": "subgame", "ties": "first"}, "4x4x3"),
         ("rule_book", {"use": "combined", "ties": "first"}, "9x8x4"),
         ("two_ply", {"use": "two_ply", "ties": "first"}, "connect4"),
-        ("rule_book", {"use": "combined", "ties": "first"}, "13x6x4g"),
+        ("rule_book", {"use": "subgame", "ties": "first"}, "13x6x4g"),
     ],
 )
 def test_once_it_has_won_from_a_side_it_always_does(base, opponent, board):

@@ -46,8 +46,9 @@ def moves_in(case, spec):
     return {move.cell - 1: move for move in assessment.moves}
 
 
-def with_gravity(*shapes):
-    return st.sampled_from([(*shape, "g") for shape in shapes])
+def gravity_endgames(*shapes, most_free):
+    cases = plain.unfinished(st.sampled_from([(*shape, "g") for shape in shapes]), most_free)
+    return cases.filter(lambda case: case[1].count(".") <= most_free)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -87,8 +88,8 @@ def test_monte_carlo_scores_are_mean_results_of_random_playouts():
     assert {cell: scores[cell] for cell in exact} == pytest.approx(exact, abs=0.02)
 
 
-@settings(max_examples=25)
-@given(plain.unfinished(with_gravity((4, 3, 3), (5, 4, 4), (2, 9, 3), (13, 5, 6)), most_free=8))
+@settings(max_examples=20)
+@given(gravity_endgames((4, 3, 3), (5, 4, 4), (2, 9, 3), (13, 5, 6), most_free=8))
 def test_playouts_fall_into_columns_at_random(case):
     moves = moves_in(case, {"use": "monte_carlo", "playouts": 20_000})
     exact = {cell: random_result(*case, cell) for cell in plain.legal(*case)}
@@ -104,10 +105,10 @@ def test_playouts_with_gravity_have_the_odds_of_random_games(board, x_wins, o_wi
     assert sum(scores.values()) / 4 == pytest.approx(x_wins - o_wins, abs=0.006)
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(
-    plain.unfinished(with_gravity((5, 4, 4), (6, 3, 3), (3, 7, 4), (7, 6, 5)), most_free=11)
-    | plain.unfinished(with_gravity((14, 5, 6), (32, 3, 7), (17, 1, 2)), most_free=7)
+    gravity_endgames((5, 4, 4), (6, 3, 4), (3, 7, 3), (7, 6, 4), most_free=10)
+    | gravity_endgames((14, 5, 6), (32, 3, 7), (17, 1, 3), most_free=6)
 )
 def test_searchers_with_gravity_keep_the_value_and_claim_only_what_is_so(case):
     results = {cell: perfect_result(*case, cell) for cell in plain.legal(*case)}

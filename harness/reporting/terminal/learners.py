@@ -26,7 +26,9 @@ _REASONS: dict[Reason, str] = {
 
 def describe_reason(reason: Reason, cells: Sequence[int], board: Board) -> str:
     """The words that follow "It plays 3"."""
-    return _REASONS[reason].format(name_pattern(cells, board))
+    words = _REASONS[reason].format(name_pattern(cells, board))
+    is_limited = board.gravity and reason in ("build", "random")
+    return words + ", counting only what can be played now" * is_limited
 
 
 def name_pattern(cells: Sequence[int], board: Board) -> str:
