@@ -221,10 +221,10 @@ def _take_notes(
     kind = 0 if cellsets.size(notes.urgent, 0) else 1
     is_calm = cellsets.size(notes.urgent, kind) == 0
     for cell in range(len(notes.times)):
-        is_legal = _is_legal(lines, keys, row, cell)
+        is_worth_a_try = is_calm or cellsets.has(notes.urgent, kind, cell)
         if notes.times[cell]:
             notes.values[cell] /= notes.times[cell]
-        elif is_legal and (is_calm or cellsets.has(notes.urgent, kind, cell)):
+        elif is_worth_a_try and _is_legal(lines, keys, row, cell):
             cellsets.add(notes.untried, 0, cell)
 
 
