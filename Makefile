@@ -26,7 +26,7 @@ bench: .venv/has-bench
 
 results: .venv/has-base
 	rm -rf $(PUBLISHED)
-	$(call publish,run,classic boards searchers depth minimax rules learners shapes)
+	$(call publish,run,classic boards searchers depth minimax rules learners shapes connect4)
 	$(call publish,tune,tune_factor tune_weights tune_shapes)
 	$(call publish,randomness,randomness)
 	cd $(PUBLISHED) && rm -rf */games.parquet */outcomes */.lock */report.html

@@ -4,10 +4,10 @@ import harness
 
 __all__ = ["random", "constant", "rule_book", "expert"]  # noqa: RUF022
 
-random = harness.preset(doc="Plays any free cell.")
+random = harness.preset(doc="Plays any legal move.")
 
 constant = harness.preset(
-    ties="last", doc="Plays the last free cell without a look at the marks, as a baseline."
+    ties="last", doc="Plays the last legal move without a look at the marks, as a baseline."
 )
 
 rule_book = harness.preset(

@@ -28,7 +28,7 @@ def test_weights_climb_from_the_start_and_best_yaml_has_the_gain(mnk):
     assert len(trials) == 180
     assert max(int(row["generation"]) for row in trials) >= 8
     assert (
-        "<code>their_counts.3</code></td><td>27</td>" in Path("results/a/report.html").read_text()
+        "<code>their_counts.3</code></th><td>27</td>" in Path("results/a/report.html").read_text()
     )
     best, start = (
         harness.run(path, seed=1, games=2000, jobs=1).standings.set_index("strategy").score["tuned"]
