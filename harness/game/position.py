@@ -10,6 +10,7 @@ import numpy as np
 from harness.errors import InputError
 from harness.game import notation, rules
 from harness.game.board import Board
+from harness.game.board_html import board_html
 from harness.game.cells import CellLike, read_cell
 from harness.game.columns import cells_of_columns, read_columns
 from harness.inputs.values import shown
@@ -182,6 +183,11 @@ class Position:
 
     def __repr__(self) -> str:
         return f"Position.parse({str(self)!r}, {str(self.board)!r})"
+
+    def _repr_html_(self) -> str:
+        endings = {"x": "X has won", "o": "O has won", "draw": "A draw"}
+        state = endings[self.result] if self.result else f"{self.to_move.upper()} to move"
+        return board_html(self.board, self.mark_at, f"{state} on {self.board}", self.winning_cells)
 
 
 @lru_cache(maxsize=64)

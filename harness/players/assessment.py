@@ -6,6 +6,7 @@ import numpy as np
 
 from harness.errors import InputError
 from harness.game import Batch, Board, Position
+from harness.game.board_html import Label, board_html
 from harness.game.json_data import JsonData
 from harness.kernels import cellsets
 from harness.players import tactics
@@ -51,6 +52,15 @@ class Assessment(JsonData):
             levels.setdefault(move.label, len(levels))
         top = len(levels) - 1
         return {move.cell: levels[move.label] / top if top else 0.5 for move in self.moves}
+
+    def html(self, caption: str) -> str:
+        """The board with the scores, and a frame on the moves that it would play."""
+        shades, best = self.shades(), [move.cell for move in self.moves if move.best]
+        labels = {move.cell: Label(move.label, shades[move.cell]) for move in self.moves}
+        return board_html(self.board, self.position.mark_at, caption, best, labels)
+
+    def _repr_html_(self) -> str:
+        return self.html(f"{self.strategy} as {self.to_move.upper()}. It plays a framed cell.")
 
 
 def assess(player: Player, position: Position, key: int = 0) -> Assessment:
