@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 Where = tuple[str | int, ...]
 
+_is_command_line = False
+
 
 class Fault(NamedTuple):
     """One thing wrong with the input, and the keys that lead to it in a config or a spec."""
@@ -15,7 +17,7 @@ class Fault(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        keys = ".".join(key for key in self.where if isinstance(key, str))
+        keys = ".".join(key.strip("`") for key in self.where if isinstance(key, str))
         return f"{keys}: {self.message}" if keys else self.message
 
 
@@ -86,9 +88,36 @@ class Faults:
 
 
 @contextmanager
-def about(argument: str) -> Iterator[None]:
+def about(name: str) -> Iterator[None]:
     """Name the argument in an InputError from the block."""
     faults = Faults()
-    with faults.at(argument):
+    with faults.at(name):
         yield
     faults.raise_any()
+
+
+@contextmanager
+def naming_flags() -> Iterator[None]:
+    """Within the block, messages are for somebody who typed `mnk`, and not for Python code."""
+    global _is_command_line
+    before, _is_command_line = _is_command_line, True
+    try:
+        yield
+    finally:
+        _is_command_line = before
+
+
+def argument(name: str, value: object = None) -> str:
+    """As the caller writes it: `max_games` and `force=True`, or --max-games and --force."""
+    if not _is_command_line:
+        return f"`{name}`" if value is None else f"{name}={value!r}"
+    flag = "--" + name.replace("_", "-")
+    return flag if value is None or value is True else f"{flag} {value}"
+
+
+def command(name: str, **values: object) -> str:
+    """As the caller writes it: `harness.run(..., resume=True)`, or `mnk run --resume`."""
+    arguments = [argument(*each) for each in values.items()]
+    if _is_command_line:
+        return f"`{' '.join(['mnk', name, *arguments])}`"
+    return f"`harness.{name}(..., {', '.join(arguments)})`" if values else f"`harness.{name}`"

@@ -74,7 +74,7 @@ def test_all_wins_end_too():
 def test_without_chance_it_does_not_decide():
     duel = harness.compare("{use: two_ply, ties: first}", "constant")
     assert (duel.decision, duel.games) == ("undecided", 2)
-    assert "--random-plies" in duel.verdict
+    assert "random_plies=2" in duel.verdict
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 import psutil
 
-from harness.errors import InputError
+from harness.errors import InputError, argument, command
 from harness.game import Batch, Board, Games, Position, streams
 from harness.kernels import Array, cellsets
 from harness.players import choice
@@ -65,10 +65,11 @@ class Budget:
         if self.max_positions > _most_in_memory():
             bound, remedy = "what this machine's memory holds", ""
         else:
-            bound, remedy = "the budget", ", or raise the budget with --max-positions"
+            bound, remedy = "the budget", f", or raise the budget with {argument('max_positions')}"
         return InputError(
             f"this takes more than {self.limit:,} positions of {self.board}, which is {bound}. "
-            f"Sample games with `mnk run` or `mnk compare`, or take a smaller board{remedy}"
+            f"Sample games with {command('run')} or {command('compare')}, "
+            f"or take a smaller board{remedy}"
         )
 
 

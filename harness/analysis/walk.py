@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.analysis.budget import Budget
-from harness.errors import InputError
+from harness.errors import InputError, command
 from harness.game import Batch, Board, Openings, Position
 from harness.game.geometry import Geometry
 from harness.game.rule_kernels import wins_at
@@ -38,13 +38,13 @@ def policy_of(player: Player) -> Policy:
         if player.learns:
             raise InputError(
                 f"{player.name} learns, so its moves depend on earlier games and have no fixed "
-                "odds. Freeze it with `learn: false`, or sample games with `mnk run`"
+                f"odds. Freeze it with `learn: false`, or sample games with {command('run')}"
             )
         if player.scorer.uses_chance:
             raise InputError(
                 f"{player.name} samples: its scores involve chance, so the probabilities of its "
-                "moves aren't known. Sample games with `mnk run` or `mnk compare` instead. "
-                "A program without chance needs `deterministic: true`"
+                f"moves aren't known. Sample games with {command('run')} or {command('compare')} "
+                "instead. A program without chance needs `deterministic: true`"
             )
 
     def policy(batch: Batch) -> Array:

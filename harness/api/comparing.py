@@ -4,7 +4,7 @@ from typing import Any
 
 from harness.entrants.identity import Entrant
 from harness.entrants.spec import Spec
-from harness.errors import Faults, warn
+from harness.errors import Faults, argument, command, warn
 from harness.files import PathLike
 from harness.game import Board, Openings
 from harness.game.board import unwinnable_note
@@ -51,13 +51,15 @@ def compare(
         ("alpha", alpha, _ERROR_RATE),
         ("beta", beta, _ERROR_RATE),
     ]:
-        with faults.at(f"--{name}"):
+        with faults.at(argument(name)):
             setattr(test, name, read_real(value, allowed))
     if test.elo0 >= test.elo1:
-        faults.add(f"--elo1 ({test.elo1:g}) must be above --elo0 ({test.elo0:g})")
-    with faults.at("--max-games"):
+        faults.add(
+            f"{argument('elo1')} ({test.elo1:g}) must be above {argument('elo0')} ({test.elo0:g})"
+        )
+    with faults.at(argument("max_games")):
         max_pairs = read_whole(max_games, Range(2, MAX_GAMES)) // 2
-    with faults.at("--seed"):
+    with faults.at(argument("seed")):
         seed = read_whole(seed)
     with faults.at():
         starts = Openings.of_flags(on, random_plies, radius, openings)
@@ -70,7 +72,7 @@ def compare(
     for entrant in (first, second):
         notes.append(slowness_note(entrant.name, entrant.spec, on, games=100))
         if entrant.spec.learns:
-            notes.append(f"{entrant.name} can't learn here; `mnk run` with `series` lets it")
+            notes.append(f"{entrant.name} can't learn here; {command('run')} with `series` lets it")
     for note in filter(None, notes):
         warn(note)
     match = Match(on, first, second, Conditions(int(seed), starts))

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.api.reviewing import read_entry_name, read_run_board, stored_run
-from harness.errors import Faults, InputError, warn
+from harness.errors import Faults, InputError, argument, command, warn
 from harness.files import PathLike, writing
-from harness.inputs.values import Range, Whole, listing, read_name, read_whole
+from harness.inputs.values import Range, Whole, either, listing, read_name, read_whole
 from harness.reporting import game_records
 from harness.reporting.game_records import FORMATS, MAX_PSQ_FILES, Export, Seating
 from harness.tournament.storage.stored_strategies import StoredRun
@@ -34,28 +34,28 @@ def export(
     """
     run, path, faults = stored_run(results), Path(out), Faults()
     most = run.manifest.plan.pairs
-    with faults.at("--format"):
+    with faults.at(argument("format")):
         format = read_name(format, FORMATS, "format")
-    with faults.at("--games"):
+    with faults.at(argument("games")):
         most = most if games is None else min(most, read_whole(games, Range(low=1)))
     faults.raise_any()
     seatings = _selected(run, board, x, o)
     planned = most * len(seatings)
     if format == "psq" and planned > MAX_PSQ_FILES:
+        fewer = either([argument(name) for name in ("games", "board", "x", "o")])
         raise InputError(
             f"that would be {planned:,} files, and the limit is {MAX_PSQ_FILES:,}. "
-            "Choose fewer with --games, --board, --x or --o, or use --format sgf"
+            f"Choose fewer with {fewer}, or use {argument('format', 'sgf')}"
         )
     records = game_records.read_records(run.store, seatings, most)
+    resume = command("run", resume=True)
     if (first := next(records, None)) is None:
-        raise InputError("none of those games is stored. `mnk run --resume` plays them")
+        raise InputError(f"none of those games is stored. {resume} plays them")
     write = game_records.write_sgf if format == "sgf" else game_records.write_psq
     with writing(path):
         written = write(chain([first], records), path, force)
     if written < planned:
-        warn(
-            f"only {written:,} of those {planned:,} games are stored. `mnk run --resume` plays all"
-        )
+        warn(f"only {written:,} of those {planned:,} games are stored. {resume} plays all")
     if others := list(dict.fromkeys(str(on) for on, _, _ in seatings if on.k != 5 or on.gravity)):
         warn(f"other programs will take the games on {listing(others)} for Gomoku's five in a row")
     return Export(path, format, written)

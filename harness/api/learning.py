@@ -6,7 +6,7 @@ from typing import Any
 from harness.entrants.catalog import installed
 from harness.entrants.memory_keeper import MemoryKeeper
 from harness.entrants.spec import Spec
-from harness.errors import Faults, InputError, warn
+from harness.errors import Faults, InputError, argument, warn
 from harness.files import PathLike
 from harness.game import Board, Openings, Position
 from harness.game.board import unwinnable_note
@@ -37,9 +37,9 @@ def train(
     """
     on, spec, rival = Board.parse(board), Spec.parse(strategy), Spec.parse(against)
     faults = Faults()
-    with faults.at("games"):
+    with faults.at(argument("games")):
         count = read_whole(games, Range(1, _MAX_GAMES))
-    with faults.at("seed"):
+    with faults.at(argument("seed")):
         seed = read_whole(seed)
     with faults.at():
         openings = Openings.of_flags(on, random_plies)

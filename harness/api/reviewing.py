@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from harness.analysis.review import Review
 from harness.api.tournaments import load, run_manifest
-from harness.errors import InputError, about
+from harness.errors import InputError, about, argument
 from harness.files import PathLike
 from harness.game import Board
 from harness.inputs.values import Range, Whole, read_list, read_own_name, read_whole
@@ -34,7 +34,7 @@ def replay(
     x, o = (read_entry_name(name, run) for name in (x, o))
     if (x, o) not in plan.meetings and (o, x) not in plan.meetings:
         raise InputError(f"{x} and {o} didn't meet in this run")
-    with about("--game"):
+    with about(argument("game")):
         number = read_whole(game, Range(1, plan.pairs))
     return replay_game(run, on, x, o, number)
 
@@ -58,7 +58,7 @@ def review(
         raise InputError("this run has no games between different strategies to review")
     names = read_list(strategies or plan.names, read_entry_name, run)
     boards = plan.boards if board is None else [read_run_board(run, board)]
-    with about("--games"):
+    with about(argument("games")):
         most = None if games is None else read_whole(games, Range(low=1))
     reviews = review_run(run, list(dict.fromkeys(names)), boards, most, read_jobs(jobs), progress)
     if loaded.out is not None:

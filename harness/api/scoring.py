@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.entrants.spec import Spec
-from harness.errors import InputError, about, warn
+from harness.errors import InputError, about, argument, warn
 from harness.files import PathLike
 from harness.game import Position
 from harness.game.cells import CellLike, read_cell
@@ -33,12 +33,13 @@ def score(
     specs = strategies if isinstance(strategies, list | tuple) else [strategies]
     if not specs:
         raise InputError("name at least one strategy to score the moves with")
-    with about("--explain"):
+    with about(argument("explain")):
         cell = None
         if explain is not None and str(explain).lower() != "best":
             cell = read_cell(explain, position.board)
             position.play(explain)
-    key, assessments = stream("score", read_whole(seed)), []
+    with about(argument("seed")):
+        key, assessments = stream("score", read_whole(seed)), []
     for spec in [Spec.parse(spec) for spec in specs]:
         with spec.player(position.board) as player:
             if player.scorer.seconds_per_move() > _LONG_SECONDS and not position.result:
@@ -46,7 +47,7 @@ def score(
             seen = assess(player, position, key)
             assessments.append(seen if explain is None else explained(seen, player, cell))
     if explain is not None and not any(each.explanation for each in assessments):
-        raise InputError("--explain: only `shapes` can take its scores apart")
+        raise InputError(f"{argument('explain')}: only `shapes` can take its scores apart")
     if plot is not None:
         from harness.reporting.plots.scores import save_score_plot
 

@@ -6,7 +6,7 @@ from harness.analysis.auditing import Audit, audit_player
 from harness.analysis.budget import MAX_POSITIONS
 from harness.analysis.odds import Odds, exact_odds
 from harness.entrants.spec import Spec
-from harness.errors import about, warn
+from harness.errors import about, argument, warn
 from harness.game import Board, Openings, Position
 from harness.game.board import unwinnable_note
 from harness.game.notation import PositionLike
@@ -70,7 +70,7 @@ def audit(
     positions.
     """
     budget = _read_budget(max_positions) or MAX_POSITIONS
-    with about("--examples"):
+    with about(argument("examples")):
         count = read_whole(examples, _EXAMPLES)
     with Spec.parse(strategy).player(_read_board(board)) as player:
         return audit_player(player, count, budget, progress)
@@ -84,5 +84,5 @@ def _read_board(value: object) -> Board:
 
 
 def _read_budget(value: Whole | None) -> int | None:
-    with about("--max-positions"):
+    with about(argument("max_positions")):
         return None if value is None else read_whole(value, _BUDGETS)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from harness.api.preparing import Job
 from harness.entrants.identity import code_hashes
 from harness.entrants.spec import Spec
-from harness.errors import InputError, warn
+from harness.errors import InputError, command, warn
 from harness.files import PathLike
 from harness.inputs.values import Whole
 from harness.tournament.config.reading import Config, ConfigSource
@@ -83,7 +83,7 @@ def report(out: PathLike) -> "Results":
             lost = manifest.plan.total_games - results.games_played
             raise InputError(
                 f"{lost:,} of the games in {path} are gone or damaged, so its tables were left as "
-                "they are. `mnk run` with --resume plays them again"
+                f"they are. {command('run', resume=True)} plays them again"
             )
         _write_report(results, path)
     return results
@@ -107,8 +107,8 @@ def run_manifest(out: Path) -> Manifest:
     manifest = Manifest.read(out)
     if manifest.command != "run":
         raise InputError(
-            f"{out} holds the results of `mnk {manifest.command}`, which keeps no moves. Run that "
-            "command again to see them; it plays nothing twice"
+            f"{out} holds the results of {command(manifest.command)}, which keeps no moves. Run "
+            "that again to see them; it plays nothing twice"
         )
     return manifest
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from harness.cli import learning, playing, projects, scoring, solving, studies, tournaments
-from harness.errors import HarnessWarning, InputError, RunError
+from harness.errors import HarnessWarning, InputError, RunError, naming_flags
 from harness.inputs.values import printable
 from harness.version import __version__
 
@@ -48,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. It ends by raising SystemExit."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal can't encode
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), naming_flags():
         warnings.simplefilter("default", HarnessWarning)
         warnings.showwarning = _show_warning
         try:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.errors import InputError
+from harness.errors import Fault, InputError, argument
 from harness.game import rules
 from harness.game.board import Board
 from harness.game.opening_files import (
@@ -75,10 +75,21 @@ class Openings:
     ) -> "Openings":
         """As `--random-plies`, `--radius` and `--openings` give them."""
         given = {"random_plies": random_plies, "radius": radius, "file": file}
+        names = dict(zip(given, map(argument, ["random_plies", "radius", "openings"]), strict=True))
         if file is not None and random_plies not in (0, "0"):
-            raise InputError("give --random-plies or --openings, not both")
+            raise InputError(f"give {names['random_plies']} or {names['file']}, not both")
+        if radius is not None and random_plies in (0, "0"):
+            remedy = f"give {names['random_plies']} too"
+            raise InputError(f"{names['radius']} only limits random openings, so {remedy}")
         given = {key: it for key, it in given.items() if it is not None or key == "random_plies"}
-        return cls.parse(given, [board], Path())
+        try:
+            return cls.parse(given, [board], Path())
+        except InputError as error:
+            named = [
+                Fault(tuple(names.get(str(key), key) for key in where), message)
+                for where, message in error.faults
+            ]
+            raise InputError(*named) from None
 
     def plain(self) -> dict[str, Any]:
         """As a config writes it."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from string import ascii_letters
 from typing import NamedTuple
 
-from harness.errors import InputError
+from harness.errors import InputError, argument
 from harness.files import write_atomically, writing
 from harness.game import Board
 from harness.game.batch import RESULT_NAMES
@@ -68,9 +68,9 @@ def read_records(
 def write_sgf(records: Iterable[Record], path: Path, force: bool) -> int:
     """Returns the number of games."""
     if path.is_dir():
-        raise InputError(f"--out: {path} is a folder, but SGF goes into one file")
+        raise InputError(f"{argument('out')}: {path} is a folder, but SGF goes into one file")
     if path.exists() and not force:
-        raise InputError(f"{path} exists already. --force replaces it")
+        raise InputError(f"{path} exists already. {argument('force', True)} replaces it")
     count = 0
 
     def trees() -> Iterator[bytes]:
@@ -86,10 +86,10 @@ def write_sgf(records: Iterable[Record], path: Path, force: bool) -> int:
 def write_psq(records: Iterable[Record], folder: Path, force: bool) -> int:
     """Returns the number of games. Files that no export wrote are left alone."""
     if folder.exists() and not folder.is_dir():
-        raise InputError(f"--out: {folder} is a file, but PSQ needs a folder")
+        raise InputError(f"{argument('out')}: {folder} is a file, but PSQ needs a folder")
     stale = {path for path in folder.glob("*.psq") if _PSQ_NAME.fullmatch(path.name)}
     if stale and not force:
-        raise InputError(f"{folder} holds an earlier export. --force replaces it")
+        raise InputError(f"{folder} holds an earlier export. {argument('force', True)} replaces it")
     count = 0
     for count, record in enumerate(records, 1):
         path = folder / _psq_name(count, record)

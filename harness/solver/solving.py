@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.errors import InputError
+from harness.errors import InputError, argument, command
 from harness.game import MARKS, Batch, Board, Position
 from harness.game.json_data import JsonData
 from harness.game.rules import every_empty_cell_is_legal
@@ -142,6 +142,6 @@ def _refusal(position: Position, budget: int, winning: list[int]) -> InputError:
     found = f"{position.to_move.upper()} wins by playing {winning[0]}, but " if winning else ""
     return InputError(
         f"{found}valuing every move of {what} takes more than {budget:,} positions, which is the "
-        "budget. Ask for a strong move with `mnk score POSITION -s ultimate`, take a later "
-        "position or a smaller board, or raise the budget with --max-positions"
+        f"budget. Ask `ultimate` for a strong move with {command('score')}, take a later "
+        f"position or a smaller board, or raise the budget with {argument('max_positions')}"
     )

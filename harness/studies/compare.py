@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from harness.entrants.chance import meet_without_chance
+from harness.errors import argument
 from harness.game.json_data import JsonData
 from harness.kernels.clock import working_seconds
 from harness.progress import progress_bar
@@ -79,12 +80,12 @@ def play_duel(
             bar.update(2 * counted)
     counts = Counts(*by_half_points[::-1].tolist())
     decision = "undecided" if repeats else test.decision
-    verdict = _REPEATS if repeats else _verdict(a.name, b.name, test, counts.games)
+    verdict = _repeats_verdict() if repeats else _verdict(a.name, b.name, test, counts.games)
     if ran_out:
         verdict = (
             f"Neither side uses chance, so the {listed:,} openings give only {counts.games:,} "
             f"different games, which can't tell {test.elo0:g} Elo from {test.elo1:g}. List more "
-            "openings, or use --random-plies."
+            f"openings, or use {argument('random_plies')}."
         )
     return Duel(
         *(a.name, b.name, str(match.board), decision, verdict, counts.games, *counts),
@@ -94,10 +95,11 @@ def play_duel(
     )
 
 
-_REPEATS = (
-    "Neither side uses chance, so they would repeat the same two games, and no test can decide "
-    "from those. Add random openings, as in --random-plies 2."
-)
+def _repeats_verdict() -> str:
+    return (
+        "Neither side uses chance, so they would repeat the same two games, and no test can decide "
+        f"from those. Add random openings, as in {argument('random_plies', 2)}."
+    )
 
 
 def _without_duplicates(match: Match) -> Match:
@@ -126,6 +128,6 @@ def _verdict(a: str, b: str, test: Sprt, games: int) -> str:
             f"equal, nor that {a} is weaker."
         )
     return (
-        f"{games:,} games can't tell {test.elo0:g} Elo from {test.elo1:g}. Raise --max-games, or "
-        "set --elo0 and --elo1 further apart."
+        f"{games:,} games can't tell {test.elo0:g} Elo from {test.elo1:g}. Raise "
+        f"{argument('max_games')}, or set {argument('elo0')} and {argument('elo1')} further apart."
     )

@@ -18,7 +18,7 @@ from harness.reporting.units import duration
 from harness.stats import wording
 from harness.tournament.storage.manifest import Manifest
 
-_SETTING = re.compile(r"`((?:openings|random_plies|games|series|mnk )[^`]*)`")
+_SETTING = re.compile(r"`((?:openings|random_plies|games|series|mnk |harness\.)[^`]*)`")
 
 
 # Our own markup, in which all other angle brackets are escaped. These elements can hold no tags.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from harness.errors import InputError
+from harness.errors import InputError, argument
 from harness.studies.randomness.answer import answer
 from harness.studies.randomness.effects import units_against
 from harness.studies.randomness.verdicts import RandomnessStudy
@@ -21,7 +21,7 @@ _FINDINGS_COLUMNS |= dict.fromkeys(["score", "baseline", "baseline_min", "baseli
 _NOTE = (
     "These are the stored results of an earlier release. Its baseline was only eight tie orders, "
     "and its intervals leave out the luck of drawing them, so a verdict may be wrong even where "
-    "it is called exact. A fresh run (--force) corrects them."
+    "it is called exact. A fresh run (--force) corrects them; in Python that is force=True."
 )
 
 
@@ -38,7 +38,8 @@ def stored_study(
     findings = _read_table(out / "randomness.csv", _FINDINGS_COLUMNS)
     series = _read_table(out / "series.csv", _SERIES_COLUMNS)
     games = _games_played(findings, stored.plan, settings)
-    sentences = [*answer(findings, series), "A fresh run (--force) corrects these stored results."]
+    remedy = f"A fresh run ({argument('force', True)}) corrects these stored results."
+    sentences = [*answer(findings, series), remedy]
     return RandomnessStudy(sentences, settings.margin, games, [_NOTE], out, findings, series)
 
 
@@ -49,7 +50,9 @@ def _read_table(path: Path, columns: dict[str, str]) -> pd.DataFrame:
     except (OSError, ValueError, KeyError):
         table = pd.DataFrame()
     if table.empty:
-        raise InputError(f"{path} is missing or damaged. Add --force to play the study afresh")
+        raise InputError(
+            f"{path} is missing or damaged. Add {argument('force', True)} to play the study afresh"
+        )
     # Names that look like formulas were written with an apostrophe in front.
     return table.replace(r"^'(?=\s*[=+\-@])", "", regex=True)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from harness.entrants.spec import Spec
 from harness.entrants.supervision.limits import Limits
-from harness.errors import InputError, about
+from harness.errors import InputError, about, argument
 from harness.files import PathLike
 from harness.game import Board, Openings
 from harness.inputs.text import read_text
@@ -54,9 +54,9 @@ class Config:
         """`seed` and `games` override the config's own."""
         if not isinstance(source, str | os.PathLike | Mapping):
             raise InputError(f"a config is the path of a YAML file or a dict, not {shown(source)}")
-        with about("--seed"):
+        with about(argument("seed")):
             seed = None if seed is None else read_whole(seed)
-        with about("--games"):
+        with about(argument("games")):
             games = None if games is None else read_whole(games, Range(1, MAX_GAMES))
         overrides = {"seed": seed, "games": games}
         path = None if isinstance(source, Mapping) else Path(source)

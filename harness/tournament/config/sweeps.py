@@ -9,7 +9,7 @@ from typing import Any
 
 from harness.entrants.spec import Spec
 from harness.entrants.supervision.spec import SupervisedSpec
-from harness.errors import Faults, InputError, about
+from harness.errors import Faults, InputError, about, command
 from harness.inputs.values import canonical, describe_value, read_untyped, shown
 from harness.tournament.config.globs import as_mapping
 
@@ -85,7 +85,9 @@ def _read_values(sweep: Any, fixed: Mapping[str, Any], most: int) -> dict[str, l
             faults.add(f"list its values, {_EXAMPLE}", name)
         taken.add(canonical(name))
     if math.prod(map(len, values.values())) > most:
-        faults.add(f"that makes more than {most} strategies; sweep fewer values, or use `mnk tune`")
+        faults.add(
+            f"that makes more than {most} strategies; sweep fewer values, or use {command('tune')}"
+        )
     faults.raise_any()
     return values
 

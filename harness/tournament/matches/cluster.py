@@ -9,7 +9,7 @@ from typing import Any
 import cloudpickle
 
 from harness.entrants.pickling import pack
-from harness.errors import InputError, RunError
+from harness.errors import InputError, RunError, argument
 from harness.tournament.matches.shards import Shard, ShardResult, close_players, play_shard
 from harness.version import __version__
 
@@ -23,7 +23,7 @@ class Cluster:
             import distributed
         except ImportError:
             raise InputError(
-                "--scheduler needs Dask, which comes with the extra `cluster`: "
+                f"{argument('scheduler')} needs Dask, which comes with the extra `cluster`: "
                 'run pip install ".[cluster]" in the mnk-harness folder'
             ) from None
         self._address, self._run = address, run

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent import futures
 from typing import Protocol
 
-from harness.errors import InputError, RunError, about, warn
+from harness.errors import InputError, RunError, about, argument, warn
 from harness.inputs.values import Range, listing, read_whole
 from harness.tournament.matches.local_pool import SECONDS_WORTH_A_POOL, LocalPool
 from harness.tournament.matches.schedule import Schedule
@@ -24,7 +24,7 @@ _POLL_SECONDS = 0.25
 
 
 def read_jobs(jobs: object) -> int | None:
-    with about("--jobs"):
+    with about(argument("jobs")):
         return None if jobs is None else read_whole(jobs, Range(1, MAX_JOBS))
 
 

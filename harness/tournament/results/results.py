@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from harness.entrants.chance import config_shows_chance
+from harness.errors import command
 from harness.game.json_data import as_json_data
 from harness.tournament.config.plan import Pairing
 from harness.tournament.results import findings
@@ -55,7 +56,7 @@ class Results:
         if not self.complete:
             share = f"{self.games_played:,} of {plan.total_games:,} games"
             self.warnings.insert(
-                0, f"This run is partial: {share}. `mnk run --resume` finishes it."
+                0, f"This run is partial: {share}. {command('run', resume=True)} finishes it."
             )
 
     @cached_property

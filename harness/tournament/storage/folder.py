@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from harness.errors import InputError, RunError
+from harness.errors import InputError, RunError, argument
 from harness.files import UNFINISHED_SUFFIX, write_atomically, writing
 from harness.tournament.storage import exact_file, logs, manifest
 from harness.tournament.storage.manifest import DamagedManifest, Manifest
@@ -29,9 +29,7 @@ def locked(out: Path) -> Iterator[None]:
         out.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
-        raise InputError(
-            f"another run is writing to {out}; wait, or choose another --out"
-        ) from None
+        raise InputError(f"another run is writing to {out}; wait, or {_go_elsewhere()}") from None
     except (OSError, ValueError) as error:
         reason = "it is a file" if out.is_file() else getattr(error, "strerror", error)
         raise InputError(f"can't write results to {out}: {reason}") from None
@@ -41,14 +39,20 @@ def locked(out: Path) -> Iterator[None]:
         lock.release()
 
 
+def _go_elsewhere() -> str:
+    return f"choose another {argument('out')}"
+
+
 class DifferentRun(InputError):
     """The folder's games aren't those that the config would play."""
 
     @classmethod
     def because(cls, out: Path, *reasons: str, can_update: bool = False) -> "DifferentRun":
-        remedy = "Add --force to replace it, or choose another --out"
+        remedy = f"Add {argument('force', True)} to replace it, or {_go_elsewhere()}"
         if can_update:
-            remedy += ". With --update, only the changed entries' games are replaced"
+            remedy += (
+                f". With {argument('update', True)}, only the changed entries' games are replaced"
+            )
         return cls(f"{out} holds a different run: {'; '.join(reasons)}. {remedy}")
 
 
@@ -79,7 +83,7 @@ def claimed(claim: Claim) -> Iterator[Manifest]:
         before = path.read_bytes() if path.is_file() else None
         current = _make_room(claim)
         current.write(out)
-        hint = f"The finished games are in {out}; add --resume to carry on."
+        hint = f"The finished games are in {out}; add {argument('resume', True)} to carry on."
         try:
             yield current
         except DifferentRun:
@@ -104,12 +108,12 @@ def _make_room(claim: Claim) -> Manifest:
     written += out.glob(exact_file.NAME)
     for path in written:
         if any(path.samefile(given) for given in claim.inputs if given.exists()):
-            raise InputError(f"this run would replace its own input, {path}; choose another --out")
+            raise InputError(f"this run would replace its own input, {path}; {_go_elsewhere()}")
     if not (old or shards):
         for path in [*written, *out.glob(GAMES)]:
             raise InputError(
                 f"{path} is in the way, and without a {manifest.NAME} nothing shows that a run "
-                "wrote it. Move it, or choose another --out"
+                f"wrote it. Move it, or {_go_elsewhere()}"
             )
     stale = {path for path in out.rglob(f".*{UNFINISHED_SUFFIX}") if path.is_file()}
     is_empty = old and not (old.complete or shards or (old.withdrawn and claim.resume))
@@ -144,27 +148,30 @@ def _old_manifest(claim: Claim) -> Manifest | None:
     if _shards(claim.out) and not (claim.resume or claim.force):
         raise InputError(
             f"{problem or f'{path} is missing'}, but the games are there. If they are this "
-            "config's, add --resume to check and keep them; --force deletes them"
+            f"config's, add {argument('resume', True)} to check and keep them; "
+            f"{argument('force', True)} deletes them"
         )
     if problem and not _shards(claim.out):
-        raise InputError(f"{problem}. Delete it, or choose another --out")
+        raise InputError(f"{problem}. Delete it, or {_go_elsewhere()}")
     return None
 
 
 def _check_continues(old: Manifest, new: Manifest, claim: Claim) -> None:
     out, resume = claim.out, claim.resume
+    carry_on, restart = argument("resume", True), argument("force", True)
     if conflicts := old.conflicts_with(new, claim.update):
         can_update = new.command == "run" and not old.conflicts_with(new, update=True)
         raise DifferentRun.because(out, *conflicts, can_update=can_update)
     if not resume and not old.complete:
         raise InputError(
-            f"{out} holds an unfinished run. Add --resume to carry on, or --force to start again"
+            f"{out} holds an unfinished run. Add {carry_on} to carry on, "
+            f"or {restart} to start again"
         )
     if not resume and new.plan.total_games > old.plan.total_games:
         raise InputError(
             f"{out} holds a smaller run ({old.plan.total_games:,} of these "
-            f"{new.plan.total_games:,} games). Add --resume to play only what is new, or --force "
-            "to start again"
+            f"{new.plan.total_games:,} games). Add {carry_on} to play only what is new, or "
+            f"{restart} to start again"
         )
 
 

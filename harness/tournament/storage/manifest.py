@@ -9,7 +9,7 @@ from typing import Any
 
 from harness.entrants.identity import code_hashes
 from harness.entrants.supervision.limits import Limits
-from harness.errors import InputError
+from harness.errors import InputError, command
 from harness.files import write_atomically
 from harness.inputs.text import read_text
 from harness.inputs.values import shown
@@ -167,7 +167,7 @@ class Manifest:
         An `update` drops the games of outdated entries, so those are no conflict.
         """
         if self.command != new.command:
-            return [f"it was written by `mnk {self.command}`"]
+            return [f"it was written by {command(self.command)}"]
         may_grow = ("games", "boards", "self_play", "gauntlet") if self.command == "run" else ()
         found = _differences(self.config, new.config, skip=("strategies", "openings", *may_grow))
         found += _changes_to_openings(self.config["openings"], new.config["openings"])

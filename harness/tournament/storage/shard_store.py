@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.errors import warn
+from harness.errors import command, warn
 from harness.files import write_atomically, writing
 from harness.game import Board
 from harness.game.board import BOARD_TEXT
@@ -80,7 +80,8 @@ class ShardStore:
     def _discard(self, key: str, name: str) -> None:
         assert self._folder is not None
         self._names[key].remove(name)
-        remedy = "are played again" if self._repair else "are left out; --resume plays them again"
+        left_out = f"are left out; {command('run', resume=True)} plays them again"
+        remedy = "are played again" if self._repair else left_out
         warn(f"{self._folder / name} is damaged. Its games {remedy}")
         if self._repair:
             self._delete(key, name)
