@@ -120,11 +120,11 @@ def draw_scores(assessment: Assessment, highlighted: Collection[int] = ()) -> Te
     return draw_board(assessment.position, labels, highlighted)
 
 
-def describe_choice(assessment: Assessment) -> str:
-    """Such as "plays 3 or 7, by the rule block"."""
+def describe_choice(assessment: Assessment, marked: str = "starred") -> str:
+    """Such as "plays 3 or 7, by the rule block". `marked` is how the best cells are drawn."""
     best = [move for move in assessment.moves if move.best]
     named = name_moves((move.cell for move in best), assessment.position.board)
-    choice = f"any of the {len(best)} starred cells" if len(best) > 6 else named
+    choice = f"any of the {len(best)} {marked} cells" if len(best) > 6 else named
     share = sum(move.probability for move in best)
     how_often = "" if share > 1 - 1e-9 else f" ({share:.0%} of the time)"
     rule = f", by the rule {assessment.rule}" if assessment.rule else ""
