@@ -1,29 +1,59 @@
 """The page in Chromium. `constant` takes the last free cell, so its replies are known."""
 
+import mimetypes
+import re
 import threading
 
 import pytest
+from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
 import harness
 from harness.interactive.roster import Roster
 from harness.interactive.web import create_app
 
+MINE = "def f(position, move):\n    return {}\n"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served")
+    (folder / "config.yaml").write_text("strategies: {mine: 'mine.py:f'}")
+    (folder / "mine.py").write_text(MINE.format("1 / 0"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def url(folder):
+    """A server, on a system that takes scripts and styles for plain text, as Windows may."""
+    for suffix in (".js", ".css"):
+        mimetypes.add_type("text/plain", suffix)
+    app = create_app(Roster(folder / "config.yaml", folder), 10)
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    yield f"http://127.0.0.1:{server.port}/"
+    server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def tab(browser, url):
+    """One for all the tests, since a new one takes longer than most of them."""
+    tab, faults = browser.new_page(base_url=url, reduced_motion="reduce"), []
+    tab.on("pageerror", faults.append)
+    tab.on("console", lambda said: re.search("status of [45]00", said.text) or faults.append(said))
+    tab.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+    yield tab, faults
+    tab.close()
+
 
 @pytest.fixture
-def page(browser, tmp_path):
-    """The form, on a new server. Script errors and requests to other hosts fail the test."""
-    server = make_server("127.0.0.1", 0, create_app(Roster({}, tmp_path), 10), threaded=True)
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    url, faults = f"http://127.0.0.1:{server.port}/", []
-    page = browser.new_page(base_url=url, reduced_motion="reduce")
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+def page(tab):
+    """The form. Script errors and requests to other hosts fail the test."""
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size({"width": 1280, "height": 720})
     page.goto("/")
     yield page
-    page.close()
-    server.shutdown()
     assert not faults
 
 
@@ -42,17 +72,17 @@ def play(page, *cells):
         press(page, f"Cell {cell},")
 
 
-def labels(page):
-    return page.locator(".cell").evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
+def labels(page, board="form"):
+    return page.locator(f"{board} .cell").evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
 
 
-def marks(page):
+def marks(page, board="form"):
     """The board as a screen reader hears it."""
-    return "".join(label.split(": ")[1][0] for label in labels(page)).replace("e", ".")
+    return "".join(label.split(": ")[1][0] for label in labels(page, board)).replace("e", ".")
 
 
-def cells_called(page, words):
-    return [cell for cell, label in enumerate(labels(page), start=1) if words in label]
+def cells_called(page, words, board="form"):
+    return [cell for cell, label in enumerate(labels(page, board), start=1) if words in label]
 
 
 def test_a_whole_game(page):
@@ -84,6 +114,38 @@ def test_back_is_undo_and_reloading_changes_nothing(page):
     assert marks(page) == after_one
 
 
+def test_undo_and_back_only_go_backwards(page):
+    def undo(marks_left):
+        page.get_by_role("link", name="Undo").click()
+        expect(page.locator(".log li")).to_have_count(marks_left)
+
+    page.get_by_label("In a row").fill("4")
+    start(page)
+    play(page, 1, 2, 3, 4)
+    undo(6)
+    page.go_back()
+    assert marks(page) == "XX.....OO"
+    press(page, "Show scores", "link")
+    undo(2)
+    expect(page.locator("#advice")).to_be_visible()  # the view is kept
+    page.go_back()
+    assert marks(page) == "........."
+
+    # A shared link has no earlier moves in the history.
+    page.goto("/game?id=shared&opponent=constant&moves=1-9-2")
+    press(page, "Let it move")
+    undo(2)
+    undo(0)
+    page.go_back()
+    assert "shared" not in page.url
+
+    # Typed addresses have no id to tell them apart.
+    page.goto("/game?opponent=random&moves=1-9&scores=on")
+    page.goto("/game?opponent=constant&moves=1-9")
+    page.get_by_role("link", name="Show scores").click()
+    expect(page.locator("#advice")).to_contain_text("plays 8")
+
+
 def test_playing_as_o_and_moving_first(page):
     page.get_by_role("radio", name="O", exact=True).check()
     start(page)
@@ -91,6 +153,10 @@ def test_playing_as_o_and_moving_first(page):
     play(page, 1, 2, 4)
     assert marks(page) == "OO.O..XXX"
     assert "constant wins." in page.title()
+    page.go_back()
+    position, _, board = page.locator("#position .whole").inner_text().split()
+    assert harness.score(position, "random", board=board)[0].position.crosses == 0b11
+    assert "swapped" in page.locator("#position").inner_text()
 
 
 def test_an_oblong_board_on_a_phone(page):
@@ -117,6 +183,12 @@ def test_the_keyboard_alone_plays(page):
         with page.expect_navigation():
             page.keyboard.press("Enter")
     assert marks(page) == "..X.X..OO"
+    for name, after in [("Show scores", "Hide scores"), ("Why this", "Hide why"), ("Undo", "Undo")]:
+        page.get_by_role("link", name=name).press("Enter")
+        expect(page.locator(".log li")).to_have_count(2 if name == "Undo" else 4)
+        expect(page.get_by_role("link", name=after)).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Cell 1,")).to_be_focused()  # Undo is gone
 
 
 def test_scores_and_the_rule_that_fired(page):
@@ -128,7 +200,7 @@ def test_scores_and_the_rule_that_fired(page):
     assert "by the rule block" in page.locator("#advice").inner_text()
 
 
-def test_teaching_a_row_that_it_then_blocks(page, tmp_path):
+def test_teaching_a_row_that_it_then_blocks(page, folder):
     # It plays at random until it has seen a win, so the first game is set up.
     page.goto("/game?id=first&opponent=pattern_learner&moves=1-9-2-8")
     assert page.get_by_text("It knows 0 of 8 lines").is_visible()
@@ -136,7 +208,7 @@ def test_teaching_a_row_that_it_then_blocks(page, tmp_path):
     page.reload()
     page.go_back()
     play(page, 3)
-    (pattern,) = harness.knowledge(tmp_path / "pattern_learner-3x3x3.json").patterns
+    (pattern,) = harness.knowledge(folder / "pattern_learner-3x3x3.json").patterns
     assert (pattern.cells, pattern.wins) == ((1, 2, 3), 1)
 
     page.goto("/game?id=second&opponent=pattern_learner&moves=1-9&tab=game")
@@ -147,6 +219,7 @@ def test_teaching_a_row_that_it_then_blocks(page, tmp_path):
     play(page, 2)
     assert marks(page) == "XXO.....O"
     assert "played 3 to block the pattern 1-2-3" in page.locator("#motive").inner_text()
+    assert page.get_by_role("list", name="Blocked").inner_text().split() == ["1-2-3", "(1)"]
 
 
 def test_with_gravity_a_click_anywhere_in_a_column_plays_it(page):
@@ -158,3 +231,105 @@ def test_with_gravity_a_click_anywhere_in_a_column_plays_it(page):
             page.mouse.click(top["x"] + 20, top["y"] + 20)
     assert marks(page) == "...X..XOO"
     assert "played column 2" in page.locator("#status").inner_text()
+    press(page, "Why this move?", "link")
+    assert marks(page, "#why") == "...X..X.O"
+    assert cells_called(page, "score", "#why") == [1, 6, 8]
+    assert "played column 2" in page.locator("#grounds").inner_text()
+    with page.expect_navigation():
+        page.locator("#cell-3").press("Enter")
+    assert marks(page)[5] == "X"
+
+
+def test_why_this_move_shows_the_opponents_own_scores(page):
+    page.goto("/game?opponent=two_ply&mark=o&moves=1-5")
+    play(page, 2)
+    press(page, "Why this move?", "link")
+    (expected,) = harness.score("XX./.O./...", "two_ply")
+    assert marks(page, "#why") == "OO..X...."
+    assert page.locator("#why .score").all_inner_texts() == [move.label for move in expected.moves]
+    assert cells_called(page, "played", "#why") == [3]
+    play(page, 7)
+    assert "played 4, by the rule block" in page.locator("#grounds").inner_text()
+
+
+def test_scores_say_what_they_mean_and_leave_the_cells_named(page):
+    page.set_viewport_size({"width": 360, "height": 600})
+    page.goto("/game?opponent=ultimate&scores=on")
+    assert labels(page)[1].endswith("score draw, beats random 98.7%")
+    assert "against a random player" in page.locator(".key").inner_text()
+    page.goto("/game?opponent=two_ply&width=4&height=10&k=3&scores=on&moves=1-40-2-39")
+    assert "W1 is a win in 1." in page.locator(".key").first.inner_text()
+    assert page.locator(".number:visible").count() == 40
+    page.goto("/game?opponent=constant&width=10&height=10&scores=on")
+    assert "plays j10" in page.locator("#advice").inner_text()
+    assert "".join(page.locator(".axis span:visible").all_inner_texts()) == "abcdefghij12345678910"
+
+
+def test_a_bad_option_in_a_closed_section_is_shown(page):
+    page.goto("/?opponent=two_ply&depth=3")
+    depth = page.locator("[name='two_ply.depth']")
+    depth.fill("9")
+    page.locator("summary:visible").click()
+    page.get_by_role("button", name="Start").click()
+    expect(depth).to_be_focused()
+
+
+def test_a_refused_setup_is_kept(page):
+    page.goto("/?width=9&height=8&k=5&gravity=on&mark=o")
+    start(page, "perfect")
+    assert "can't set `max_positions`" in page.get_by_role("alert").inner_text()
+    start(page)
+    assert "width=9&height=8&k=5&mark=o&first=me&opponent=constant&gravity=on" in page.url
+    page.go_back()
+    assert page.get_by_label("Height").input_value() == "8"
+
+    page.goto("/game?width=7&opponent=two_ply&depth=60")
+    press(page, "Set up a new game", "link")
+    assert page.get_by_label("Width").input_value() == "7"
+    assert "depth: must be from 1 to 4" in page.get_by_role("alert").inner_text()
+
+
+def test_the_board_lives_on_after_a_load_is_stopped(page):
+    start(page)
+    page.evaluate("""() => {
+        window.headings = [];
+        const heading = document.querySelector("h1");
+        const record = () => headings.push(heading.textContent);
+        new MutationObserver(record).observe(heading, {childList: true});
+    }""")
+    stop = page.context.new_cdp_session(page)
+    page.route("**/move?*", lambda _: stop.send("Page.stopLoading"), times=1)
+    page.get_by_role("button", name="Cell 1,").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Your move")
+    assert "Thinking…" in page.evaluate("headings")
+    play(page, 5)
+    assert marks(page) == "....X...O"
+
+
+def test_a_mended_file_goes_on_with_the_game(page, folder):
+    start(page, "config:mine")
+    play(page, 5)
+    assert "return 1 / 0" in page.locator(".faults").inner_text()
+    (folder / "mine.py").write_text(MINE.format("-move.cell"))
+    press(page, "Back to the game", "link")
+    play(page, 5)
+    assert marks(page) == "O...X...."
+    page.go_back()
+    assert marks(page) == "........."
+
+
+def test_without_javascript(browser, url):
+    with browser.new_context(base_url=url, java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto("/?opponent=constant")
+        page.locator("summary:visible").click()
+        page.locator("[name='constant.epsilon']").fill("2")
+        page.locator("summary:visible").click()
+        press(page, "Start the game")
+        assert "epsilon: must be" in page.get_by_role("alert").inner_text()
+        page.locator("[name='constant.epsilon']").fill("0")
+        press(page, "Start the game")
+        play(page, 1, 2)
+        press(page, "Undo", "link")
+        press(page, "Why this move?", "link")
+        assert "played 9" in page.locator("#grounds").inner_text()

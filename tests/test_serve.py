@@ -12,7 +12,6 @@ from hypothesis import given, strategies as st
 from support import MNK
 
 import harness
-from harness.entrants.spec import Spec
 from harness.interactive.roster import Roster
 from harness.interactive.web import create_app
 
@@ -21,9 +20,8 @@ NEARLY_WON = "opponent=pattern_learner&moves=1-9-2-8"
 WIN = {"cell": 3}
 
 
-def make_client(memory=None, max_side=10, **from_config):
-    strategies = {name: Spec.parse(spec) for name, spec in from_config.items()}
-    return create_app(Roster(strategies, memory), max_side).test_client()
+def make_client(memory=None, max_side=10, config=None):
+    return create_app(Roster(config, memory), max_side).test_client()
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +70,7 @@ def test_an_edited_address_says_what_is_wrong(client, query, message):
 
 
 KEYS = ["id", "width", "height", "k", "mark", "first", "moves", "why", "scores", "depth", "factor"]
+KEYS += ["explain", "gravity"]
 WORDS = st.sampled_from(["", "1", "4", "o", "on", "computer", "1-2-3", "random", "nan", "1e400"])
 
 
@@ -102,9 +101,51 @@ def test_the_form_sets_the_chosen_opponents_options(client):
 
 
 def test_every_installed_strategy_can_be_played(client):
-    for name in Roster({}, None).entries:
+    for name in Roster(None, None).installed:
         started = client.post("/new", data={"opponent": name, "first": "computer", "scores": "on"})
-        assert "In your place it plays" in client.get(started.location).text
+        page = html.unescape(client.get(f"{started.location}&explain=on").text)
+        assert "In your place it plays" in page
+        assert "Hide why" in page
+        assert "wouldn't do so now" not in page
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("opponent=constant&moves=1-9", "played 9. Other moves scored the same"),
+        ("opponent=constant&moves=1-2", "played 2. It wouldn't do so now: it plays 9."),
+        ("opponent=random&moves=1-2", "Chance picked it from 8 moves"),
+        ("opponent=random&first=computer&moves=1-2-3-5-4-6-8-7-9", "It had no other move."),
+        ("opponent=ultimate&moves=1-5", "That move scored best: draw"),
+        ("opponent=two_ply&moves=1-5-2-3", "by the rule block. Its rules come before"),
+        # A slip is one of 6 free cells, half of the time, and isn't put down to the rule.
+        ("opponent=two_ply&epsilon=0.5&moves=1-5-2-9", "played 9. That was by chance, 8.3% likely"),
+        ("opponent=mcts&moves=1-5", "share of the search. These scores involve chance"),
+        ("opponent=random&scores=on", "any of the 9 ringed cells"),
+    ],
+)
+def test_why_it_moved(client, query, words):
+    assert words in html.unescape(client.get(f"/game?explain=on&{query}").text)
+
+
+@pytest.mark.parametrize("limits", ["", "faults: forfeit"])
+def test_an_edit_that_breaks_a_file_stops_only_its_strategy(tmp_path, limits):
+    config, mine = tmp_path / "config.yaml", tmp_path / "mine.py"
+    config.write_text(f"strategies: {{mine: 'mine.py:f', pupil: pattern_learner}}\n{limits}")
+    mine.write_text("def f(position, move):\n    return move.cell\n")
+    client = make_client(config=config)
+
+    def reply():
+        return client.post("/move?opponent=config:mine", data={"cell": 5})
+
+    assert query_of(reply())["moves"] == "5-9"
+    client.post("/move?opponent=config:pupil&moves=1-9-2-8", data=WIN)
+    mine.write_text("def f(position, move)\n")
+    assert "mine.py, line 1" in reply().text
+    assert "It knows 1 of 8" in client.get("/game?opponent=config:pupil").text
+    mine.write_text("def f(position, move):\n    return -move.cell\n")
+    assert query_of(reply())["moves"] == "5-1"
+    assert "It knows 1 of 8" in client.get("/game?opponent=config:pupil").text
 
 
 def test_a_link_that_stops_at_the_computers_turn_can_go_on(client):
@@ -120,7 +161,8 @@ def test_an_unreachable_k_gets_a_note(client):
 
 def test_a_configs_names_stay_text_and_stay_in_the_folder(tmp_path):
     name = "../<b>pupil</b>"
-    client = make_client(tmp_path / "memories", **{name: "pattern_learner"})
+    (tmp_path / "config.yaml").write_text(f"strategies: {{'{name}': pattern_learner}}")
+    client = make_client(tmp_path / "memories", config=tmp_path / "config.yaml")
     query = {"opponent": f"config:{name}", "moves": "1-9-2-8"}
     for page in (
         client.get("/"),

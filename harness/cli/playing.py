@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from harness.cli import common
-from harness.errors import Faults, InputError, about, warn
+from harness.errors import Faults, InputError, about
 from harness.inputs.values import Range, read_name, read_whole
 
 commands = typer.Typer()
@@ -64,7 +64,6 @@ def serve(
     from harness.interactive import server
     from harness.interactive.address import MIN_SIDE
     from harness.interactive.roster import Roster
-    from harness.tournament.config.reading import Config
 
     faults = Faults()
     with faults.at("--port"):
@@ -74,11 +73,7 @@ def serve(
     faults.raise_any()
     if memory is not None and memory.exists() and not memory.is_dir():
         raise InputError(f"--memory: {memory} is a file, but `serve` needs a folder")
-    loaded = None if config is None else Config.load(config)
-    for failure in loaded.load_failures if loaded else ():
-        warn(failure)
-    strategies = loaded.strategies if loaded else {}
-    server.serve(Roster(strategies, memory), number, max_side)
+    server.serve(Roster(config, memory), number, max_side)
 
 
 @commands.command(epilog='Example: printf "START 15\\nBEGIN\\n" | mnk engine ultimate')

@@ -20,12 +20,12 @@ MIN_SIDE, MAX_K = 3, 99
 TABS = ("knowledge", "game")  # only a pattern learner's page has tabs
 _SETUP_KEYS = ("width", "height", "k", "mark", "first", "opponent")
 _SWITCH = ("off", "on")
-_KEYS = ("id", *_SETUP_KEYS, "gravity", *DIALS, "moves", "why", "tab", "scores")
+_KEYS = ("id", *_SETUP_KEYS, "gravity", *DIALS, "moves", "why", "tab", "scores", "explain")
 
 
 @dataclass(frozen=True)
 class Address:
-    """`motive` is for the strategy's latest move. `tab` and `scores` say what the page shows."""
+    """`motive` is for the strategy's latest move. The fields after it say what the page shows."""
 
     game: Game
     entry: Entry
@@ -33,6 +33,7 @@ class Address:
     motive: Motive | None = None
     tab: str = TABS[0]
     scores: bool = False
+    explain: bool = False
 
     @classmethod
     def parse(cls, query: Mapping[str, str], roster: Roster, max_side: int) -> "Address":
@@ -51,6 +52,7 @@ class Address:
             "first": FIRST_MOVERS,
             "tab": TABS,
             "scores": _SWITCH,
+            "explain": _SWITCH,
             "gravity": _SWITCH,
         }
         for name, known in choices.items():
@@ -67,17 +69,8 @@ class Address:
         game = Game(query.get("id", ""), board, words["mark"], words["first"])
         game = _with_moves(game, query.get("moves", ""))
         motive = _read_motive(query["why"], game.board) if "why" in query else None
-        return cls(game, entry, settings, motive, words["tab"], words["scores"] == "on")
-
-    @classmethod
-    def from_form(cls, form: Mapping[str, str], roster: Roster, max_side: int) -> "Address":
-        """The form has every opponent's dials, under names like `two_ply.depth`."""
-        query = {
-            key: form[key] for key in (*_SETUP_KEYS, "gravity", "tab", "scores") if key in form
-        }
-        prefix = f"{form.get('opponent')}."
-        query |= {name: form[prefix + name] for name in DIALS if prefix + name in form}
-        return cls.parse(query, roster, max_side).restarted()
+        scores, explain = words["scores"] == "on", words["explain"] == "on"
+        return cls(game, entry, settings, motive, words["tab"], scores, explain)
 
     def restarted(self) -> "Address":
         """A new game with the same settings."""
@@ -97,10 +90,23 @@ class Address:
             **dict(address.settings),
             "tab": address.tab != TABS[0] and address.tab,
             "scores": address.scores and "on",
+            "explain": address.explain and "on",
             "why": motive and "-".join(map(str, (motive.reason, *motive.pattern))),
             "moves": "-".join(map(str, game.moves)),
         }
         return urlencode({key: value for key, value in pairs.items() if value})
+
+
+def query_of_form(form: Mapping[str, str]) -> dict[str, str]:
+    """The form has every opponent's dials, under names like `two_ply.depth`."""
+    query = {key: form[key] for key in (*_SETUP_KEYS, "gravity", "tab", "scores") if key in form}
+    prefix = f"{form.get('opponent')}."
+    return query | {name: form[prefix + name] for name in DIALS if prefix + name in form}
+
+
+def setup_in(query: Mapping[str, str]) -> dict[str, str]:
+    """The settings that the form has, as they were typed, right or wrong."""
+    return {key: query[key] for key in (*_SETUP_KEYS, "gravity", *DIALS) if key in query}
 
 
 def _with_moves(game: Game, text: str) -> Game:

@@ -66,6 +66,11 @@ class Game:
             return self.position.result
         return "loss" if self.is_computers(len(self.moves) - 1) else "win"
 
+    @property
+    def latest_reply(self) -> int | None:
+        """The ply of the computer's latest move, if it has made one."""
+        return max(filter(self.is_computers, range(len(self.moves))), default=None)
+
     def is_computers(self, ply: int) -> bool:
         return ply % 2 == self.computer_side
 

@@ -12,6 +12,7 @@ from harness.game import MARKS, Batch, Board, Games
 from harness.game.batch import RESULT_NAMES
 from harness.game.streams import stream
 from harness.interactive.game import Game
+from harness.kernels import cellsets
 from harness.players import tactics
 from harness.players.assessment import Assessment, assess
 from harness.players.memory.knowledge import Knowledge, KnowsPatterns, Reason
@@ -59,9 +60,11 @@ class Opponent:
             motive = Motive(choice.reason, choice.pattern.cells if choice.pattern else ())
         return game.play(cell), motive
 
-    def rule_at(self, game: Game) -> str | None:
-        """The strategy's rule that names the candidates for the next move."""
-        return tactics.fired(Batch.of([game.position]), self.spec.options["rules"])
+    def rule_behind(self, game: Game, ply: int) -> str | None:
+        """The strategy's rule that named this move. A slip by epsilon may have had none."""
+        batch, rules = Batch.of([game.before(ply).position]), self.spec.options["rules"]
+        named = cellsets.to_masks(tactics.candidates(batch, rules), game.board.cells)[0]
+        return tactics.fired(batch, rules) if named[game.moves[ply] - 1] else None
 
     def assess(self, game: Game) -> Assessment:
         """The strategy's scores for the side to move."""

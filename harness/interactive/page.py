@@ -1,5 +1,6 @@
 """What the game's page shows, worked out so that its templates need no logic."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,16 +12,18 @@ from harness.interactive.address import Address
 from harness.interactive.game import Game
 from harness.interactive.opponent import Opponent
 from harness.players.assessment import Assessment
+from harness.players.memory.knowledge import Knowledge, Pattern
 from harness.reporting.terminal.drawing import describe_choice
 from harness.reporting.terminal.learners import name_pattern
 
+_MARKED = "ringed"
 _ROOMY_SIDE = 5
 _MOST_BITS = 16  # longer rows of bits don't fit a column, so the cells are named instead
 
 
 @dataclass(frozen=True)
 class Square:
-    """`label` is what a screen reader says. `heat` runs from 0 to 1."""
+    """`label` is what a screen reader says. `aside` goes under `score`. `heat` is from 0 to 1."""
 
     cell: int
     name: str
@@ -29,9 +32,19 @@ class Square:
     is_playable: bool
     is_last: bool
     is_winning: bool
-    score: str | None
+    score: str
+    aside: str
     heat: float | None
     is_best: bool
+
+
+@dataclass(frozen=True)
+class Thought:
+    """The board as it was before the strategy's latest move, with its scores."""
+
+    rows: list[list[Square]]
+    grounds: str
+    notes: list[str]
 
 
 def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
@@ -42,6 +55,7 @@ def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
     ended_it = game.is_over and not game.is_computers(len(game.moves) - 1)
     ending = ended_it and f"You played {game.name_of(-1)}."
     whose = "Next" if game.awaits_computer else "In your place"
+    knowledge = opponent.knowledge(game)
     return {
         "address": address,
         "game": game,
@@ -54,7 +68,9 @@ def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
         "rows": _rows(game, assessment),
         "axis": range(1, board.width + 1) if board.gravity else column_letters(board),
         "strokes": _winning_strokes(game),
-        "advice": assessment and f"{whose} it {describe_choice(assessment)}.",
+        "advice": assessment and f"{whose} it {describe_choice(assessment, _MARKED)}.",
+        "score_notes": assessment and _notes(assessment),
+        "thought": _thought(game, opponent) if address.explain else None,
         "undo": undone and address.query(game=undone, motive=None),
         "log": [
             (game.computer_mark, opponent.name, game.name_of(ply))
@@ -63,7 +79,8 @@ def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
             for ply in range(len(game.moves))
         ],
         "has_learned": game.is_over and opponent.has_learned(game),
-        "knowledge": opponent.knowledge(game),
+        "knowledge": knowledge,
+        "blocked": knowledge and _blocked(knowledge),
         "shows_bits": game.board.cells <= _MOST_BITS,
         "name_pattern": lambda cells: name_pattern(cells, game.board),
     }
@@ -75,21 +92,53 @@ def _status(game: Game, name: str) -> str:
     return f"{name} is to move" if game.awaits_computer else "Your move"
 
 
-def _rows(game: Game, assessment: Assessment | None) -> list[list[Square]]:
+def _thought(game: Game, opponent: Opponent) -> Thought | None:
+    if (ply := game.latest_reply) is None:
+        return None
+    before, cell = game.before(ply), game.moves[ply]
+    assessment = opponent.assess(before)
+    grounds = wording.describe_grounds(assessment, cell, _MARKED)
+    if game.is_over and opponent.has_learned(game):
+        grounds = "It has learned from this game since, and these are the scores that it gives now."
+    return Thought(_rows(before, assessment, cell), grounds, _notes(assessment))
+
+
+def _notes(assessment: Assessment) -> list[str]:
+    shortened = {_short(move.label, assessment.board): move.label for move in assessment.moves}
+    examples = {
+        short[0]: f"{short} is a {label}." for short, label in shortened.items() if short != label
+    }
+    return [*examples.values(), *wording.describe_scores(assessment)]
+
+
+def _blocked(knowledge: Knowledge) -> list[Pattern]:
+    """The patterns that are live for neither side."""
+    live = {pattern.cells for pattern in (*knowledge.learner.live, *knowledge.opponent.live)}
+    return [pattern for pattern in knowledge.patterns if pattern.cells not in live]
+
+
+def _rows(
+    game: Game, assessment: Assessment | None, played: int | None = None
+) -> list[list[Square]]:
+    """`played` is the move that came next, which then stands out in place of the last one."""
     board, shown, winning = game.board, game.shown, game.position.winning_cells
     scored = {move.cell: move for move in assessment.moves} if assessment else {}
     heat = assessment.shades() if assessment else {}
     playable = set(() if game.awaits_computer else map(int, game.position.legal_moves))
 
     def square(cell: int) -> Square:
-        mark, move, is_last = shown.mark_at(cell), scored.get(cell), (cell,) == game.moves[-1:]
+        mark, move = shown.mark_at(cell), scored.get(cell)
+        is_last = (cell,) == ((played,) if played else game.moves[-1:])
+        score, aside = _split(_short(move.label, board) if move else "")
         row, column = divmod(cell - 1, board.width)
         name = cell_name(cell, board)
         facts = [
             f"Cell {name}, row {row + 1}, column {column + 1}: {mark.upper() if mark else 'empty'}",
-            "last move" * is_last,
+            ("played" if played else "last move") * is_last,
             "winning line" * (cell in winning),
-            f"score {move.label}{', best' * move.best}" if move else "",
+            f"score {score if aside else move.label}" if move else "",
+            aside,
+            "best" if move and move.best else "",
         ]
         return Square(
             cell=cell,
@@ -99,7 +148,8 @@ def _rows(game: Game, assessment: Assessment | None) -> list[list[Square]]:
             is_playable=cell in playable,
             is_last=is_last,
             is_winning=cell in winning,
-            score=_short(move.label, board) if move else None,
+            score=score,
+            aside=aside,
             heat=heat.get(cell),
             is_best=bool(move and move.best),
         )
@@ -113,6 +163,12 @@ def _short(label: str, board: Board) -> str:
     if max(board.width, board.height) <= _ROOMY_SIDE:
         return label
     return label.replace("win in ", "W").replace("loss in ", "L")
+
+
+def _split(label: str) -> tuple[str, str]:
+    """In one piece, "draw 95.8%" would read as the chance of a draw."""
+    found = re.fullmatch(wording.RESULT_AND_CHANCE, label)
+    return (found[1], f"beats random {found[2]}") if found else (label, "")
 
 
 def _winning_strokes(game: Game) -> list[list[float]]:

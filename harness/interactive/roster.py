@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from harness.errors import Faults, InputError
 from harness.game import Board
 from harness.game.streams import stream
 from harness.inputs.values import ANY, Range, describe_value, read_name, read_real, read_whole
+from harness.interactive.live_config import LiveConfig
 from harness.interactive.opponent import Opponent
 
 DEFAULT_OPPONENT = "ultimate"
@@ -53,14 +54,14 @@ DIALS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     """`key` stands for it in a URL. `dials` has the default of each option that may be set."""
 
     key: str
     name: str
     spec: Spec
-    dials: dict[str, str]
+    dials: dict[str, str] = field(default_factory=dict)
 
     @property
     def is_from_config(self) -> bool:
@@ -70,6 +71,15 @@ class Entry:
     def about(self) -> str:
         summary = " ".join(self.spec.doc.split("\n\n")[0].replace("`", "").split())
         return f"{self.spec.name}. {summary}" if self.is_from_config else summary
+
+    def advice_on(self, message: str) -> list[str]:
+        """How to follow a message that speaks of options which the form lacks."""
+        return [
+            f"This page can't set `{name}`. Put {{use: {self.name}, {name}: ...}} among a config's "
+            "strategies, and start `mnk serve CONFIG`."
+            for name in ([] if self.is_from_config else self.spec.options)
+            if f"`{name}`" in message and name not in self.dials
+        ]
 
     def read_settings(self, given: Mapping[str, str]) -> Settings:
         """The dials that `given` turns from their defaults, checked and in one spelling."""
@@ -86,37 +96,56 @@ class Entry:
 class Roster:
     """The installed strategies and a config's. Learners keep their files in `memory_folder`."""
 
-    def __init__(self, from_config: Mapping[str, Spec], memory_folder: Path | None) -> None:
-        entries = [Entry(FROM_CONFIG + name, name, spec, {}) for name, spec in from_config.items()]
+    def __init__(self, config: Path | None, memory_folder: Path | None) -> None:
+        self._config = None if config is None else LiveConfig(config)
+        self._lock = threading.Lock()
+        self._from_config: dict[str, Entry] = {}
+        self.installed: dict[str, Entry] = {}
         for name in installed():
             with suppress(InputError):  # another package's strategy may need options
-                entries.append(_installed_entry(name))
-        self.entries = {entry.key: entry for entry in entries}
-        self.default = DEFAULT_OPPONENT if DEFAULT_OPPONENT in self.entries else entries[0].key
+                self.installed[name] = _installed_entry(name)
+        has_default = DEFAULT_OPPONENT in self.installed
+        self.default = DEFAULT_OPPONENT if has_default else next(iter(self.entries()))
         self._memory_folder = memory_folder
-        self._lock = threading.Lock()
-        self._learners: dict[tuple[str, Board], Opponent] = {}
-        self._fixed = lru_cache(_FIXED_OPPONENTS_KEPT)(self._make_fixed)
+        self._learners: dict[tuple[Entry, Board], Opponent] = {}
+        self._fixed = lru_cache(_FIXED_OPPONENTS_KEPT)(_make_fixed)
+
+    def entries(self) -> dict[str, Entry]:
+        """All, by key. Those of the config are as their files now have them."""
+        if self._config is None:
+            return self.installed
+        with self._lock:
+            self._config.refresh()
+            known = {(entry.name, entry.spec): entry for entry in self._from_config.values()}
+            self._from_config = {
+                FROM_CONFIG + name: known.get((name, spec), Entry(FROM_CONFIG + name, name, spec))
+                for name, spec in self._config.strategies.items()
+            }
+            return self._from_config | self.installed
 
     def find(self, key: str) -> Entry:
-        return self.entries[read_name(key, self.entries, "opponent")]
+        entries = self.installed if key in self.installed else self.entries()
+        return entries[read_name(key, entries, "opponent")]
 
     def opponent(self, entry: Entry, settings: Settings, board: Board) -> Opponent:
+        if self._config and entry.is_from_config:
+            with self._lock:
+                self._config.check(entry.name)
         if not entry.spec.learns:
-            return self._fixed(entry.key, settings, board)
+            return self._fixed(entry, settings, board)
         with self._lock:  # two tabs must get the same learner
-            if (entry.key, board) not in self._learners:
+            if (entry, board) not in self._learners:
                 memory = self._memory_folder and self._memory_folder / _file_name(entry, board)
-                self._learners[entry.key, board] = Opponent(entry.spec, board, entry.name, memory)
-            return self._learners[entry.key, board]
+                self._learners[entry, board] = Opponent(entry.spec, board, entry.name, memory)
+            return self._learners[entry, board]
 
-    def _make_fixed(self, key: str, settings: Settings, board: Board) -> Opponent:
-        entry = self.entries[key]
-        spec = entry.spec.with_options(dict(settings))
-        opponent = Opponent(spec, board, spec.name if settings else entry.name)
-        if settings and opponent.seconds_per_move() > _MOST_SECONDS_A_MOVE:
-            raise InputError(f"{spec.name} would think for too long on {board}; ask for less")
-        return opponent
+
+def _make_fixed(entry: Entry, settings: Settings, board: Board) -> Opponent:
+    spec = entry.spec.with_options(dict(settings))
+    opponent = Opponent(spec, board, spec.name if settings else entry.name)
+    if settings and opponent.seconds_per_move() > _MOST_SECONDS_A_MOVE:
+        raise InputError(f"{spec.name} would think for too long on {board}; ask for less")
+    return opponent
 
 
 def _installed_entry(name: str) -> Entry:

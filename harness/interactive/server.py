@@ -47,8 +47,8 @@ def _claim(port: int) -> socket.socket:
 
 def _warm_up(roster: Roster) -> None:
     """Load the installed strategies' kernels, so that no reply has to wait for the compiler."""
-    for entry in roster.entries.values():
-        for board in () if entry.is_from_config else _WARM_UP_BOARDS:
+    for entry in roster.installed.values():
+        for board in _WARM_UP_BOARDS:
             with suppress(InputError):  # it may refuse the board
                 opponent = Opponent(entry.spec, board, entry.name)
                 game, _ = opponent.reply(Game("", board).play(1))

@@ -136,6 +136,8 @@ class TerminalPlay:
         assessment = self._opponent.assess(self._game)
         show(draw_scores(replace(assessment, position=self._game.shown)))
         _say(f"In your place {self._opponent.name} {describe_choice(assessment)}.")
+        for note in wording.describe_scores(assessment):
+            _say(note, "dim")
 
     def _again(self) -> None:
         self._number += 1

@@ -3,12 +3,53 @@
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 
-// A change of view replaces the history's entry, so that Back always takes back a move.
-for (const link of all("a[data-in-place]")) {
+// What one page leaves for the next. It is read once.
+const leave = (name, value) => sessionStorage.setItem(name, JSON.stringify(value));
+function collect(name) {
+  const value = JSON.parse(sessionStorage.getItem(name));
+  sessionStorage.removeItem(name);
+  return value;
+}
+
+const movesIn = (url) => url.searchParams.get("moves")?.split(/[-, ]/).length ?? 0;
+
+// The earliest entry of the history that must give way to the target, if Back is to go backwards.
+function entryToReturnTo(target) {
+  let found;
+  for (const entry of navigation.entries().slice(0, navigation.currentEntry.index).reverse()) {
+    const url = new URL(entry.url);
+    const isSameGame = (url.searchParams.get("id") ?? "") === (target.searchParams.get("id") ?? "");
+    if (url.pathname === "/" || !isSameGame || movesIn(url) < movesIn(target)) break;
+    found = entry;
+  }
+  return found;
+}
+
+// Undo and a change of view add nothing to the history, so that Back always takes back a move.
+function goInPlace(target) {
+  const entry = window.navigation?.currentEntry && entryToReturnTo(target);
+  if (!entry) return location.replace(target);
+  leave("onward", { key: entry.key, url: target.href });
+  navigation.traverseTo(entry.key).finished.catch(() => {}); // the load may be stopped
+}
+
+// An entry that Undo has returned to may have another view than the one that was left.
+function goOnward() {
+  const onward = collect("onward");
+  if (!onward || onward.key !== navigation.currentEntry.key) return false;
+  const [here, there] = [location.href, onward.url].map((url) => new URL(url).searchParams);
+  // Only the entry knows a learner's motive for its move, so that is no cause to leave it.
+  const differs = (name) => name !== "why" && here.get(name) !== there.get(name);
+  if (![...here.keys(), ...there.keys()].some(differs)) return false;
+  location.replace(onward.url);
+  return true;
+}
+
+function enhanceLink(link) {
   link.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    location.replace(link.href);
+    goInPlace(new URL(link.href));
   });
 }
 
@@ -23,11 +64,17 @@ function enhanceSetup(form) {
   };
   form.addEventListener("input", update);
   addEventListener("pageshow", update);
+
+  form.noValidate = false;
+  const reveal = (event) => event.target.closest("details")?.setAttribute("open", "");
+  form.addEventListener("invalid", reveal, { capture: true });
+  // A form that came back with faults answered a POST, which Back would offer to send again.
+  if (location.pathname !== "/") history.replaceState(null, "", form.dataset.address);
 }
 
 // The board is one stop for Tab, and the arrow keys move within it.
 function enhanceBoard(form) {
-  const cells = all(".cell");
+  const cells = [...form.querySelectorAll(".cell")];
   const width = form.querySelector("[role=row]").children.length;
   const makeTabStop = (stop) => cells.forEach((cell) => (cell.tabIndex = cell === stop ? 0 : -1));
   form.addEventListener("focusin", (event) => makeTabStop(event.target));
@@ -48,25 +95,56 @@ function enhanceBoard(form) {
     cells[to]?.focus();
   });
 
-  // Each move loads a page, so the keyboard's place has to be carried over.
   form.addEventListener("click", (event) => {
-    const cell = event.target.closest(".cell:not([aria-disabled])");
-    if (cell && event.detail === 0) sessionStorage.setItem("focus", cells.indexOf(cell));
+    if (event.detail > 1 && form.ariaBusy) return event.preventDefault(); // a double click
+    // With gravity, Enter anywhere in a column plays it, as a click does.
+    const at = cells.indexOf(event.target.closest(".gravity .cell[aria-disabled]"));
+    const landing = cells.find((cell, index) => index % width === at % width && !cell.ariaDisabled);
+    if (landing) form.requestSubmit(landing);
   });
-  const carried = cells[sessionStorage.getItem("focus")];
-  sessionStorage.removeItem("focus");
-  makeTabStop(carried ?? form.querySelector(".last") ?? cells[0]);
-  carried?.focus();
 
-  form.addEventListener("submit", (event) => {
-    if (form.ariaBusy === "true") return event.preventDefault();
-    form.ariaBusy = "true";
-    event.submitter.classList.add("pending");
-    document.querySelector("#status h1").textContent = "Thinking…";
+  const stop = form.querySelector(".last") ?? cells[0];
+  makeTabStop(stop);
+  carryFocus(stop);
+  showThinking(form);
+}
+
+// Each step loads a page, so the keyboard's place has to be carried over.
+function carryFocus(fallback) {
+  document.querySelector("main").addEventListener("click", (event) => {
+    const control = event.target.closest("a[id], button[id]");
+    const byKeyboard = event.detail === 0;
+    if (control && (byKeyboard || control.href)) leave("focus", { id: control.id, byKeyboard });
+  });
+  const carried = collect("focus");
+  if (!carried) return;
+  const control = document.getElementById(carried.id) ?? fallback;
+  // After the load, when the browser has gone to the address's fragment.
+  const focus = () => control.focus({ focusVisible: carried.byKeyboard });
+  addEventListener("load", focus);
+}
+
+// The board never locks, since not every browser tells a page that a load was stopped.
+function showThinking(form) {
+  const heading = document.querySelector("#status h1");
+  const status = heading.textContent;
+  const show = (pending) => {
+    form.ariaBusy = pending ? "true" : null;
+    heading.textContent = pending ? "Thinking…" : status;
+    for (const cell of form.elements) cell.classList.toggle("pending", cell === pending);
+  };
+  form.addEventListener("submit", (event) => show(event.submitter));
+  window.navigation?.addEventListener("navigateerror", () => show(null));
+  // A second move calls off the first one's load, and that error comes after the submit.
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (event.formData) show(document.getElementById(`cell-${event.formData.get("cell")}`));
   });
   // Back may bring the page out of the browser's memory just as it was left.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 }
 
-all("form.setup").forEach(enhanceSetup);
-all("form.board").forEach(enhanceBoard);
+if (!goOnward()) {
+  all("a[data-in-place]").forEach(enhanceLink);
+  all("form.setup").forEach(enhanceSetup);
+  all("form.board").forEach(enhanceBoard);
+}
