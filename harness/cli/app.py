@@ -1,11 +1,13 @@
 """The `mnk` command: its subcommands, and how warnings and errors reach the user."""
 
+import errno
 import gc
 import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
@@ -16,6 +18,7 @@ from harness.inputs.values import printable
 from harness.version import __version__
 
 BAD_INPUT, FAILED = 2, 1
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(
     add_completion=False,
@@ -46,13 +49,16 @@ def _introduce(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. It ends by raising SystemExit."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name that the terminal can't encode
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A legacy code page, as in a redirection on Windows, lacks − and the boards' frames.
+            stream.reconfigure(encoding="utf-8", errors="replace")
     with warnings.catch_warnings(), naming_flags():
         warnings.simplefilter("default", HarnessWarning)
         warnings.showwarning = _show_warning
         try:
-            app(arguments, prog_name="mnk")
+            with _output_delivered():
+                app(arguments, prog_name="mnk")
         except InputError as error:
             _tell("error", *map(str, error.faults))
             sys.exit(BAD_INPUT)
@@ -70,6 +76,24 @@ def launch() -> None:
         main()
     finally:
         gc.freeze()
+
+
+@contextmanager
+def _output_delivered() -> Iterator[None]:
+    """Standard output is flushed by the end of the block, and a full disk is our own error."""
+    try:
+        try:
+            yield
+        finally:
+            print(end="", flush=True)
+    except OSError as error:
+        if error.errno not in (*_NO_ROOM, errno.EPIPE):
+            raise
+        # Python would try again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno == errno.EPIPE:  # the reader has seen enough
+            sys.exit(FAILED)
+        raise RunError(f"can't write {error.filename or 'the output'}: {error.strerror}") from None
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -25,6 +25,7 @@ _POLL_SECONDS = 0.25
 _WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONIOENCODING": "utf-8:replace",
     # Otherwise glibc gives each shard's arrays back to the system, only to ask for them again.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
