@@ -27,16 +27,18 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def write_atomically(
-    path: Path, content: bytes | str | Iterable[bytes], durable: bool = False
+    path: Path,
+    content: bytes | str | Iterable[bytes],
+    durable: bool = False,
+    drafts: Path | None = None,
 ) -> None:
     """Write a file so that a kill or a full disk leaves either the old one or the new one.
 
     So does a power cut if it is `durable`, which takes some milliseconds. Long content can come
-    in chunks.
+    in chunks. Until it is whole it lies in the folder `drafts`, by default its own.
     """
     content = content.encode() if isinstance(content, str) else content
-    # Readers of a Parquet folder skip names that begin with a dot.
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}{UNFINISHED_SUFFIX}")
+    unfinished = (drafts or path.parent) / f".{path.name}.{os.getpid()}{UNFINISHED_SUFFIX}"
     with writing(path):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ A shard's name holds its match, its first and last pair (from 1) and the CRC-32 
 the folder needs no index that a kill could leave out of step.
 """
 
+import os
 import re
 import zlib
 from collections import defaultdict
@@ -41,7 +42,7 @@ class ShardStore:
         if self._folder is None:
             self._in_memory[name] = data
         else:
-            write_atomically(self._folder / name, data)
+            write_atomically(self._folder / name, data, drafts=_drafts_folder(self._folder))
         self._names[key].add(name)
         same_pairs = name.rpartition("-")[0]
         for older in [it for it in self._names[key] if it != name and it.startswith(same_pairs)]:
@@ -93,6 +94,14 @@ class ShardStore:
         else:
             with writing(self._folder / name):
                 (self._folder / name).unlink(missing_ok=True)
+
+
+def _drafts_folder(folder: Path) -> Path:
+    """Outside the shards' folder, since Polars would read even a hidden file there as a shard.
+
+    But a file can't be renamed from one disk to another.
+    """
+    return folder if folder.is_symlink() or os.path.ismount(folder) else folder.parent
 
 
 def gaps(have: list[range], want: range) -> list[range]:
