@@ -154,6 +154,26 @@ def test_a_worker_with_another_version_is_named(mnk, cluster, tmp_path):
     assert "has mnk-harness 0.1" in reply.err
 
 
+def test_a_worker_with_another_python_is_refused_even_if_it_joins_late(
+    mnk, cluster, tmp_path, monkeypatch
+):
+    write("other/sitecustomize.py", "import platform; platform.python_version = lambda: '3.9.1'")
+    config = write("a.yaml", "games: 2\nstrategies: [random, expert, constant, subgame]")
+    cluster.wait_for_workers(2)
+    with cluster.worker(threads=8, PYTHONPATH=str(tmp_path / "other")):
+        cluster.wait_for_workers(3)
+        early = mnk("run", config, "--scheduler", cluster.address)
+        monkeypatch.setattr(
+            "harness.tournament.matches.cluster.Cluster._check_versions", lambda _: None
+        )
+        late = mnk("run", config, "--scheduler", cluster.address)
+    cluster.wait_for_workers(2)
+    assert (early.status, late.status) == (2, 2)
+    assert "the worker at tcp://127.0.0.1" in early.err
+    assert "on Python 3.9, but" in early.err
+    assert "on Python 3.9, but" in late.err
+
+
 def test_an_unreachable_scheduler_and_a_missing_extra(mnk, monkeypatch):
     config = write("a.yaml", "strategies: [random, expert]")
     with socket.socket() as deaf:

@@ -1,8 +1,10 @@
 """A Dask cluster as a pool. Its workers need the package, and nothing else of ours."""
 
+import platform
 import time
 from concurrent import futures
 from contextlib import suppress
+from functools import cache
 from importlib import metadata
 from typing import Any
 
@@ -11,7 +13,6 @@ import cloudpickle
 from harness.entrants.pickling import pack
 from harness.errors import InputError, RunError, argument
 from harness.tournament.matches.shards import Shard, ShardResult, close_players, play_shard
-from harness.version import __version__
 
 _CONNECT_SECONDS = 5
 _WAIT_FOR_WORKERS_SECONDS = 30
@@ -56,7 +57,9 @@ class Cluster:
         return max(1, int(threads))
 
     def submit(self, shard: Shard) -> "futures.Future[ShardResult]":
-        future: futures.Future[ShardResult] = self._executor.submit(_play_parcel, _parcel(shard))
+        future: futures.Future[ShardResult] = self._executor.submit(
+            _play_parcel, _parcel(shard), _installed()
+        )
         return future
 
     def interrupt(self) -> bool:
@@ -72,20 +75,37 @@ class Cluster:
             self._client.close(timeout=2)
 
     def _check_versions(self) -> None:
-        ours = metadata.version("mnk-harness")
-        versions = self._client.run(metadata.version, "mnk-harness", on_error="return")
-        for worker, version in versions.items():
-            if version != ours:
-                has = f"mnk-harness {version}" if isinstance(version, str) else "no mnk-harness"
-                raise InputError(
-                    f"the worker at {worker} has {has}, but this is version {__version__}. "
-                    "Install the same version on every worker"
-                )
+        """It calls only the standard library, since a worker may have nothing of ours."""
+        pythons = self._client.run(platform.python_version, on_error="ignore")
+        packages = self._client.run(metadata.version, "mnk-harness", on_error="return")
+        for worker in sorted(pythons.keys() & packages.keys()):
+            theirs = _described(pythons[worker], packages[worker])
+            _check_same(f"the worker at {worker}", theirs, _installed())
+
+
+def _described(python: str, package: object) -> str:
+    """Pickled functions hold bytecode, which changes with Python's minor version."""
+    harness = f"mnk-harness {package}" if isinstance(package, str) else "no mnk-harness"
+    return f"{harness} on Python {'.'.join(python.split('.')[:2])}"
+
+
+@cache
+def _installed() -> str:
+    return _described(platform.python_version(), metadata.version("mnk-harness"))
+
+
+def _check_same(worker: str, theirs: str, ours: str) -> None:
+    if theirs != ours:
+        raise InputError(
+            f"{worker} has {theirs}, but this is {ours}. "
+            "Install the same versions of both on every worker"
+        )
 
 
 def _parcel(shard: Shard) -> bytes:
     return pack(shard, [each.spec.origin.given for each in (shard.match.first, shard.match.second)])
 
 
-def _play_parcel(parcel: bytes) -> ShardResult:
+def _play_parcel(parcel: bytes, packed_by: str) -> ShardResult:
+    _check_same(f"a worker that joined on {platform.node()}", _installed(), packed_by)
     return play_shard(cloudpickle.loads(parcel))
