@@ -63,7 +63,9 @@ def _read_word(value: object) -> str:
 def _executable(word: str, folder: Path) -> str:
     """A path from the folder, or else a name on the PATH."""
     path, is_bare = user_path(word, folder), not {"/", "\\"} & set(word)
-    if found := shutil.which(path) or (is_bare and shutil.which(word)):
+    # Before Python 3.12, Windows doesn't try a path with .exe added.
+    places = [str(path), *[f"{path}.exe"] * (os.name == "nt"), *[word] * is_bare]
+    for found in filter(None, map(shutil.which, places)):
         return str(Path(found).absolute())
     if _is_file(path):
         raise InputError(

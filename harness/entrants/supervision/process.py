@@ -63,12 +63,15 @@ class ChildProcess:
         self._failure: RunError | None = None
         options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         # The child appends, so that the file can be emptied under it.
-        with Path(self._errors_path).open("ab") as errors:
-            self._remove_errors_file()
-            # A session of its own keeps Ctrl-C from it, and makes a group of all that it starts.
+        self._childs_end = Path(self._errors_path).open("ab", buffering=0)  # noqa: SIM115
+        self._remove_errors_file()
+        try:
             self._child = subprocess.Popen(
-                command, stderr=errors, start_new_session=True, **options
+                command, stderr=self._childs_end, **reaper.OWN_GROUP, **options
             )
+        except BaseException:
+            self._close_errors_file()
+            raise
         reaper.watch(self._child.pid)
         self._process = psutil.Process(self._child.pid)
         threading.Thread(target=self._watch, daemon=True).start()
@@ -137,9 +140,8 @@ class ChildProcess:
                 self._kill(strays)
                 self._child.wait()
                 self._collect_output()
-                self._errors.close()
+                self._close_errors_file()
             self._is_busy.set()
-            self._remove_errors_file()
             for pipe in (self._child.stdin, self._child.stdout):
                 with suppress(OSError):
                     cast(IO[bytes], pipe).close()
@@ -149,6 +151,11 @@ class ChildProcess:
         for stray in strays:
             with suppress(psutil.Error):
                 stray.kill()
+
+    def _close_errors_file(self) -> None:
+        self._errors.close()
+        self._childs_end.close()
+        self._remove_errors_file()
 
     def _remove_errors_file(self) -> None:
         with suppress(OSError):  # Windows refuses while it is open
@@ -207,6 +214,7 @@ class ChildProcess:
                 self._errors.seek(0)
                 self.log(self._errors.read(self._log_room) or b"")
                 self._errors.truncate(0)
+                self._childs_end.seek(0)  # on Windows it would write on from where it was
 
     def _how_it_ended(self) -> str:
         with suppress(subprocess.TimeoutExpired):
@@ -218,4 +226,6 @@ class ChildProcess:
 
 
 def _wants_a_core(process: Any) -> bool:
-    return process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+    """Only Linux tells: Windows and macOS call a sleeping process running too."""
+    busy = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+    return bool(psutil.LINUX) and process.status() in busy

@@ -9,7 +9,13 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from typing import Any
 
+# For Popen: keeps Ctrl-C from the child and, except on Windows, groups all that it starts.
+OWN_GROUP: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+}
 _LOCK = threading.RLock()
 _groups: set[int] = set()
 _reaper: "subprocess.Popen[bytes] | None" = None
@@ -21,7 +27,7 @@ def watch(group: int) -> None:
         if _reaper is None:
             command = [sys.executable, "-I", "-S", __file__]
             _reaper = subprocess.Popen(
-                command, 0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
+                command, 0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, **OWN_GROUP
             )
         _groups.add(group)
         _tell(f"+{group}")

@@ -27,7 +27,7 @@ _SHARED_OPTIONS = {
 
 
 def render_starter(paths: Sequence[Path]) -> Text:
-    return Text(f"Wrote {listing(paths)}.\nNext: mnk run {shlex.quote(str(paths[0]))}")
+    return Text(f"Wrote {listing(paths)}.\nNext: mnk run {shlex.quote(paths[0].as_posix())}")
 
 
 def render_listings(listings: Sequence[Listing]) -> Group:
