@@ -13,6 +13,7 @@ from harness.entrants.python.learners import LearnerScorer
 from harness.entrants.python.line_heuristics import LineScorer
 from harness.entrants.python.methods import Method, construct, describe_class, seeded_instance
 from harness.entrants.python.scorers import BatchScorer, FunctionScorer
+from harness.entrants.python.signatures import signature_of
 from harness.errors import InputError
 from harness.game import Board
 from harness.inputs.values import shown
@@ -59,7 +60,7 @@ def option_taker(strategy: Any) -> tuple[Callable[..., Any], tuple[str, ...]]:
 
 
 def takes(function: Callable[..., Any], parameter: str) -> bool:
-    return parameter in inspect.signature(function).parameters
+    return parameter in signature_of(function).parameters
 
 
 def make_scorer(strategy: Any, board: Board, options: dict[str, Any]) -> Scorer:

@@ -13,6 +13,7 @@ from harness.entrants.kinds import option_taker
 from harness.entrants.python.adapters import advice
 from harness.entrants.python.adapters.adapted import Adapted
 from harness.entrants.python.line_heuristics import MAX_DEPTH
+from harness.entrants.python.signatures import signature_of
 from harness.errors import InputError
 from harness.game.cells import COORDINATES, TypedCell, read_typed_cell
 from harness.inputs import values
@@ -96,7 +97,7 @@ def own_options(strategy: Any) -> dict[str, Option]:
     """The parameters that follow the strategy's fixed ones, `rng` aside."""
     taker, fixed = option_taker(strategy)
     try:
-        signature = inspect.signature(taker)
+        signature = signature_of(taker)
         taken = list(signature.bind_partial(*fixed).arguments)
     except (TypeError, ValueError):
         raise InputError(_describe_misfit(taker, fixed)) from None
@@ -130,7 +131,7 @@ def _describe_misfit(taker: Callable[..., Any], fixed: tuple[str, ...]) -> str:
     if fixed not in (("position", "move"), ("board",)):
         return misfit
     with suppress(TypeError, ValueError):
-        if not inspect.signature(taker).parameters:
+        if not signature_of(taker).parameters:
             return (
                 f"{misfit}, but takes nothing. If it reads a board of its own, enter a function "
                 "that takes a board, copies it there and calls this one"
@@ -141,7 +142,7 @@ def _describe_misfit(taker: Callable[..., Any], fixed: tuple[str, ...]) -> str:
 def advice_on_missing(strategy: Any) -> str:
     """What to add when an option has no value: the parameter may be no option at all."""
     taker, fixed = option_taker(strategy)
-    if fixed != ("position", "move") or list(inspect.signature(taker).parameters)[1:2] == ["move"]:
+    if fixed != ("position", "move") or list(signature_of(taker).parameters)[1:2] == ["move"]:
         return ""
     line = advice.likely_line(taker)
     return f". It is called with (position, move); if it takes a board, add {line}"

@@ -1,16 +1,32 @@
 """Sending strategies to other processes, which may not have the user's modules."""
 
+import io
 import sys
 import threading
 from collections.abc import Iterable
-from typing import Any
+from types import FunctionType
+from typing import Any, ForwardRef
 
 import cloudpickle
 
+from harness.entrants.python.signatures import annotations_readable
 from harness.entrants.python.user_code import is_library_file
 from harness.entrants.python.user_files import PACKAGE_PREFIX
 
 _LOCK = threading.Lock()  # cloudpickle's list of modules belongs to the process
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        # From Python 3.14, these two hold on to the whole scope in which they were written.
+        if type(value) is ForwardRef:
+            return ForwardRef, (value.__forward_arg__,)
+        if not isinstance(value, FunctionType):
+            return super().reducer_override(value)
+        if value.__name__ == "__annotate__":
+            return type(None), ()
+        with annotations_readable(value):
+            return super().reducer_override(value)
 
 
 def pack(value: Any, strategies: Iterable[Any] = ()) -> bytes:
@@ -23,7 +39,8 @@ def pack(value: Any, strategies: Iterable[Any] = ()) -> bytes:
         for module in own:
             cloudpickle.register_pickle_by_value(module)
         try:
-            return bytes(cloudpickle.dumps(value))
+            _Pickler(file := io.BytesIO()).dump(value)
+            return file.getvalue()
         finally:
             for module in own:
                 cloudpickle.unregister_pickle_by_value(module)

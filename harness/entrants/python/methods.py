@@ -6,6 +6,7 @@ from types import MethodType
 from typing import Any
 
 from harness.entrants.python import global_chance, user_code
+from harness.entrants.python.signatures import signature_of
 from harness.errors import InputError
 from harness.inputs.values import either
 
@@ -22,7 +23,7 @@ class Method:
 
     def bind(self) -> Callable[..., Any]:
         try:
-            inspect.signature(self.owner).bind()
+            signature_of(self.owner).bind()
         except TypeError as error:
             raise InputError(
                 f"{self.owner.__name__} is created without arguments, but is {error}. Give that "

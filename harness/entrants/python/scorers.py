@@ -1,6 +1,5 @@
 """Scorers that call a user's Python: a function of (position, move), or a batch-scoring class."""
 
-import inspect
 from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 from harness.entrants.python import global_chance, user_code
 from harness.entrants.python.adapters import advice
 from harness.entrants.python.flat_scores import FlatScores
+from harness.entrants.python.signatures import signature_of
 from harness.entrants.python.turn import Turn
 from harness.errors import IllegalAnswer, RunError
 from harness.game import MARKS, Batch, Board, streams
@@ -81,7 +81,7 @@ class FunctionScorer(UserScorer):
     def __init__(self, board: Board, function: Callable[..., Any]) -> None:
         super().__init__(board)
         self._function = function
-        self._takes_rng = "rng" in inspect.signature(function).parameters
+        self._takes_rng = "rng" in signature_of(function).parameters
         self._flat_scores = FlatScores(function)
 
     def seconds_per_move(self) -> float:

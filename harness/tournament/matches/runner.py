@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent import futures
 from typing import Protocol
 
+from harness.entrants.pickling import pack
 from harness.errors import InputError, RunError, about, argument, warn
 from harness.inputs.values import Range, listing, read_whole
 from harness.tournament.matches.local_pool import SECONDS_WORTH_A_POOL, LocalPool
@@ -108,11 +109,10 @@ class MatchRunner:
         seconds = max(schedule.seconds_left(), self._seconds_here)
         if self._jobs is None and seconds < SECONDS_WORTH_A_POOL:
             return None
-        import cloudpickle
         import loky
 
         try:
-            cloudpickle.dumps({each for match in matches for each in (match.first, match.second)})
+            pack({each for match in matches for each in (match.first, match.second)})
         except Exception as error:
             warn(f"playing on one core, because a strategy can't be sent to others: {error}")
             self._jobs = 1

@@ -12,6 +12,7 @@ from harness.entrants.python import user_code
 from harness.entrants.python.adapters import connectx
 from harness.entrants.python.adapters.form import Form, Sign
 from harness.entrants.python.methods import Method, describe_class
+from harness.entrants.python.signatures import signature_of
 from harness.errors import InputError
 from harness.game import Batch, Board, Position
 from harness.inputs.values import shown
@@ -51,7 +52,7 @@ class Adapted:
     @property
     def mark_parameter(self) -> str | None:
         """The parameter that gets the strategy's own mark, or ConnectX's configuration."""
-        for each in list(inspect.signature(self.declaration).parameters.values())[1:2]:
+        for each in list(signature_of(self.declaration).parameters.values())[1:2]:
             is_single = each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
             is_wanted = each.default is each.empty or self.form.board == "connectx"
             if is_single and is_wanted and each.name not in ("k", "rng"):
@@ -66,7 +67,7 @@ class Caller:
         code, form = adapted.code, adapted.form
         function = code.bind() if isinstance(code, Method) else code
         self.function = function.code if isinstance(function, Adapted) else function
-        parameters = inspect.signature(self.function).parameters
+        parameters = signature_of(self.function).parameters
         further = list(parameters)[1:]
         self.takes_rng = "rng" in further
         self.used_rng = False

@@ -11,6 +11,7 @@ from itertools import product
 from typing import Any
 
 from harness.entrants.python.adapters.form import Form, Sign
+from harness.entrants.python.signatures import signature_of
 from harness.game import Position
 
 _EVALUATION_NAMES = re.compile(r"eval|heuristi|score|value|utility", re.IGNORECASE)
@@ -180,7 +181,7 @@ def _innermost(function: Any) -> Any:
 
 def _parameters(function: Any) -> list[str]:
     with suppress(TypeError, ValueError):
-        return list(inspect.signature(function).parameters)
+        return list(signature_of(function).parameters)
     return []
 
 

@@ -1,6 +1,5 @@
 """The scorer behind every bot: code that is shown a board and returns its move."""
 
-import inspect
 import numbers
 from typing import Any
 
@@ -10,6 +9,7 @@ from harness.entrants.python import user_code
 from harness.entrants.python.adapters import advice
 from harness.entrants.python.adapters.adapted import Adapted, Caller, grids_of, position_of
 from harness.entrants.python.scorers import UserScorer, seeds_of
+from harness.entrants.python.signatures import signature_of
 from harness.errors import IllegalAnswer, InputError, RunError
 from harness.game import Batch, Board, rules
 from harness.game.position import Move
@@ -31,7 +31,7 @@ class BotScorer(UserScorer):
             bot.form.answer == "xy" and bot.form.board == "position"
         )
         self._first_number = int(counts_cells)
-        for name in list(inspect.signature(bot.declaration).parameters)[1:2]:
+        for name in list(signature_of(bot.declaration).parameters)[1:2]:
             value = options.get(name)
             if isinstance(value, str) and not bot.form.sides and value in bot.form.signs(0)[:2]:
                 self.warning = (

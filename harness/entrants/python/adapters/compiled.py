@@ -4,7 +4,6 @@ It is compiled apart from the search, which therefore stays in its cache. The tw
 one record with the answer, the grid and the function's arguments.
 """
 
-import inspect
 import os
 import re
 import warnings
@@ -17,6 +16,7 @@ import numpy as np
 from harness.entrants.python import user_code
 from harness.entrants.python.adapters.adapted import Adapted
 from harness.entrants.python.adapters.compilable import Compilable, plain_function
+from harness.entrants.python.signatures import signature_of
 from harness.errors import InputError
 from harness.game import Board
 from harness.game.board import MAX_SIDE
@@ -53,7 +53,7 @@ class CompiledFunction:
         function = plain_function(adapted.code)
         if function is None:
             raise InputError("`compiled` needs a plain function, not a method or an object")
-        parameters = inspect.signature(function).parameters
+        parameters = signature_of(function).parameters
         if "rng" in parameters:
             raise InputError("a compiled evaluation gets no `rng`; use `epsilon` or `temperature`")
         self.function, self._board, self._form = function, board, adapted.form

@@ -1,6 +1,5 @@
 """The scorer behind every evaluation: code that is shown a board and returns its value."""
 
-import inspect
 import numbers
 from collections.abc import Callable
 from decimal import Decimal
@@ -15,6 +14,7 @@ from harness.entrants.python.adapters.adapted import Adapted, Caller, grids_of, 
 from harness.entrants.python.adapters.compiled import CompiledFunction
 from harness.entrants.python.line_heuristics import nodes_searched
 from harness.entrants.python.scorers import UserScorer, seeds_of
+from harness.entrants.python.signatures import signature_of
 from harness.errors import IllegalAnswer, InputError, RunError
 from harness.game import Batch, Board
 from harness.inputs.values import shown
@@ -42,7 +42,7 @@ class EvaluationScorer(UserScorer):
                 "favours: `view: x`, or `view: mover` for the side to move. If it always favours "
                 'one mark, such as O, give `sides: [O, X, " "]` and no `marks`'
             )
-        own = inspect.signature(evaluation.declaration).parameters
+        own = signature_of(evaluation.declaration).parameters
         depth = 1 if "depth" in own else options.pop("depth")
         beam = None if "beam" in own else options.pop("beam")
         self._horizon = Horizon(depth, _WIN_UNIT, beam or 0)
