@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PUBLISHED := results/published
-SUITES ?= peers engine commands classroom review programs
+SUITES ?= peers engine gravity_solver commands classroom review programs
 
 # $(call publish,COMMAND,CONFIG NAMES)
 publish = for name in $2; do $(BIN)/mnk $1 configs/$$name.yaml --out $(PUBLISHED)/$$name || exit; done
@@ -34,13 +34,21 @@ results: .venv/has-base
 clean:
 	rm -rf .venv build dist *.egg-info harness/__pycache__
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# A .venv is made again if its Python is too old or gone, or if it lacks pip.
+IS_RECENT := import sys; assert sys.version_info >= (3, 11)
+ifneq ($(shell $(BIN)/python -c '$(IS_RECENT); import pip; print("usable")' 2>/dev/null),usable)
+.PHONY: .venv/pyvenv.cfg
+endif
 
-.venv/has-base: pyproject.toml constraints.txt | $(BIN)/python
+.venv/pyvenv.cfg:
+	@$(PYTHON) -c '$(IS_RECENT)' 2>/dev/null || { \
+		echo "$(PYTHON) isn't Python 3.11 or later. Name one, as in: make PYTHON=python3.13" >&2; exit 1; }
+	$(PYTHON) -m venv --clear .venv
+
+.venv/has-base: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(PIP_INSTALL) -e .
 	touch $@
 
-.venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
+.venv/has-%: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(PIP_INSTALL) -e ".[$*]"
 	touch $@
