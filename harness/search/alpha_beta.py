@@ -1,6 +1,6 @@
 """The one alpha-beta search for heuristics: any depth, any evaluation."""
 
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -20,7 +20,14 @@ from harness.kernels import (
 from harness.search.beam import keep_beam, within_beam
 from harness.search.evaluation import Evaluation, Horizon, SumOfParts
 from harness.search.scores import TIE_TOLERANCE, Scores, below_ties
-from harness.search.two_plies import score_two_plies
+from harness.search.two_plies import (
+    Gains,
+    Window,
+    best_of_two_plies,
+    pass_gains_on,
+    score_two_plies,
+    sum_gains,
+)
 
 _NO_CELL = -1
 _NODES_BETWEEN_INTERRUPTS = 1 << 16
@@ -52,17 +59,18 @@ def score_by_search(
     cells, levels, searched = batch.board.cells, horizon.depth + 1, candidates.copy()
     if horizon.beam and horizon.depth > 1:
         searched = within_beam(batch, candidates, evaluation, horizon.beam)
-    is_sum = hasattr(evaluation, "add_gains")
-    if horizon.depth == 2 and is_sum and every_empty_cell_is_legal(batch.board):
-        scores = score_two_plies(
-            batch, searched, cast(SumOfParts, evaluation), horizon.win_unit, exact
-        )
+    has_gains = hasattr(evaluation, "add_gains") and every_empty_cell_is_legal(batch.board)
+    if horizon.depth == 2 and has_gains:
+        scores = score_two_plies(batch, searched, cast(SumOfParts, evaluation), horizon, exact)
     else:
+        # A beam leaves out moves that the last two plies would otherwise see.
+        keeps_gains = has_gains and horizon.depth > 2 and not horizon.beam
+        gains = Gains.scratch(cells, horizon) if keeps_gains else None
         scores, beams = Scores.zeros(batch), np.zeros((levels, candidates.shape[1]), np.uint64)
         for_beam = (beams, np.empty((2, cells)), np.zeros(1))
         by_level = (*np.zeros((4, levels)), *np.zeros((5, levels), np.int64))
         stack = _Stack(horizon, *for_beam, np.empty(cells, np.int64), np.empty(cells), *by_level)
-        _score_rows(evaluation, Turns.of(batch, searched, exact), exact, stack, scores)
+        _score_rows(evaluation, Turns.of(batch, searched, exact), exact, stack, gains, scores)
     if horizon.beam:
         scores.values[cellsets.to_masks(candidates & ~searched, cells)] = horizon.skipped
     return scores
@@ -70,17 +78,21 @@ def score_by_search(
 
 @kernel
 def _score_rows(
-    evaluation: Evaluation, turns: Turns, exact: bool, stack: _Stack, scores: Scores
+    evaluation: Any, turns: Turns, exact: bool, stack: _Stack, gains: Gains | None, scores: Scores
 ) -> None:
     for row in turns.rows:
         node = Node(turns.lines, turns.codes, turns.empty, row)
         stack.board_value[0], tolerance = evaluation.take_up(node)
         scores.tolerance[row] = stack.tolerance[0] = tolerance
+        if gains is not None:
+            sum_gains(evaluation, node, turns.side, gains)
         empty_count, floor = _order_moves(evaluation, node, stack), -np.inf
         for place in range(empty_count):
             cell = stack.order[place]
             if cellsets.has(turns.candidates, row, cell):
-                value = _minimax(evaluation, node, turns.side, empty_count, cell, floor, stack)
+                value = _minimax(
+                    evaluation, node, turns.side, empty_count, cell, floor, stack, gains
+                )
                 scores.values[row, cell] = value
                 if not exact:
                     # An evaluation that can't know its terms' size goes by the best score's.
@@ -112,17 +124,19 @@ def _order_moves(evaluation: Evaluation, node: Node, stack: _Stack) -> int:
 
 @inlined
 def _minimax(
-    evaluation: Evaluation,
+    evaluation: Any,
     node: Node,
     side: int,
     empty_count: int,
     first_move: int,
     floor: float,
     stack: _Stack,
+    gains: Gains | None,
 ) -> float:
     """The minimax value of one move if that is above `floor`, or else a value at or below it.
 
     This is alpha-beta in negamax form on an explicit stack. It leaves the node as it found it.
+    With `gains`, the last two plies need no tree.
     """
     level, cell, horizon = 0, first_move, stack.horizon
     stack.alpha[0], stack.beta[0], stack.best[0] = floor, np.inf, -np.inf
@@ -140,9 +154,16 @@ def _minimax(
             elif level + 1 == empty_count:
                 value = 0.0
             elif level + 1 < horizon.depth:
+                if gains is not None:
+                    pass_gains_on(evaluation, node, mover, cell, gains, level)
                 _mark(evaluation, node, mover, cell, as_int(1))
                 _descend(stack, level, cell, value)
                 level += 1
+                if gains is not None and level + 2 == horizon.depth:
+                    window = Window(stack.alpha[level], stack.beta[level], 0.0)
+                    best = best_of_two_plies(evaluation, node, 1 - mover, -value, window, gains)
+                    stack.best[level], cell = best, _NO_CELL
+                    continue
                 if _has_beam(stack, level):
                     _choose_beam(evaluation, node, 1 - mover, stack, level)
                 cell = _next_move(node, stack, level, empty_count)

@@ -56,13 +56,12 @@ class Evaluation(Protocol):
 class SumOfParts(Protocol):
     """An evaluation in which two moves interact only where they are near each other.
 
-    The depth-2 kernel takes these. `side` is the chooser, and all arrays are (cells,).
+    Its last two plies are searched without a tree. All arrays are (cells,), and only their empty
+    cells mean anything.
     """
 
     def add_gains(self, node: Node, side: int, own: Array, replies: Array) -> None:
-        """Add what a mark in each empty cell gains the chooser, and the other side."""
+        """Add what a mark in each empty cell gains `side`, the chooser, and the other side."""
 
-    def add_changes(self, node: Node, side: int, cell: int, is_reply: bool, changes: Array) -> None:
-        """With `cell` as the move or the reply, and each other cell as the other one of the two:
-        add how much the move changes the reply's gain.
-        """
+    def add_changes(self, node: Node, mover: int, cell: int, gainer: int, changes: Array) -> None:
+        """Add how much the mover's mark in `cell` would change what each cell gains `gainer`."""

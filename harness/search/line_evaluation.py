@@ -45,13 +45,12 @@ class LineEvaluation(NamedTuple):
                 own[lines.line_cells[line, place]] += mine
                 replies[lines.line_cells[line, place]] += theirs
 
-    def add_changes(self, node: Node, side: int, cell: int, is_reply: bool, changes: Array) -> None:
-        """A line only counts its marks, so it doesn't matter which of the two cells is whose."""
-        lines, replier = node.lines, np.uint64(1 - side)
+    def add_changes(self, node: Node, mover: int, cell: int, gainer: int, changes: Array) -> None:
+        lines, side = node.lines, np.uint64(gainer)
         for index in range(lines.first[cell], lines.first[cell + 1]):
             line = lines.through[index]
             code = node.codes[node.row, line]
-            change = self.gain[replier, np.uint64(code + mark_of(side))] - self.gain[replier, code]
+            change = self.gain[side, np.uint64(code + mark_of(mover))] - self.gain[side, code]
             for place in range(lines.k):
                 changes[lines.line_cells[line, place]] += change
 

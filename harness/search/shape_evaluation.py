@@ -102,19 +102,19 @@ class ShapeEvaluation(NamedTuple):
                 mine, theirs = mine << _DIGIT, theirs << _DIGIT
         self.counts.add_gains(node, side, own, replies)
 
-    def add_changes(self, node: Node, side: int, cell: int, is_reply: bool, changes: Array) -> None:
+    def add_changes(self, node: Node, mover: int, cell: int, gainer: int, changes: Array) -> None:
         windows, value = self.windows, self.tables.value
-        digit = 2 - side if is_reply else side + 1
+        sign = 1.0 if gainer == self.tables.chooser else -1.0
         for index in range(windows.first[cell], windows.first[cell + 1]):
             window = windows.through[index]
-            code = np.uint64(self.codes[window])
-            marked, other = code | np.uint64(digit << windows.shifts[index]), np.uint64(3 - digit)
+            code, other = np.uint64(self.codes[window]), np.uint64(gainer + 1)
+            marked = code | np.uint64(mover + 1 << windows.shifts[index])
             alone = value[marked] - value[code]
             for place in range(windows.cells.shape[1]):
                 together = value[marked | other] - value[code | other]
-                changes[windows.cells[window, place]] += alone - together
+                changes[windows.cells[window, place]] += sign * (together - alone)
                 other <<= _DIGIT
-        self.counts.add_changes(node, side, cell, is_reply, changes)
+        self.counts.add_changes(node, mover, cell, gainer, changes)
 
 
 def shape_evaluation(
