@@ -72,6 +72,15 @@ class Board:
         """Every k cells in a row, across, down or diagonally, as cell numbers from 1."""
         return _lines(self)
 
+    @cached_property
+    def _line_starts(self) -> tuple[tuple[int, range], ...]:
+        """For each direction: the lines' first cells as bits, and how far on their cells lie."""
+        starts: dict[int, int] = {}
+        for line in self.lines:
+            step = line[1] - line[0] if self.k > 1 else 1
+            starts[step] = starts.get(step, 0) | 1 << line[0] - 1
+        return tuple((cells, range(0, step * self.k, step)) for step, cells in starts.items())
+
 
 @lru_cache(maxsize=64)
 def _lines(board: Board) -> tuple[tuple[int, ...], ...]:

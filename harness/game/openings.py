@@ -190,8 +190,7 @@ def _check_opening(opening: Opening, board: Board) -> None:
         if not rules.legal_cells(board, taken) >> cell - 1 & 1:
             raise InputError(f"cell {stone} {rules.why_illegal(board, taken, cell)} on {board}")
         taken |= 1 << cell - 1
-    may_win = len(cells) >= 2 * board.k - 1
-    is_won = may_win and any(rules.winning_lines(board, marks) for marks in _marks(cells))
+    is_won = any(rules.has_won(board, marks) for marks in _marks(cells))
     if is_won or len(cells) == board.cells:
         raise InputError(f"the opening {' '.join(map(str, opening))} ends the game on {board}")
 

@@ -18,6 +18,10 @@ from harness.kernels import Array
 
 MARKS = ("x", "o")
 _SIGNS = str.maketrans("012", ".XO")
+_MARK_OF_DIGIT = {"1": "x", "2": "o"}
+_set = object.__setattr__  # on a frozen class
+# By the side to move, and then by the character code of a cell's digit.
+_GRID_VALUES = [np.array([0] * ord("1") + [sign, -sign]) for sign in (1, -1)]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -116,12 +120,17 @@ class Position:
         """Whose turn it is: "x" or "o"."""
         return MARKS[self.ply % 2]
 
-    @cached_property
+    # Users' functions call these in their inner loops. A cached_property would give the instance a
+    # real dict, which slows every later call, so `winner` and the marks are kept by hand.
+
+    @property
     def winner(self) -> str | None:
         """Who has won: "x", "o" or None."""
-        side = (self.ply - 1) % 2
-        marks = (self.crosses, self.noughts)[side]
-        return MARKS[side] if rules.winning_lines(self.board, marks) else None
+        if (winner := getattr(self, "_winner", None)) is None:
+            side = (self.ply - 1) % 2
+            has_won = rules.has_won(self.board, self.noughts if side else self.crosses)
+            _set(self, "_winner", winner := MARKS[side] * has_won)
+        return winner or None
 
     @property
     def result(self) -> str | None:
@@ -148,37 +157,55 @@ class Position:
     @cached_property
     def grid(self) -> Array:
         """Height by width, read-only: 1 for the side to move, −1 for the other, 0 for empty."""
-        mover = self.to_move
-        marks = map(self.mark_at, range(1, self.board.cells + 1))
-        grid = np.array([0 if mark is None else 1 if mark == mover else -1 for mark in marks])
+        grid = _GRID_VALUES[self.ply % 2].take(np.frombuffer(self._digits().encode(), np.uint8))
         grid.flags.writeable = False
         return grid.reshape(self.board.height, self.board.width)
 
     def mark_at(self, cell: CellLike) -> str | None:
         """What a cell holds: "x", "o" or None."""
-        bit = 1 << read_cell(cell, self.board) - 1
-        return "x" if self.crosses & bit else "o" if self.noughts & bit else None
+        try:
+            if cell > 0:  # type: ignore[operator]
+                return self._marks[cell]  # type: ignore[attr-defined, no-any-return]
+        except (AttributeError, IndexError, TypeError):
+            pass  # the first call, or anything but a cell's number
+        return self._listed_marks()[read_cell(cell, self.board)]
 
     def play(self, move: CellLike) -> "Position":
         """The position after a move, given as a Move, a cell number or coordinates such as "h8"."""
         if not (hasattr(move, "__index__") or isinstance(move, str)):
             raise InputError(f"a move is a Move, a cell number or coordinates, not {shown(move)}")
-        cell = read_cell(move, self.board)
+        board, crosses, noughts = self.board, self.crosses, self.noughts
+        cell, taken = read_cell(move, board), crosses | noughts
         if self.winner:
             raise InputError(f"{self.winner.upper()} has already won {self}")
-        taken = self.taken
-        if not rules.legal_cells(self.board, taken) >> cell - 1 & 1:
+        bit, side = 1 << cell - 1, taken.bit_count() % 2
+        if not rules.legal_cells(board, taken) & bit:
             typed = move.strip() if isinstance(move, str) else cell
-            raise InputError(f"cell {typed} {rules.why_illegal(self.board, taken, cell)} in {self}")
-        if self.to_move == "x":
-            return Position(self.board, self.crosses | 1 << cell - 1, self.noughts)
-        return Position(self.board, self.crosses, self.noughts | 1 << cell - 1)
+            raise InputError(f"cell {typed} {rules.why_illegal(board, taken, cell)} in {self}")
+        marks = self._listed_marks().copy()
+        marks[cell] = MARKS[side]
+        after = object.__new__(Position)  # its __init__ would take as long as all the rest
+        _set(after, "board", board)
+        _set(after, "crosses", crosses if side else crosses | bit)
+        _set(after, "noughts", noughts | bit if side else noughts)
+        _set(after, "_marks", marks)
+        return after
+
+    def _listed_marks(self) -> list[str | None]:
+        """By cell number."""
+        if (marks := getattr(self, "_marks", None)) is None:
+            marks = [None, *map(_MARK_OF_DIGIT.get, self._digits())]
+            _set(self, "_marks", marks)
+        return marks
+
+    def _digits(self) -> str:
+        """One for each cell: 0, or 1 for X, or 2 for O."""
+        # Binary digits read as hexadecimal ones leave each cell room for a 2.
+        digits = int(f"{self.crosses:b}", 16) + 2 * int(f"{self.noughts:b}", 16)
+        return f"{digits:0{self.board.cells}x}"[::-1]
 
     def __str__(self) -> str:
-        cells, width = self.board.cells, self.board.width
-        # Binary digits read as hexadecimal ones give each cell a digit: 1 for X and 2 for O.
-        digits = int(f"{self.crosses:b}", 16) + 2 * int(f"{self.noughts:b}", 16)
-        signs = f"{digits:0{cells}x}"[::-1].translate(_SIGNS)
+        cells, width, signs = self.board.cells, self.board.width, self._digits().translate(_SIGNS)
         return "/".join([signs[start : start + width] for start in range(0, cells, width)])
 
     def __repr__(self) -> str:

@@ -45,6 +45,18 @@ def line_masks(board: Board) -> tuple[int, ...]:
     return tuple(sum(1 << cell - 1 for cell in line) for line in board.lines)
 
 
+def has_won(board: Board, marks: int) -> bool:
+    """Whether `winning_lines` has any, asked of all the lines in a direction at once."""
+    for unbroken, distances in board._line_starts:
+        for distance in distances:
+            unbroken &= marks >> distance
+            if not unbroken:
+                break
+        else:
+            return True
+    return False
+
+
 def winning_lines(board: Board, marks: int) -> list[int]:
     """The lines with which one side's marks have won."""
     return [line for line in line_masks(board) if marks & line == line]

@@ -154,7 +154,7 @@ def _position(board: Board, stones: _Stones) -> Position:
         raise InputError(
             f"it can't be the engine's turn: it has {own.bit_count()} of the {len(stones)} stones"
         )
-    if rules.winning_lines(board, own) or rules.winning_lines(board, theirs):
+    if rules.has_won(board, own) or rules.has_won(board, theirs):
         raise InputError("the game is over: there are five in a row")
     if len(stones) == board.cells:
         raise InputError("the game is over: the board is full")
