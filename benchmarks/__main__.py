@@ -8,7 +8,7 @@ import sys
 from benchmarks.figures import print_table
 
 SUITES = (
-    *("peers", "engine", "gravity_solver", "commands", "classroom"),
+    *("peers", "deep_search", "release", "engine", "gravity_solver", "commands", "classroom"),
     *("review", "programs", "strength", "studies"),
 )
 

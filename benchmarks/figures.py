@@ -2,10 +2,12 @@
 
 import os
 import statistics
+import subprocess
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -15,6 +17,8 @@ from harness.game import Games, Openings
 from harness.tournament.matches.referee import Referee
 
 REPEATS = 5
+
+Job = tuple[Callable[[], object], float]  # some work, and how many games or moves it is
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,32 @@ def seconds(work: Callable[[], object]) -> float:
     began = time.perf_counter()
     work()
     return time.perf_counter() - began
+
+
+def rates_in_turn(
+    work: str, unit: str, ours: Job, peer: str, theirs: Job, target: float
+) -> Iterator[Figure]:
+    """The two take turns, so that a busy moment of the machine slows both."""
+    rates = [[size / seconds(job) for job, size in (ours, theirs)] for _ in range(REPEATS)]
+    yield from compared(work, unit, peer, rates, target)
+
+
+def compared(
+    work: str, unit: str, peer: str, pairs: Sequence[Sequence[float]], target: float
+) -> Iterator[Figure]:
+    """Each pair is our figure and the peer's: rates, or times if the unit is seconds."""
+    ours, theirs = np.array(pairs).T
+    ratios = theirs / ours if unit == " s" else ours / theirs
+    yield Figure(f"{work}: mnk-harness", ours.tolist(), unit)
+    yield Figure(f"{work}: {peer}", theirs.tolist(), unit)
+    yield Figure(f"**{work}: speed over that of {peer}**", ratios.tolist(), "×", target)
+
+
+def built(name: str, folder: Path) -> Path:
+    """A C program of this package, compiled into the folder."""
+    source, program = Path(__file__).with_name(f"{name}.c"), folder / name
+    subprocess.run(["cc", "-O3", "-march=native", "-o", program, source], check=True)
+    return program
 
 
 def play(x: object, o: object, board: str, games: int, random_plies: int = 0) -> Games:

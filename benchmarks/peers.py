@@ -8,14 +8,12 @@ import numpy as np
 from scipy import stats
 
 from benchmarks import rivals
-from benchmarks.figures import REPEATS, Figure, on_cores, play, seconds
+from benchmarks.figures import Figure, on_cores, play, rates_in_turn
 from harness import Board, Move, Position
 from harness.entrants.spec import Spec
 from harness.game import Batch, streams
 from harness.kernels import Array
 from harness.players.player import Player
-
-_Job = tuple[Callable[[], object], float]  # some work, and how many games or moves it is
 
 _TWO_PLY = {"use": "exponential", "depth": 2, "ties": "first"}
 _RANDOM_PLIES = 4  # so many openings that our cache of positions hardly helps
@@ -68,7 +66,9 @@ def _race(
     if stats.chi2_contingency(counts[:, counts.sum(0) > counts.sum() / 100]).pvalue < 0.001:
         raise SystemExit(f"{work}: our results and {peer}'s differ: {counts.tolist()}")
     ours_count, theirs_count = counts.sum(axis=1)
-    yield from _rates(work, " games/s", (ours, ours_count), peer, (theirs, theirs_count), target)
+    yield from rates_in_turn(
+        work, " games/s", (ours, ours_count), peer, (theirs, theirs_count), target
+    )
 
 
 def _two_ply_games() -> Iterator[Figure]:
@@ -86,7 +86,9 @@ def _two_ply_games() -> Iterator[Figure]:
     searched = played.lengths - _RANDOM_PLIES
     worth = searched[: len(games)].sum() / searched.mean()
     work = "Depth 2, 7x7x4"
-    yield from _rates(work, " games/s", (ours, len(played)), "OpenSpiel", (theirs, worth), 10_000)
+    yield from rates_in_turn(
+        work, " games/s", (ours, len(played)), "OpenSpiel", (theirs, worth), 10_000
+    )
 
 
 def _mcts_speed() -> Iterator[Figure]:
@@ -105,7 +107,9 @@ def _mcts_speed() -> Iterator[Figure]:
     ours()
     sizes = (50 * len(openings), len(openings))
     work = "MCTS, 10x10x5"
-    yield from _rates(work, " moves/s", (ours, sizes[0]), "OpenSpiel", (theirs, sizes[1]), 200)
+    yield from rates_in_turn(
+        work, " moves/s", (ours, sizes[0]), "OpenSpiel", (theirs, sizes[1]), 200
+    )
 
 
 def _mcts_strength() -> Figure:
@@ -132,15 +136,3 @@ def _our_mcts_move(position: Position, seed: int) -> int:
 @cache
 def _mcts_player(board: Board) -> Player:
     return Spec.parse("mcts").player(board)
-
-
-def _rates(
-    work: str, unit: str, ours: _Job, peer: str, theirs: _Job, target: float
-) -> Iterator[Figure]:
-    """The two take turns, so that a busy moment of the machine slows both."""
-    rates = np.array(
-        [[size / seconds(job) for job, size in (ours, theirs)] for _ in range(REPEATS)]
-    )
-    yield Figure(f"{work}: mnk-harness", rates[:, 0].tolist(), unit)
-    yield Figure(f"{work}: {peer}", rates[:, 1].tolist(), unit)
-    yield Figure(f"**{work}: ratio to {peer}**", (rates[:, 0] / rates[:, 1]).tolist(), "×", target)

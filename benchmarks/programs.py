@@ -1,20 +1,16 @@
 """How quickly a trivial C program is asked over the `line` protocol."""
 
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.figures import REPEATS, Figure, on_cores, play
+from benchmarks.figures import REPEATS, Figure, built, on_cores, play
 
 
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder) / "first_empty"
-        subprocess.run(
-            ["cc", "-O2", "-o", program, Path(__file__).with_name("first_empty.c")], check=True
-        )
+        program = built("first_empty", Path(folder))
         for board in ("3x3x3", "15x15x5"):
             for cores in (1, 2):
                 with on_cores(cores):
