@@ -2,6 +2,12 @@
 
 import sys
 from typing import Any
+from weakref import WeakKeyDictionary
+
+_COMPILING = "Compiling for this machine, which later runs needn't do..."
+
+# Each bar, and how far it was when it last gave way to that message.
+_bars: WeakKeyDictionary[Any, float | None] = WeakKeyDictionary()
 
 
 def progress_bar(
@@ -13,7 +19,7 @@ def progress_bar(
     """
     from tqdm import tqdm
 
-    return tqdm(
+    bar = tqdm(
         total=total,
         initial=done,
         unit=f" {unit}",
@@ -26,3 +32,19 @@ def progress_bar(
         # A log file keeps every redraw, so it gets few.
         mininterval=0.1 if sys.stderr is not None and sys.stderr.isatty() else 5.0,
     )
+    _bars[bar] = None
+    return bar
+
+
+def say_compiling() -> None:
+    """In the place of any bar, which would stand still, until it next moves."""
+    for bar, said_at in list(_bars.items()):
+        if not bar.disable and said_at != bar.n:
+            _bars[bar], bar.delay = bar.n, 0
+            bar.display(_COMPILING)
+
+
+def end_compiling() -> None:
+    """Keep that time out of the bars' rates."""
+    for bar in list(_bars):
+        bar.unpause()

@@ -35,8 +35,14 @@ def test_a_wheel_works_outside_the_checkout_beside_a_users_strategies(tmp_path):
     write(packages / "borrowed.pth", sysconfig.get_path("purelib"))
     write(work / "strategies.py", "raise SystemExit('shadowed')")
     write(work / "strategies/__init__.py", "raise SystemExit('shadowed')")
-    for arguments in (["init"], ["run", "tournament.yaml", "--games", "10"]):
-        subprocess.check_call([home / "bin/mnk", *arguments], cwd=work)
+    subprocess.check_call([home / "bin/mnk", "init"], cwd=work)
+    for out, compiles in [("tournament", True), ("again", False)]:
+        run = [home / "bin/mnk", "run", "tournament.yaml", "--games=10", f"--out=results/{out}"]
+        cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        shown = subprocess.check_output(
+            run, cwd=work, env=os.environ | cache, stderr=subprocess.STDOUT
+        )
+        assert (b"Compiling" in shown) == compiles
     assert len(harness.load(work / "results/tournament").games) == 2 * 6 * 10
     assert (packages / "harness/interactive/static/play.js").is_file()
 

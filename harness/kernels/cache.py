@@ -14,6 +14,8 @@ import platformdirs
 from numba.core import caching
 from numba.core.runtime import rtsys
 
+from harness import progress
+
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -40,13 +42,16 @@ class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
         # Numba would first import all that it can compile, and SciPy, for half a second.
         rtsys.initialize(context)
         try:
-            return self._load_overload(signature, context)
+            if (loaded := self._load_overload(signature, context)) is not None:
+                return loaded
         except Exception:  # a damaged pickle can raise anything
             with suppress(OSError):
                 self.flush()
+        progress.say_compiling()
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
+        progress.end_compiling()
         with suppress(Exception):  # a full disk costs only the next process some time
             super().save_overload(signature, result)
 
