@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from math import comb
 
 import numpy as np
@@ -102,5 +103,6 @@ def _ways_to_fill(board: Board, marks: int) -> int:
     )
 
 
+@cache
 def _most_in_memory() -> int:
     return min(int(psutil.virtual_memory().total) // _BYTES_PER_POSITION, _MOST_ENTRIES)
