@@ -38,7 +38,7 @@ def stored_study(
     findings = _read_table(out / "randomness.csv", _FINDINGS_COLUMNS)
     series = _read_table(out / "series.csv", _SERIES_COLUMNS)
     games = _games_played(findings, stored.plan, settings)
-    remedy = f"A fresh run ({argument('force', True)}) corrects these stored results."
+    remedy = "A fresh run (--force) corrects these stored results; in Python that is force=True."
     sentences = [*answer(findings, series), remedy]
     return RandomnessStudy(sentences, settings.margin, games, [_NOTE], out, findings, series)
 
