@@ -121,11 +121,13 @@ def test_undo_and_back_only_go_backwards(page):
 
     page.get_by_label("In a row").fill("4")
     start(page)
-    play(page, 1, 2, 3, 4)
-    undo(6)
+    play(page, 1, 2, 3)
+    undo(4)
     page.go_back()
-    assert marks(page) == "XX.....OO"
+    assert marks(page) == "X.......O"
+    play(page, 2, 3)
     press(page, "Show scores", "link")
+    undo(4)
     undo(2)
     expect(page.locator("#advice")).to_be_visible()  # the view is kept
     page.go_back()
@@ -238,6 +240,9 @@ def test_with_gravity_a_click_anywhere_in_a_column_plays_it(page):
     with page.expect_navigation():
         page.locator("#cell-3").press("Enter")
     assert marks(page)[5] == "X"
+    assert page.locator(".number").count() == 0
+    page.goto("/game?opponent=pattern_learner&gravity=on")  # its patterns name cells
+    assert page.locator(".number").all_inner_texts()[:2] == ["a1", "b1"]
 
 
 def test_why_this_move_shows_the_opponents_own_scores(page):

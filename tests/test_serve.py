@@ -116,7 +116,7 @@ def test_every_installed_strategy_can_be_played(client):
         ("opponent=constant&moves=1-2", "played 2. It wouldn't do so now: it plays 9."),
         ("opponent=random&moves=1-2", "Chance picked it from 8 moves"),
         ("opponent=random&first=computer&moves=1-2-3-5-4-6-8-7-9", "It had no other move."),
-        ("opponent=ultimate&moves=1-5", "That move scored best: draw"),
+        ("opponent=ultimate&moves=1-5", "played 5. That move scored best."),
         ("opponent=two_ply&moves=1-5-2-3", "by the rule block. Its rules come before"),
         # A slip is one of 6 free cells, half of the time, and isn't put down to the rule.
         ("opponent=two_ply&epsilon=0.5&moves=1-5-2-9", "played 9. That was by chance, 8.3% likely"),

@@ -67,6 +67,8 @@ def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
         "note": note and wording.sentence(note),
         "rows": _rows(game, assessment),
         "axis": range(1, board.width + 1) if board.gravity else column_letters(board),
+        # With gravity the text speaks of columns, and of cells only in a learner's patterns.
+        "shows_names": not board.gravity or opponent.knows_patterns,
         "strokes": _winning_strokes(game),
         "advice": assessment and f"{whose} it {describe_choice(assessment, _MARKED)}.",
         "score_notes": assessment and _notes(assessment),
@@ -142,7 +144,7 @@ def _rows(
         ]
         return Square(
             cell=cell,
-            name="" if board.gravity else name,
+            name=name,
             mark=mark,
             label=", ".join(filter(None, facts)),
             is_playable=cell in playable,

@@ -16,7 +16,7 @@ _MEANINGS = {
         "The word is the result if both sides play perfectly. The percentage is the chance of a "
         "win against a random player."
     ),
-    r"(win|loss) in \d+": "The moves to a win or a loss count both sides', and this one.",
+    r"(win|loss) in \d+": "The count takes in both sides' moves, starting with this one.",
     r"[\d.]+%": "A percentage is the move's share of the search.",
     "skipped": "A skipped move wasn't searched.",
 }
@@ -62,7 +62,7 @@ def describe_grounds(assessment: Assessment, cell: int, marked: str) -> str:
         return "Its rules come before its scores."
     if sum(each.score == move.score for each in assessment.moves) > 1:
         return "Other moves scored the same, and its way of breaking ties chose this one."
-    return f"That move scored best: {move.label}."
+    return "That move scored best."
 
 
 def describe_scores(assessment: Assessment) -> list[str]:
