@@ -2,6 +2,7 @@ from .api.comparing import compare as compare
 from .api.exporting import export as export
 from .api.learning import knowledge as knowledge, train as train
 from .api.projects import check as check, init as init, list_strategies as list_strategies
+from .api.results import Results as Results
 from .api.reviewing import replay as replay, review as review
 from .api.scoring import evaluate_heuristic as evaluate_heuristic, score as score
 from .api.solving import audit as audit, exact as exact, solve as solve
@@ -20,5 +21,4 @@ from .errors import HarnessWarning as HarnessWarning, InputError as InputError, 
 from .game.board import Board as Board
 from .game.position import Move as Move, Position as Position
 from .inputs.values import Range as Range
-from .tournament.results.results import Results as Results
 from .version import __version__ as __version__

@@ -195,3 +195,10 @@ def test_the_terminal_measures_epsilon_as_its_sentence_does(study, capsys):
     assert row.count("helps") == 1
     assert row.rstrip().endswith(f"{abs(100 * slips.over_ties):.1f} no difference")
     assert "over random ties" in table
+
+
+def test_the_study_returns_its_plots(study):
+    lines = study.plot().axes[0].lines
+    drawn = next(line for line in lines if line.get_label() == RANDOM_TIES).get_xdata()
+    assert list(drawn) == list(100 * study.findings.query("variant == @RANDOM_TIES").difference)
+    assert study.plot("series", "3x3").get_suptitle() == "Against an opponent that learns, on 3x3x3"

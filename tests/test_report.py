@@ -11,7 +11,6 @@ from support import ROOT, games_of, read_csv, tables_of, write
 
 import harness
 from harness.reporting.plots import style
-from harness.reporting.plots.tournament import tournament_plots
 
 HOSTILE = '<b>$a_$ & "x"</b>'
 NAMES = [HOSTILE, "_hidden", "</script><i>", "[red]", "../x", "=1+1", "NA"]
@@ -119,8 +118,7 @@ def test_a_warning_shows_the_way_out_as_code(browser, tmp_path, no_plots):
 
 
 def speed_axes(results):
-    plots = tournament_plots(results.leaderboards, set())
-    return next(figure for name, figure in plots if name.startswith("speed")).axes[0]
+    return results.plot("speed").axes[0]
 
 
 def test_a_slow_function_is_timed_and_plotted_without_its_cache():

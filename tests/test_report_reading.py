@@ -37,7 +37,7 @@ def results(tmp_path_factory, no_installed_fonts):
 @pytest.fixture(scope="module")
 def figures(results):
     with style.plot_style():
-        return dict(tournament_plots(results.leaderboards, set()))
+        return {each.stem: each.draw() for each in tournament_plots(results)}
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_an_installed_font_draws_what_the_main_one_lacks(monkeypatch):
     assert lettering.Lettering().legible(name) == "name #1"
     monkeypatch.setattr(lettering, "installed_fonts", lambda: [font])
     with style.plot_style() as used:
-        style.image_bytes(style.new_figure(2, 1, style.label(name)))
+        style.image_bytes(style.lettered(style.new_figure(2, 1, style.label(name))))
     assert (used.families, used.key) == (["DejaVu Sans", "STIXGeneral"], {})
 
 

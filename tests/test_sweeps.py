@@ -7,7 +7,6 @@ from support import games_of, read_csv, write
 
 import harness
 from harness import HarnessWarning, InputError
-from harness.reporting.plots.sweeps import sweep_plots
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 
@@ -50,7 +49,7 @@ def test_a_sweep_is_its_entries_written_out():
     assert Path("out/plots/sweep_3x3x3.png").exists()
     assert "Score against each swept option" in Path("out/report.html").read_text()
 
-    ((_, figure),) = sweep_plots(results.leaderboards, results.manifest.sweeps)
+    figure = results.plot("sweep")
     score = results.standings.set_index("strategy").score
     assert [axes.get_xlabel() for axes in figure.axes] == ["factor", "depth"]
     assert figure.axes[0].lines[1].get_xydata().tolist() == [

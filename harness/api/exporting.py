@@ -13,7 +13,7 @@ from harness.reporting.game_records import FORMATS, MAX_PSQ_FILES, Export, Seati
 from harness.tournament.storage.stored_strategies import StoredRun
 
 if TYPE_CHECKING:
-    from harness.tournament.results.results import Results
+    from harness.api.results import Results
 
 
 def export(

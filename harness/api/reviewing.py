@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.analysis.review import Review
+from harness.analysis import review as analysis
 from harness.api.tournaments import load, run_manifest
 from harness.errors import InputError, about, argument
 from harness.files import PathLike
@@ -18,7 +18,21 @@ from harness.tournament.storage.game_files import GameStore
 from harness.tournament.storage.stored_strategies import StoredRun
 
 if TYPE_CHECKING:
-    from harness.tournament.results.results import Results
+    from harness.api.results import Results
+
+
+class Review(analysis.Review):
+    __doc__ = analysis.Review.__doc__
+
+    def _repr_html_(self) -> str:
+        return Reviews([self])._repr_html_()
+
+
+class Reviews(list[Review]):
+    def _repr_html_(self) -> str:
+        from harness.reporting.notebook import reviews_html
+
+        return reviews_html(self)
 
 
 def replay(
@@ -65,7 +79,7 @@ def review(
         from harness.reporting.pages.review import write_review_pages
 
         write_review_pages(loaded, reviews, loaded.out)
-    return reviews
+    return Reviews(Review(**vars(each)) for each in reviews)
 
 
 def stored_run(source: "PathLike | Results") -> StoredRun:

@@ -16,6 +16,13 @@ from harness.players.assessment import Assessment, assess, explained
 _LONG_SECONDS = 60
 
 
+class Scores(list[Assessment]):
+    def _repr_html_(self) -> str | None:
+        from harness.reporting.notebook import scores_html
+
+        return scores_html(self) if self else None
+
+
 def score(
     position: Position | PositionLike,
     strategies: Any,
@@ -39,7 +46,7 @@ def score(
             cell = read_cell(explain, position.board)
             position.play(explain)
     with about(argument("seed")):
-        key, assessments = stream("score", read_whole(seed)), []
+        key, assessments = stream("score", read_whole(seed)), Scores()
     for spec in [Spec.parse(spec) for spec in specs]:
         with spec.player(position.board) as player:
             if player.scorer.seconds_per_move() > _LONG_SECONDS and not position.result:

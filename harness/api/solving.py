@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from harness.analysis.auditing import Audit, audit_player
+from harness.analysis import auditing
 from harness.analysis.budget import MAX_POSITIONS
 from harness.analysis.odds import Odds, exact_odds
 from harness.entrants.spec import Spec
@@ -15,6 +15,15 @@ from harness.solver.solving import Solution, solve_position
 
 _BUDGETS = Range(1, 10**15)
 _EXAMPLES = Range(0, 10_000)
+
+
+class Audit(auditing.Audit):
+    __doc__ = auditing.Audit.__doc__
+
+    def _repr_html_(self) -> str:
+        from harness.reporting.notebook import audit_html
+
+        return audit_html(self)
 
 
 def solve(
@@ -73,7 +82,7 @@ def audit(
     with about(argument("examples")):
         count = read_whole(examples, _EXAMPLES)
     with Spec.parse(strategy).player(_read_board(board)) as player:
-        return audit_player(player, count, budget, progress)
+        return Audit(**vars(auditing.audit_player(player, count, budget, progress)))
 
 
 def _read_board(value: object) -> Board:

@@ -1,19 +1,48 @@
 """The studies that are described by a config: tuning, and whether randomness helps."""
 
+from typing import TYPE_CHECKING
+
 from harness.api.preparing import Job
 from harness.errors import InputError
 from harness.files import PathLike
 from harness.inputs.values import Whole
 from harness.studies.games import study_games
+from harness.studies.randomness import verdicts
 from harness.studies.randomness.effects import measure_effects
 from harness.studies.randomness.subjects import subjects_of
-from harness.studies.randomness.verdicts import RandomnessStudy, conclude
 from harness.studies.randomness.version_1 import stored_study
+from harness.studies.tuning import verdict
 from harness.studies.tuning.trials import TrialRunner
-from harness.studies.tuning.verdict import Tuning, run_tuning
 from harness.tournament.config.reading import ConfigSource
-from harness.tournament.config.study_settings import RandomnessSettings
+from harness.tournament.config.study_settings import RandomnessSettings, TuneSettings
 from harness.tournament.matches.runner import MatchRunner
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Tuning(verdict.Tuning):
+    __doc__ = verdict.Tuning.__doc__
+
+    _settings: TuneSettings
+
+    def plot(self) -> "Figure":
+        """The trials' scores, as the report plots them."""
+        from harness.reporting.plots.drawings import chosen_figure
+        from harness.reporting.plots.tuning import tuning_plots
+
+        return chosen_figure(tuning_plots(self, self._settings), "tuning")
+
+
+class RandomnessStudy(verdicts.RandomnessStudy):
+    __doc__ = verdicts.RandomnessStudy.__doc__
+
+    def plot(self, kind: str = "randomness", board: object = None) -> "Figure":
+        """The report's plot "randomness" or "series", by default on the first board."""
+        from harness.reporting.plots.drawings import chosen_figure
+        from harness.reporting.plots.randomness import randomness_plots
+
+        return chosen_figure(randomness_plots(self), kind, board)
 
 
 def tune(
@@ -41,7 +70,9 @@ def tune(
         )
     with MatchRunner(jobs, scheduler) as runner, job.claimed(resume, force) as manifest:
         with study_games(runner, path, progress) as played:
-            tuning = run_tuning(TrialRunner(loaded, loaded.tune, played), manifest.method, path)
+            trials = TrialRunner(loaded, loaded.tune, played)
+            tuning = Tuning(**vars(verdict.run_tuning(trials, manifest.method, path)))
+            tuning._settings = loaded.tune
         if path is not None:
             from harness.reporting.tuning_files import write_tuning_files
 
@@ -69,14 +100,14 @@ def randomness(
     loaded, path, manifest = job.config, job.out, job.manifest
     settings = loaded.randomness or RandomnessSettings()
     if path is not None and not force and (stored := stored_study(path, manifest, settings)):
-        return stored
+        return RandomnessStudy(**vars(stored))
     subjects = subjects_of(loaded, settings)
     with MatchRunner(jobs, scheduler) as runner, job.claimed(resume, force):
         with study_games(runner, path, progress) as played:
             effects = measure_effects(subjects, loaded.plan, settings, played)
-        study = conclude(effects, settings.margin, played.count, path)
+        study = verdicts.conclude(effects, settings.margin, played.count, path)
         if path is not None:
             from harness.reporting.randomness_files import write_randomness_files
 
             write_randomness_files(study, manifest, path)
-    return study
+    return RandomnessStudy(**vars(study))

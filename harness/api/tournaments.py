@@ -1,14 +1,16 @@
 """Running a tournament, and reading a stored one."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.api.preparing import Job
 from harness.entrants.identity import code_hashes
 from harness.entrants.spec import Spec
-from harness.errors import InputError, command, warn
+from harness.errors import Faults, InputError, argument, command, warn
 from harness.files import PathLike
-from harness.inputs.values import Whole
+from harness.inputs.values import Whole, read_list, read_name
+from harness.reporting.file_names import PLOT_FORMATS, TABLE_SUFFIXES
 from harness.tournament.config.reading import Config, ConfigSource
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.results.exact_checks import cheap_exact_odds
@@ -21,7 +23,7 @@ from harness.tournament.storage.stored_strategies import StoredRun
 from harness.tournament.storage.withdrawal import too_few_left
 
 if TYPE_CHECKING:
-    from harness.tournament.results.results import Results
+    from harness.api.results import Results
 
 
 def run(
@@ -47,7 +49,7 @@ def run(
     job = Job.read("run", config, out, seed, games)
     job.config.require_meetings()
     _require_entries(job.manifest)
-    slow_import = "reporting.tournament_files" if job.out else "tournament.results.results"
+    slow_import = "reporting.tournament_files" if job.out else "api.results"
     runner = MatchRunner(jobs, scheduler, needed_later=[f"harness.{slow_import}"])
     with runner, job.claimed(resume, force, update) as manifest:
         _require_entries(manifest)
@@ -71,10 +73,22 @@ def load(out: PathLike) -> "Results":
     return _results(tournament, {})
 
 
-def report(out: PathLike) -> "Results":
-    """Write a folder's tables, plots and page again from its games."""
+def report(
+    out: PathLike,
+    *,
+    plots: str | Sequence[str] | None = None,
+    tables: str | Sequence[str] | None = None,
+) -> "Results":
+    """Write a folder's tables, plots and page again from its games.
 
-    path = Path(out)
+    `plots` adds "svg" or "pdf" files, and `tables` "markdown" or "latex"; a list adds both.
+    """
+    path, faults, formats = Path(out), Faults(), []
+    with faults.at(argument("plots")):
+        formats += read_list(plots or [], read_name, ("png", *PLOT_FORMATS), "format")
+    with faults.at(argument("tables")):
+        formats += read_list(tables or [], read_name, ("csv", *TABLE_SUFFIXES), "format")
+    faults.raise_any()
     manifest = run_manifest(path)
     with folder.locked(path):
         results = load(path)
@@ -85,7 +99,7 @@ def report(out: PathLike) -> "Results":
                 f"{lost:,} of the games in {path} are gone or damaged, so its tables were left as "
                 f"they are. {command('run', resume=True)} plays them again"
             )
-        _write_report(results, path)
+        _write_report(results, path, formats)
     return results
 
 
@@ -115,12 +129,12 @@ def run_manifest(out: Path) -> Manifest:
 
 def _results(tournament: RoundRobin, specs: dict[str, Spec]) -> "Results":
     # pandas and SciPy take seconds to import, and the first games needn't wait for that.
-    from harness.tournament.results.results import Results
+    from harness.api.results import Results
 
     return Results(StoredRun(tournament.manifest, tournament.store, dict(specs)), tournament.totals)
 
 
-def _write_report(results: "Results", out: Path) -> None:
+def _write_report(results: "Results", out: Path, formats: Sequence[str] = ()) -> None:
     from harness.reporting.tournament_files import write_tournament_files
 
-    write_tournament_files(results, read_exact_odds(out), out)
+    write_tournament_files(results, read_exact_odds(out), out, formats)

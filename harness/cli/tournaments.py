@@ -24,10 +24,24 @@ commands.command("run", epilog="Example: mnk run configs/classic.yaml --games 10
 )
 
 
-@commands.command(epilog="Example: mnk report results/classic")
-def report(out: ResultsFolder, as_json: common.AsJson = False) -> None:
+@commands.command(epilog="Example: mnk report results/classic --plots pdf --tables latex")
+def report(
+    out: ResultsFolder,
+    plots: Annotated[
+        list[str] | None, typer.Option(metavar="svg|pdf", help="Also write the plots like this.")
+    ] = None,
+    tables: Annotated[
+        list[str] | None,
+        typer.Option(metavar="markdown|latex", help="Also write the tables like this."),
+    ] = None,
+    as_json: common.AsJson = False,
+) -> None:
     """Write a run's tables, plots and page again from its games."""
-    common.answer(lambda: common.warn_of(harness.report(out)), "tournament:render_results", as_json)
+    common.answer(
+        lambda: common.warn_of(harness.report(out, plots=plots, tables=tables)),
+        "tournament:render_results",
+        as_json,
+    )
 
 
 @commands.command(epilog="Example: mnk replay results/classic --x random --o two_ply --game 3")

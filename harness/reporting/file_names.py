@@ -6,15 +6,21 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
+from harness.errors import warn
+from harness.files import write_atomically
 from harness.game.board import BOARD_TEXT
 from harness.tournament.storage.logs import file_stem
 
 REVIEW_FOLDER, REVIEW_INDEX = "review", "index.html"
 # Pages are named after strategies, so only this tells them from the user's own files.
 REVIEW_MARK = '<meta name="generator" content="mnk review">'
+PLOT_FORMATS = ("svg", "pdf")
+TABLE_SUFFIXES = {"markdown": ".md", "latex": ".tex"}
+# A file in one of those formats may be the user's own, unless it has this.
+REPORT_MARK = "Written by mnk, whose next report replaces it"
 _PLOT = re.compile(
     rf"((results|head_to_head|sides|speed|learning|randomness|series|sweep)_{BOARD_TEXT}"
-    r"|boards|tuning)\.png"
+    r"|boards|tuning)"
 )
 _TABLES = {
     "run": (
@@ -28,15 +34,40 @@ _TABLES = {
 
 def report_files(out: Path, command: str) -> list[Path]:
     files = [out / name for name in (*_TABLES.get(command, ()), "report.html", "plots/key.txt")]
-    plots = [path for path in out.glob("plots/*") if _PLOT.fullmatch(path.name)]
+    plots = _plots(out, "png")
     reviews = [path for path in out.glob(f"{REVIEW_FOLDER}/*.html") if _is_review_page(path)]
-    return [path for path in files + plots + reviews if path.is_file()]
+    return [path for path in files + plots + reviews + files_for_papers(out) if path.is_file()]
+
+
+def files_for_papers(out: Path) -> list[Path]:
+    """The plots and tables that a report wrote in further formats."""
+    plots = [path for format in PLOT_FORMATS for path in _plots(out, format)]
+    suffixes = TABLE_SUFFIXES.values()
+    tables = [(out / name).with_suffix(suffix) for name in _TABLES["run"] for suffix in suffixes]
+    return list(filter(_is_marked, plots + tables))
+
+
+def write_unless_foreign(path: Path, content: str | bytes) -> None:
+    if path.exists() and not _is_marked(path):
+        warn(f"{path} isn't from a report, so it was left as it is. Move it to get a new one")
+    else:
+        write_atomically(path, content)
 
 
 def review_page_names(strategies: Collection[str]) -> dict[str, str]:
     """A file for each, apart from the index and from each other even where case is ignored."""
     uses = Counter(name.casefold() for name in (*strategies, Path(REVIEW_INDEX).stem))
     return {name: f"{file_stem(name, uses[name.casefold()] > 1)}.html" for name in strategies}
+
+
+def _plots(out: Path, format: str) -> list[Path]:
+    return [path for path in out.glob(f"plots/*.{format}") if _PLOT.fullmatch(path.stem)]
+
+
+def _is_marked(path: Path) -> bool:
+    with suppress(OSError):
+        return REPORT_MARK.encode() in path.read_bytes()
+    return False
 
 
 def _is_review_page(path: Path) -> bool:

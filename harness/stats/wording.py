@@ -12,6 +12,15 @@ def percent(score: float, digits: int = 1) -> str:
     return f"{_figure(score, digits)}%"
 
 
+def chance(p: float) -> str:
+    """Only an impossible result shows as 0%, and only a certain one as 100%."""
+    if 0 < p < 1e-6:
+        return f"{100 * p:.2g}%"
+    if 1e-12 < 1 - p < 1e-6:
+        return "over 99.9999%"
+    return f"{100 * p:.4f}".rstrip("0").rstrip(".") + "%"
+
+
 def score_with_interval(score: float, low: float, high: float) -> str:
     """Such as "56.1% [55.0, 57.2]", with more digits where the interval is narrow."""
     return f"{percent(score, _digits(low, high))} {interval(low, high)}"

@@ -51,7 +51,7 @@ def lost_game(review: Review, loss: Loss) -> dict[str, Any]:
         "losing": loss.ply,
         "better": loss.better,
         "exact": review.is_exact,
-        "verdict": _verdict(review, loss),
+        "verdict": verdict(review, loss),
     }
 
 
@@ -75,7 +75,7 @@ def own_scores(review: Review, loss: Loss) -> list[dict[str, Any]]:
     ]
 
 
-def _verdict(review: Review, loss: Loss) -> str:
+def verdict(review: Review, loss: Loss) -> str:
     if loss.kind == "forfeit":
         return f"It forfeited this game by a fault: {loss.end}."
     if loss.cell is None:

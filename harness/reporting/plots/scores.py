@@ -37,7 +37,7 @@ def save_score_plot(assessments: Sequence[Assessment], path: Path) -> None:
         for index, assessment in enumerate(assessments, start=1):
             _draw(figure.add_subplot(down, across, index), assessment)
         figure.supxlabel("Darker is better. A frame marks the moves that it would play.", size=9)
-        write_atomically(path, style.image_bytes(figure, image_format))
+        write_atomically(path, style.image_bytes(style.lettered(figure), image_format))
     if lettering.key:
         key = "; ".join(lettering.key_lines())
         warn(f"No installed font can draw some names. In {path}, {key}")

@@ -1,12 +1,11 @@
-"""What all plots share: colours that the colour-blind can tell apart, labels, and saving."""
+"""What all plots share: colours that the colour-blind can tell apart, labels, and images."""
 
 import io
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -15,8 +14,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from harness.files import write_atomically
 from harness.reporting.direction import fenced
+from harness.reporting.file_names import REPORT_MARK
 from harness.reporting.plots.lettering import Lettering
 
 # From Okabe and Ito's palette. Win and loss differ in lightness too.
@@ -43,22 +42,32 @@ _SETTINGS: dict[Any, Any] = {
     "legend.frameon": False,
     "figure.titlesize": 13,
     "figure.titleweight": "bold",
-    "svg.hashsalt": "mnk",
 }
-
+# Publishers refuse the Type 3 fonts that Matplotlib embeds by default.
+_FILE_SETTINGS: dict[Any, Any] = {"svg.hashsalt": "mnk", "pdf.fonttype": 42}
+# Without dates, the same games give the same bytes.
+_METADATA = {
+    "svg": {"Creator": REPORT_MARK, "Date": None},
+    "pdf": {"Creator": REPORT_MARK, "CreationDate": None},
+}
 
 _lettering: ContextVar[Lettering] = ContextVar("lettering")
 
 
-class Plots(dict[str, bytes]):
-    """PNG images by name. `key` has the stand-in for each name that no font could draw."""
+class StyledFigure(Figure):
+    """It belongs to no window, and a notebook shows it whether or not pyplot is in use."""
 
-    key: dict[str, str]
+    def savefig(self, *arguments: Any, **settings: Any) -> None:
+        with matplotlib.rc_context(_FILE_SETTINGS):
+            super().savefig(*arguments, **settings)
+
+    def _repr_png_(self) -> bytes:
+        return image_bytes(self)
 
 
 @contextmanager
 def plot_style() -> Iterator[Lettering]:
-    """Draw and save every figure inside this."""
+    """Draw every figure inside this."""
     with matplotlib.rc_context(_SETTINGS):
         token = _lettering.set(Lettering())
         try:
@@ -68,35 +77,25 @@ def plot_style() -> Iterator[Lettering]:
 
 
 def new_figure(width: float, height: float, title: str = "") -> Figure:
-    """A figure of that many inches, which belongs to no window."""
-    figure = Figure(figsize=(width, height), layout="constrained")
+    """A figure of that many inches."""
+    figure = StyledFigure(figsize=(width, height), layout="constrained")
     if title:
         figure.suptitle(title, x=0.01, horizontalalignment="left")
     return figure
 
 
-def image_bytes(figure: Figure, image_format: str = "png") -> bytes:
+def lettered(figure: Figure) -> Figure:
+    """The finished figure, in the fonts that its names need."""
     if len(families := _lettering.get().families) > 1:
         for text in figure.findobj(Text):
             text.set(fontfamily=families, fontweight="normal")  # a bold face may lack letters
+    return figure
+
+
+def image_bytes(figure: Figure, image_format: str = "png") -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=image_format, dpi=110)
+    figure.savefig(buffer, format=image_format, dpi=110, metadata=_METADATA.get(image_format))
     return buffer.getvalue()
-
-
-def save_plots(plots: Iterable[tuple[str, Figure]], out: Path) -> Plots:
-    """Draw named figures into the folder's plots, with a key if they need one."""
-    images = Plots()
-    with plot_style() as lettering:
-        for name, figure in plots:
-            images[name] = image_bytes(figure)
-            write_atomically(out / "plots" / f"{name}.png", images[name])
-    images.key, key_file = lettering.key, out / "plots" / "key.txt"
-    if lettering.key:
-        write_atomically(key_file, "".join(f"{line}\n" for line in lettering.key_lines()))
-    else:
-        key_file.unlink(missing_ok=True)
-    return images
 
 
 def legible(name: str) -> str:

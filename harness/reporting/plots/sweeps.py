@@ -1,6 +1,7 @@
 """Score against each swept option."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -8,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from harness.reporting.plots import style
+from harness.reporting.plots.drawings import Drawing
 from harness.tournament.config.sweeps import Sweeps, name_ending, value_text
 from harness.tournament.results.leaderboard import Leaderboard, Standing
 
@@ -19,7 +21,7 @@ _WIDE_RATIO = 30
 Points = Mapping[str, Mapping[str, Any]]
 
 
-def sweep_plots(boards: Sequence[Leaderboard], sweeps: Sweeps) -> Iterator[tuple[str, Figure]]:
+def sweep_plots(boards: Sequence[Leaderboard], sweeps: Sweeps) -> Iterator[Drawing]:
     """For each board, a panel for each option of each sweep."""
     for leaderboard in boards:
         standings = {each.name: each for each in leaderboard.standings}
@@ -29,16 +31,23 @@ def sweep_plots(boards: Sequence[Leaderboard], sweeps: Sweeps) -> Iterator[tuple
                 for option in point if name in standings else ():
                     panels.setdefault((sweep, option), {})[name] = point
         if panels:
-            shown = list(panels.items())[:_MOST_PANELS]
-            title = f"Score against each swept option on {leaderboard.board}"
-            figure = style.new_figure(9, 0.6 + 3.2 * len(shown), title)
-            grid = figure.subplots(len(shown), squeeze=False)
-            for axes, ((sweep, option), ranked) in zip(grid.flat, shown, strict=True):
-                _panel(axes, sweep, option, ranked, standings)
-            left_out = len(panels) - len(shown)
-            more = f" Another {left_out} are only in standings.csv." if left_out else ""
-            figure.supxlabel(f"Bars are 95% intervals.{more}", size=9)
-            yield f"sweep_{leaderboard.board}", figure
+            board = str(leaderboard.board)
+            yield Drawing("sweep", board, partial(_figure, board, panels, standings))
+
+
+def _figure(
+    board: str, panels: Mapping[tuple[str, str], Points], standings: Mapping[str, Standing]
+) -> Figure:
+    shown = list(panels.items())[:_MOST_PANELS]
+    title = f"Score against each swept option on {board}"
+    figure = style.new_figure(9, 0.6 + 3.2 * len(shown), title)
+    grid = figure.subplots(len(shown), squeeze=False)
+    for axes, ((sweep, option), ranked) in zip(grid.flat, shown, strict=True):
+        _panel(axes, sweep, option, ranked, standings)
+    left_out = len(panels) - len(shown)
+    more = f" Another {left_out} are only in standings.csv." if left_out else ""
+    figure.supxlabel(f"Bars are 95% intervals.{more}", size=9)
+    return figure
 
 
 def _panel(

@@ -1,7 +1,8 @@
 """A tournament's plots."""
 
 import math
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,13 +11,16 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from harness.reporting.plots import style
+from harness.reporting.plots.drawings import Drawing
 from harness.reporting.plots.learning import learning_plot
 from harness.reporting.plots.placing import label_places
+from harness.reporting.plots.sweeps import sweep_plots
 from harness.reporting.units import duration
 from harness.stats import wording
 from harness.stats.ratings import Rating
 from harness.tournament.results.comparison import Counts
 from harness.tournament.results.leaderboard import Leaderboard
+from harness.tournament.results.results import Results
 
 _OUTCOMES = {"Wins": style.WIN, "Draws": style.DRAW, "Losses": style.LOSS}
 _MOST_NUMBERED_CELLS = 25
@@ -25,22 +29,23 @@ _MOST_ROWS_WITHOUT_A_SCALE = 12
 _DISC_POINTS = 17
 
 
-def tournament_plots(
-    boards: Sequence[Leaderboard], learners: Set[str]
-) -> Iterator[tuple[str, Figure]]:
-    """Each plot with its file's stem, drawn as it is asked for."""
+def tournament_plots(results: Results) -> Iterator[Drawing]:
+    boards = results.leaderboards
+    learners = {name for name, spec in results.config["strategies"].items() if spec.get("learn")}
     ranked = [leaderboard for leaderboard in boards if leaderboard.standings]
     for leaderboard in boards:
         if any(totals.played for totals in leaderboard.totals.values()):
-            yield f"results_{leaderboard.board}", _results(leaderboard)
+            yield Drawing("results", str(leaderboard.board), partial(_results, leaderboard))
     for leaderboard in ranked:
-        yield f"head_to_head_{leaderboard.board}", _head_to_head(leaderboard)
-        yield f"sides_{leaderboard.board}", _sides(leaderboard)
-        yield f"speed_{leaderboard.board}", _speed(leaderboard)
+        board = str(leaderboard.board)
+        yield Drawing("head_to_head", board, partial(_head_to_head, leaderboard))
+        yield Drawing("sides", board, partial(_sides, leaderboard))
+        yield Drawing("speed", board, partial(_speed, leaderboard))
         if leaderboard.plan.conditions.series > 1:
-            yield f"learning_{leaderboard.board}", learning_plot(leaderboard, learners)
+            yield Drawing("learning", board, partial(learning_plot, leaderboard, learners))
     if len(ranked) > 1:
-        yield "boards", _across_boards(ranked)
+        yield Drawing("boards", None, partial(_across_boards, ranked))
+    yield from sweep_plots(boards, results.manifest.sweeps)
 
 
 def _bar_figure(names: Sequence[str], width: float, title: str) -> Figure:

@@ -1,8 +1,8 @@
 """A tuning's plot: a curve for one parameter, a heat map for two, a panel each, or generations."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from harness.inputs.values import describe_value
 from harness.kernels import Array
 from harness.reporting.plots import style
+from harness.reporting.plots.drawings import Drawing
 from harness.studies.tuning.trials import is_number
 from harness.studies.tuning.verdict import Tuning, column_of
 from harness.tournament.config.parameters import Span
@@ -78,11 +79,14 @@ class Axis:
         axis.set_label_text(style.legible(self.name))
 
 
-def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, Figure]]:
+def tuning_plots(tuning: Tuning, settings: TuneSettings) -> list[Drawing]:
+    return [Drawing("tuning", None, partial(_figure, tuning, settings))]
+
+
+def _figure(tuning: Tuning, settings: TuneSettings) -> Figure:
     axes = [Axis.of(name, space) for name, space in settings.parameters.items()]
     if tuning.evolved:
-        yield "tuning", _evolution(tuning, axes)
-        return
+        return _evolution(tuning, axes)
     boards = tuning.board_columns
     panels = len(axes) if len(axes) != 2 else 1 + len(boards)
     across = min(panels, _PANELS_ACROSS)
@@ -105,7 +109,7 @@ def tuning_plots(tuning: Tuning, settings: TuneSettings) -> Iterator[tuple[str, 
         for handle, label in zip(*plot.get_legend_handles_labels(), strict=True)
     }
     figure.legend(handles.values(), handles, loc="outside lower center", ncols=4)
-    yield "tuning", figure
+    return figure
 
 
 def _evolution(tuning: Tuning, axes: list[Axis]) -> Figure:

@@ -18,6 +18,7 @@ from harness.reporting.terminal.drawing import (
     side_by_side,
 )
 from harness.solver.solving import Solution
+from harness.stats import wording
 
 _RESULTS = {"x": "X wins", "o": "O wins", "draw": "a draw"}
 
@@ -50,9 +51,9 @@ def render_odds(odds: Odds) -> Group:
     plies = odds.openings.random_plies
     opening = f", after {plies} random {'ply' if plies == 1 else 'plies'}" if plies else ""
     table = plain_table("Result", "Chance")
-    table.add_row(Text(f"X wins ({printable(odds.x)})"), _percent(odds.x_wins))
-    table.add_row("Draw", _percent(odds.draws))
-    table.add_row(Text(f"O wins ({printable(odds.o)})"), _percent(odds.o_wins))
+    table.add_row(Text(f"X wins ({printable(odds.x)})"), wording.chance(odds.x_wins))
+    table.add_row("Draw", wording.chance(odds.draws))
+    table.add_row(Text(f"O wins ({printable(odds.o)})"), wording.chance(odds.o_wins))
     return Group(
         Text(f"Exact odds on {odds.board}{opening}\n", "bold"),
         table,
@@ -80,7 +81,7 @@ def render_audit(audit: Audit) -> Group:
         if game is None:
             parts.append(Text(f"\nAs {mark} it can't be beaten.", "bold"))
             continue
-        how_often = f"{_percent(chance)} of the time"
+        how_often = f"{wording.chance(chance)} of the time"
         parts += [
             Text(f"\nAs {mark} the best possible opponent beats it {how_often}.", "bold"),
             Text(f"A shortest lost game: {', '.join(cell_names(game, audit.board))}\n"),
@@ -103,7 +104,7 @@ def _list(blunders: Sequence[Blunder]) -> Table:
             "draw" if each.value == "draw" else "win",
             either(cell_names(each.right, each.position.board)),
             either(cell_names(each.wrong, each.position.board)),
-            _percent(each.probability),
+            wording.chance(each.probability),
         )
     return table
 
@@ -132,12 +133,3 @@ def _explain(move: LosingMove) -> Group:
         draw_scores(move.scores),
         Text(f"It {describe_choice(move.scores)}."),
     )
-
-
-def _percent(chance: float) -> str:
-    """Only an impossible result shows as 0%, and only a certain one as 100%."""
-    if 0 < chance < 1e-6:
-        return f"{100 * chance:.2g}%"
-    if 1e-12 < 1 - chance < 1e-6:
-        return "over 99.9999%"
-    return f"{100 * chance:.4f}".rstrip("0").rstrip(".") + "%"

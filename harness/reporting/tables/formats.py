@@ -1,0 +1,110 @@
+"""A table as Markdown, LaTeX or HTML. Whatever a name holds, it stays text."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.reporting.direction import fenced
+
+_MARKDOWN_SIGNS = re.compile(r"[\\`*<>|&~^$:@{}]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.", re.I)
+_LATEX_SIGNS = str.maketrans(
+    {sign: f"\\{sign}" for sign in "{}$&#%_"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        "'": r"\textquotesingle{}",
+        '"': r"\texttt{\char34}",  # the default font encoding has it only in this face
+        "−": "$-$",
+        "≥": r"$\geq$",
+        "≤": r"$\leq$",
+        "∞": r"$\infty$",
+        "±": r"$\pm$",
+        "µ": r"\textmu{}",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first `text_columns` hold any text, and the rest figures."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1
+
+
+def formatted(table: Table, format: str, comment: str = "") -> str:
+    """`format` is "markdown" or "latex"."""
+    if format == "latex":
+        return f"% {comment}\n" * bool(comment) + _latex(table)
+    return f"<!-- {comment} -->\n\n" * bool(comment) + _markdown(table)
+
+
+def _markdown(table: Table) -> str:
+    texts = table.text_columns
+    rows = [
+        [*map(_markdown_text, row[:texts]), *row[texts:]] for row in (table.columns, *table.rows)
+    ]
+    heading, *body = _aligned(rows, texts)
+    rule = [
+        ":".ljust(len(cell), "-") if index < texts else ":".rjust(len(cell), "-")
+        for index, cell in enumerate(heading)
+    ]
+    return "".join(f"| {' | '.join(row)} |\n" for row in (heading, rule, *body))
+
+
+def _markdown_text(text: str) -> str:
+    # After a backslash, a square bracket would begin a formula in some dialects.
+    escaped = _MARKDOWN_SIGNS.sub(r"\\\g<0>", text).replace("[", "&#91;").replace("]", "&#93;")
+    return fenced(escaped, [escaped])
+
+
+def _latex(table: Table) -> str:
+    rows = [list(map(_latex_text, row)) for row in (table.columns, *table.rows)]
+    for row in rows:  # TeX would take these signs for an argument of the line break before them
+        row[0] = "{}" * row[0].lstrip().startswith(("[", "*")) + row[0]
+    heading, *body = (" & ".join(row) + r" \\" for row in _aligned(rows, table.text_columns))
+    alignment = ("l" * table.text_columns).ljust(len(table.columns), "r")
+    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", heading, r"\midrule", *body]
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _latex_text(text: str) -> str:
+    # TeX joins -- and ,, into one sign, and knows é only as one character.
+    escaped = unicodedata.normalize("NFC", text).translate(_LATEX_SIGNS)
+    return re.sub(r"([-,])(?=\1)", r"\1{}", escaped)
+
+
+def _aligned(rows: Sequence[Sequence[str]], text_columns: int) -> list[list[str]]:
+    """Padded, so that the source reads as a table too."""
+    widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        [
+            cell.ljust(width) if index < text_columns else cell.rjust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ]
+        for row in rows
+    ]
+
+
+def as_html(table: Table) -> str:
+    """Without colours or rules, which the notebook's theme supplies."""
+
+    def line(tag: str, row: Sequence[str]) -> str:
+        cells = (
+            f'<{tag} style="text-align:{"left" if index < table.text_columns else "right"}">'
+            f"{html.escape(fenced(cell, [cell]))}</{tag}>"
+            for index, cell in enumerate(row)
+        )
+        return f"<tr>{''.join(cells)}</tr>"
+
+    body = "".join(line("td", row) for row in table.rows)
+    head = f"<thead>{line('th', table.columns)}</thead>"
+    return f'<table style="margin-left:0;table-layout:auto">{head}<tbody>{body}</tbody></table>'
