@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -78,7 +79,7 @@ def plot_style() -> Iterator[Lettering]:
 
 def new_figure(width: float, height: float, title: str = "") -> Figure:
     """A figure of that many inches."""
-    figure = StyledFigure(figsize=(width, height), layout="constrained")
+    figure = StyledFigure(figsize=(width, height), dpi=110, layout="constrained")
     if title:
         figure.suptitle(title, x=0.01, horizontalalignment="left")
     return figure
@@ -94,7 +95,10 @@ def lettered(figure: Figure) -> Figure:
 
 def image_bytes(figure: Figure, image_format: str = "png") -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=image_format, dpi=110, metadata=_METADATA.get(image_format))
+    if image_format == "png":
+        FigureCanvasAgg(figure).print_png(buffer)  # savefig would draw it twice
+    else:
+        figure.savefig(buffer, format=image_format, metadata=_METADATA[image_format])
     return buffer.getvalue()
 
 
@@ -126,12 +130,6 @@ def row_inches(names: Sequence[str]) -> float:
 def name_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.set_yticks(range(len(names)), map(wrapped, names))
     axes.tick_params(axis="y", length=0)
-
-
-def note(axes: Axes, x: Any, y: Any, text: str, **looks: Any) -> None:
-    """Small text centred on a point inside the plot, which the layout needn't make room for."""
-    looks.setdefault("size", 9)
-    axes.text(x, y, text, ha="center", va="center", in_layout=False, **looks)
 
 
 def wrapped(name: str) -> str:

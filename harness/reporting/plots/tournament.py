@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, PercentFormatter
@@ -13,6 +15,7 @@ from matplotlib.ticker import FuncFormatter, PercentFormatter
 from harness.reporting.plots import style
 from harness.reporting.plots.drawings import Drawing
 from harness.reporting.plots.learning import learning_plot
+from harness.reporting.plots.numbers import write_numbers
 from harness.reporting.plots.placing import label_places
 from harness.reporting.plots.sweeps import sweep_plots
 from harness.reporting.units import duration
@@ -27,6 +30,7 @@ _MOST_NUMBERED_CELLS = 25
 _MOST_CURVES = 8
 _MOST_ROWS_WITHOUT_A_SCALE = 12
 _DISC_POINTS = 17
+_BAR_CORNERS = (-0.39, 0.39, 0.39, -0.39)  # from the middle of its row
 
 
 def tournament_plots(results: Results) -> Iterator[Drawing]:
@@ -60,13 +64,17 @@ def _bar_figure(names: Sequence[str], width: float, title: str) -> Figure:
 def _stacked_bars(axes: Axes, counts: Sequence[Counts], narrowest_label: float) -> None:
     shares = np.array(counts) / np.array([each.games for each in counts])[:, None]
     lefts = shares.cumsum(axis=1) - shares
-    for column, colour in enumerate(_OUTCOMES.values()):
-        axes.barh(range(len(counts)), shares[:, column], 0.78, lefts[:, column], color=colour)
-        ink = "white" if colour == style.WIN else style.INK
-        for row in np.flatnonzero(shares[:, column] >= narrowest_label):
-            share = shares[row, column]
-            label = wording.percent(share, digits=0)
-            style.note(axes, lefts[row, column] + share / 2, row, label, color=ink)
+    rows = np.arange(len(counts))
+    for colour, left, share in zip(_OUTCOMES.values(), lefts.T, shares.T, strict=True):
+        xs, ys = left[:, None] + share[:, None] * [0, 0, 1, 1], rows[:, None] + _BAR_CORNERS
+        axes.add_collection(PolyCollection(list(np.dstack([xs, ys])), facecolors=colour, lw=0))
+        wide = share >= narrowest_label
+        write_numbers(
+            axes,
+            np.column_stack([left + share / 2, rows])[wide],
+            [wording.percent(each, digits=0) for each in share[wide]],
+            "white" if colour == style.WIN else style.INK,
+        )
     axes.set(xlim=(0, 1), ylim=(len(counts) - 0.5, -0.5), xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
 
@@ -116,10 +124,13 @@ def _heat_map(names: Sequence[str], scores: np.ndarray, column_inches: float, ti
     if has_scale:
         figure.colorbar(mesh, format=PercentFormatter(1), label="Score", shrink=0.6, pad=0.02)
     if scores.shape[1] <= _MOST_NUMBERED_CELLS:
-        for row, column in np.argwhere(~np.isnan(scores)):
-            score = scores[row, column]
-            ink = style.ink_on(style.LOSS_TO_WIN(score))
-            style.note(axes, column, row, f"{100 * score:.{int(column_inches > 0.45)}f}", color=ink)
+        known, digits = ~np.isnan(scores), int(column_inches > 0.45)
+        write_numbers(
+            axes,
+            np.argwhere(known)[:, ::-1],
+            [f"{100 * score:.{digits}f}" for score in scores[known]],
+            list(map(style.ink_on, style.LOSS_TO_WIN(scores[known]))),
+        )
     axes.invert_yaxis()
     axes.xaxis.tick_top()
     axes.tick_params(length=0)
@@ -224,8 +235,9 @@ def _number_points(axes: Axes, points: np.ndarray, least_inches: tuple[float, fl
     places = label_places((points - low) / (high - low) * size, tuple(size), _DISC_POINTS)
     axes.set_autoscale_on(False)
     disc = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": style.WIN}
+    centred: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
     for rank, (point, place) in enumerate(
         zip(points, low + places / size * (high - low), strict=True), start=1
     ):
         axes.plot(*zip(point, place, strict=True), color=style.INK, lw=0.6)
-        style.note(axes, place[0], place[1], str(rank), size=8, bbox=disc)
+        axes.text(place[0], place[1], str(rank), size=8, color=style.INK, bbox=disc, **centred)

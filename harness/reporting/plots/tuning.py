@@ -15,6 +15,7 @@ from harness.inputs.values import describe_value
 from harness.kernels import Array
 from harness.reporting.plots import style
 from harness.reporting.plots.drawings import Drawing
+from harness.reporting.plots.numbers import write_numbers
 from harness.studies.tuning.trials import is_number
 from harness.studies.tuning.verdict import Tuning, column_of
 from harness.tournament.config.parameters import Span
@@ -178,10 +179,8 @@ def _heat_map(plot: Axes, tuning: Tuning, across: Axis, up: Axis, column: str) -
     mesh = plot.pcolormesh(across.steps(), up.steps(), surface, shading="nearest", **limits)
     plot.figure.colorbar(mesh, ax=plot, format=PercentFormatter(1), label="Score", extend="min")
     if isinstance(across.space, list) and isinstance(up.space, list) and len(trials) <= 80:
-        for x, y, score in zip(xs, ys, scores, strict=True):
-            style.note(
-                plot, x, y - 0.28, f"{100 * score:.1f}", color=style.ink_on(mesh.to_rgba(score))
-            )
+        texts, inks = [f"{100 * it:.1f}" for it in scores], map(style.ink_on, mesh.to_rgba(scores))
+        write_numbers(plot, np.column_stack([xs, ys]) - [0, 0.28], texts, list(inks))
     else:
         plot.scatter(xs, ys, s=14, color="white", edgecolors=style.INK, lw=0.5, label="Trials")
     for name, values, marker in (("Start", tuning.start, "s"), ("Leader", tuning.leader, "*")):
