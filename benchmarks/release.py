@@ -1,5 +1,6 @@
 """This checkout beside release 1.0, in turns, with a check that they play the same games."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -25,6 +26,8 @@ _TWENTY = {f"factor {n}": {"use": "exponential", "factor": n} for n in range(2, 
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        for package in ("harness", "strategies"):  # as pip does for the release
+            compileall.compile_dir(_ROOT / package, quiet=1)
         versions = [{}, {"PYTHONPATH": str(_installed(folder))}]
         with on_cores(1):
             for workload, what, target in _WORKLOADS:

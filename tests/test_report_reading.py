@@ -37,7 +37,8 @@ def results(tmp_path_factory, no_installed_fonts):
 @pytest.fixture(scope="module")
 def figures(results):
     with style.plot_style():
-        return {each.stem: each.draw() for each in tournament_plots(results)}
+        drawings = tournament_plots(results.leaderboards, results.manifest)
+        return {each.stem: each.draw() for each in drawings}
 
 
 @pytest.fixture

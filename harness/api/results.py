@@ -27,7 +27,7 @@ class Results(results.Results):
         from harness.reporting.plots.drawings import chosen_figure
         from harness.reporting.plots.tournament import tournament_plots
 
-        return chosen_figure(tournament_plots(self), kind, board)
+        return chosen_figure(tournament_plots(self.leaderboards, self.manifest), kind, board)
 
     def table(self, name: str = "standings", format: str = "markdown", board: object = None) -> str:
         """A table with rounded figures, as "markdown" or "latex"; by default of all boards.

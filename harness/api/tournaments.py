@@ -1,18 +1,21 @@
 """Running a tournament, and reading a stored one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harness.api.painter import Painter
 from harness.api.preparing import Job
 from harness.entrants.identity import code_hashes
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, argument, command, warn
 from harness.files import PathLike
 from harness.inputs.values import Whole, read_list, read_name
-from harness.reporting.file_names import PLOT_FORMATS, TABLE_SUFFIXES
+from harness.reporting.file_names import PLOT_FORMATS, TABLE_SUFFIXES, formats_in
+from harness.reporting.plot_files import Plots
 from harness.tournament.config.reading import Config, ConfigSource
-from harness.tournament.matches.runner import MatchRunner
+from harness.tournament.matches.runner import MatchRunner, read_jobs
 from harness.tournament.results.exact_checks import cheap_exact_odds
 from harness.tournament.round_robin import RoundRobin
 from harness.tournament.storage import folder, logs
@@ -51,7 +54,11 @@ def run(
     _require_entries(job.manifest)
     slow_import = "reporting.tournament_files" if job.out else "api.results"
     runner = MatchRunner(jobs, scheduler, needed_later=[f"harness.{slow_import}"])
-    with runner, job.claimed(resume, force, update) as manifest:
+    with (
+        runner,
+        job.claimed(resume, force, update) as manifest,
+        closing(Painter(job.out is not None and read_jobs(jobs) != 1)) as painter,
+    ):
         _require_entries(manifest)
         for name, entry in job.config.unloaded.items():
             warn(f"{name!r} is withdrawn: {manifest.withdrawn[name].reason}")
@@ -59,18 +66,19 @@ def run(
             logs.add_to_logs(job.out, {name: entry.printed})
         tournament = RoundRobin(manifest, GameStore(job.out, repair=True))
         tournament.play(job.config.strategies, runner, progress, update)
+        if job.out is None:
+            return _results(tournament, job.config.strategies)
+        formats = formats_in(job.out)
+        plots = painter.start(tournament.manifest, tournament.totals, formats)
         results = _results(tournament, job.config.strategies)
-        if job.out is not None:
-            write_exact_odds(job.out, cheap_exact_odds(tournament.plan, _trusted(job.config)))
-            _write_report(results, job.out)
+        write_exact_odds(job.out, cheap_exact_odds(tournament.plan, _trusted(job.config)))
+        _write_report(results, plots, job.out, formats)
     return results
 
 
 def load(out: PathLike) -> "Results":
     """The results in a folder, worked out from its games. The run may be partial."""
-    tournament = RoundRobin(run_manifest(Path(out)), GameStore(Path(out)))
-    tournament.read_stored()
-    return _results(tournament, {})
+    return _results(_stored(Path(out)), {})
 
 
 def report(
@@ -91,7 +99,8 @@ def report(
     faults.raise_any()
     manifest = run_manifest(path)
     with folder.locked(path):
-        results = load(path)
+        tournament = _stored(path)
+        results = _results(tournament, {})
         if (manifest.complete or manifest.has_lost_games) and not results.complete:
             Manifest.amend(path, complete=False, has_lost_games=True)
             lost = manifest.plan.total_games - results.games_played
@@ -99,7 +108,9 @@ def report(
                 f"{lost:,} of the games in {path} are gone or damaged, so its tables were left as "
                 f"they are. {command('run', resume=True)} plays them again"
             )
-        _write_report(results, path, formats)
+        formats += formats_in(path)
+        plots_of_run = Painter().start(tournament.manifest, tournament.totals, formats)
+        _write_report(results, plots_of_run, path, formats)
     return results
 
 
@@ -127,6 +138,12 @@ def run_manifest(out: Path) -> Manifest:
     return manifest
 
 
+def _stored(out: Path) -> RoundRobin:
+    tournament = RoundRobin(run_manifest(out), GameStore(out))
+    tournament.read_stored()
+    return tournament
+
+
 def _results(tournament: RoundRobin, specs: dict[str, Spec]) -> "Results":
     # pandas and SciPy take seconds to import, and the first games needn't wait for that.
     from harness.api.results import Results
@@ -134,7 +151,9 @@ def _results(tournament: RoundRobin, specs: dict[str, Spec]) -> "Results":
     return Results(StoredRun(tournament.manifest, tournament.store, dict(specs)), tournament.totals)
 
 
-def _write_report(results: "Results", out: Path, formats: Sequence[str] = ()) -> None:
+def _write_report(
+    results: "Results", plots: Callable[[], Plots], out: Path, formats: Sequence[str]
+) -> None:
     from harness.reporting.tournament_files import write_tournament_files
 
-    write_tournament_files(results, read_exact_odds(out), out, formats)
+    write_tournament_files(results, read_exact_odds(out), plots, out, formats)

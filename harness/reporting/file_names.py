@@ -47,6 +47,13 @@ def files_for_papers(out: Path) -> list[Path]:
     return list(filter(_is_marked, plots + tables))
 
 
+def formats_in(out: Path) -> list[str]:
+    """The further formats that a folder has, and that its next report must therefore write."""
+    present = {path.suffix for path in files_for_papers(out)}
+    suffixes = {format: f".{format}" for format in PLOT_FORMATS} | TABLE_SUFFIXES
+    return [format for format, suffix in suffixes.items() if suffix in present]
+
+
 def write_unless_foreign(path: Path, content: str | bytes) -> None:
     if path.exists() and not _is_marked(path):
         warn(f"{path} isn't from a report, so it was left as it is. Move it to get a new one")

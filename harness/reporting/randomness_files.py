@@ -5,7 +5,8 @@ from pathlib import Path
 from harness.files import write_atomically
 from harness.reporting.csv_files import write_csv
 from harness.reporting.pages.rendering import render_page
-from harness.reporting.plots.drawings import save_plots
+from harness.reporting.plot_files import write_plots
+from harness.reporting.plots.drawings import images_of
 from harness.reporting.plots.randomness import randomness_plots
 from harness.studies.randomness.answer import change_in_points
 from harness.studies.randomness.verdicts import RandomnessStudy
@@ -15,7 +16,7 @@ from harness.tournament.storage.manifest import Manifest
 def write_randomness_files(study: RandomnessStudy, manifest: Manifest, out: Path) -> None:
     write_csv(study.findings, out / "randomness.csv")
     write_csv(study.series, out / "series.csv")
-    plots = save_plots(randomness_plots(study), out)
+    plots = write_plots(images_of(randomness_plots(study)), out)
     boards = {
         board: rows.to_dict("records")
         for board, rows in study.findings.groupby("board", sort=False)

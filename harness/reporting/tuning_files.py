@@ -11,7 +11,8 @@ from harness.inputs.values import describe_value
 from harness.inputs.yaml_text import config_text
 from harness.reporting.csv_files import write_csv
 from harness.reporting.pages.rendering import render_page
-from harness.reporting.plots.drawings import save_plots
+from harness.reporting.plot_files import write_plots
+from harness.reporting.plots.drawings import images_of
 from harness.reporting.plots.tuning import tuning_plots
 from harness.studies.tuning.trials import opponents_of
 from harness.studies.tuning.verdict import Tuning, column_of
@@ -48,7 +49,7 @@ def write_tuning_files(tuning: Tuning, config: Config, manifest: Manifest, out: 
     ]
     comments = "".join(f"# {' '.join(note.split())}\n" for note in notes)
     write_atomically(out / "best.yaml", comments + config_text(best))
-    plots = save_plots(tuning_plots(tuning, config.tune), out)
+    plots = write_plots(images_of(tuning_plots(tuning, config.tune)), out)
     page = render_page(
         "tuning.html",
         manifest,

@@ -12,8 +12,8 @@ from markupsafe import Markup, escape
 
 from harness.inputs.values import listing
 from harness.inputs.yaml_text import config_text
+from harness.reporting import palette
 from harness.reporting.direction import has_right_to_left, right_to_left_parts
-from harness.reporting.plots import style
 from harness.reporting.units import duration
 from harness.stats import wording
 from harness.tournament.storage.manifest import Manifest
@@ -86,6 +86,6 @@ def _with_code(sentence: str) -> Markup:
 
 @cache
 def _score_colours(score: float) -> str:
-    colour = style.LOSS_TO_WIN(0.5 + 0.8 * (score - 0.5))
-    red, green, blue = (round(255 * part) for part in colour[:3])
-    return f"background:#{red:02x}{green:02x}{blue:02x};color:{style.ink_on(colour)}"
+    colour = palette.score_colour(0.5 + 0.8 * (score - 0.5))
+    red, green, blue = (round(255 * part) for part in colour)
+    return f"background:#{red:02x}{green:02x}{blue:02x};color:{palette.ink_on(colour)}"

@@ -1,6 +1,7 @@
 """report.html for a tournament: gathering what the template shows."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from harness.kernels import Array
 from harness.reporting.pages.rendering import render_page
 from harness.reporting.pages.viewer import cell_labels, viewer_data, viewer_game
-from harness.reporting.plots.tournament import rating_axis
+from harness.reporting.plot_files import Plots
+from harness.reporting.plots.placing import rating_axis
 from harness.tournament.results.findings import findings, first_move_advantage, rating_faults
 from harness.tournament.results.game_stats import PAIRS_CHECKED_FOR_BLUNDERS
 from harness.tournament.results.leaderboard import Leaderboard
@@ -19,7 +21,7 @@ _MOST_LENGTH_BARS = 32
 _SHADES = 9
 
 
-def tournament_page(results: Results, exact: ExactOdds, plots: dict[str, bytes]) -> str:
+def tournament_page(results: Results, exact: ExactOdds, plots: Callable[[], Plots]) -> str:
     boards = [
         {
             "leaderboard": leaderboard,
@@ -46,7 +48,7 @@ def tournament_page(results: Results, exact: ExactOdds, plots: dict[str, bytes])
         results.manifest,
         results=results,
         boards=boards,
-        plots=plots,
+        plots=plots(),
         forfeits=results.faults[results.faults.games > 0].to_dict("records"),
         games_checked=2 * PAIRS_CHECKED_FOR_BLUNDERS,
     )

@@ -1,16 +1,14 @@
 """A result's plots, which are drawn only when asked for: all into files, or one for the caller."""
 
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
 from harness.errors import InputError, warn
-from harness.files import write_atomically
 from harness.game import Board
 from harness.inputs.values import read_name
-from harness.reporting.file_names import write_unless_foreign
+from harness.reporting.plot_files import Plots, key_lines
 from harness.reporting.plots import style
 
 
@@ -26,30 +24,17 @@ class Drawing(NamedTuple):
         return f"{self.kind}_{self.board}" if self.board else self.kind
 
 
-class Plots(dict[str, bytes]):
-    """PNG images by name. `key` has the stand-in for each name that no font could draw."""
-
-    key: dict[str, str]
-
-
-def save_plots(drawings: Iterable[Drawing], out: Path, formats: Sequence[str] = ()) -> Plots:
-    """Draw them into the folder's plots as PNG and in the `formats`, with a key if need be."""
-    images, folder = Plots(), out / "plots"
+def images_of(drawings: Iterable[Drawing], formats: Sequence[str] = ()) -> Plots:
+    """As PNG, and in the `formats`."""
+    png, for_papers = {}, {}
     with style.plot_style() as lettering:
         for drawing in drawings:
-            figure, stem = style.lettered(drawing.draw()), drawing.stem
-            images[stem] = style.image_bytes(figure)
-            write_atomically(folder / f"{stem}.png", images[stem])
+            png[drawing.stem] = style.image_bytes(style.lettered(drawing.draw()))
             for each in formats:
                 # Drawn afresh, as every saving moves the layout a little.
-                image = style.image_bytes(style.lettered(drawing.draw()), each)
-                write_unless_foreign(folder / f"{stem}.{each}", image)
-    images.key, key_file = lettering.key, folder / "key.txt"
-    if lettering.key:
-        write_atomically(key_file, "".join(f"{line}\n" for line in lettering.key_lines()))
-    else:
-        key_file.unlink(missing_ok=True)
-    return images
+                figure = style.lettered(drawing.draw())
+                for_papers[f"{drawing.stem}.{each}"] = style.image_bytes(figure, each)
+    return Plots(png, for_papers, lettering.key)
 
 
 def chosen_figure(drawings: Iterable[Drawing], kind: str, board: object = None) -> Figure:
@@ -69,5 +54,5 @@ def chosen_figure(drawings: Iterable[Drawing], kind: str, board: object = None) 
     with style.plot_style() as lettering:
         figure = style.lettered(by_board[on].draw())
     if lettering.key:
-        warn(f"No installed font can draw some names. Here, {'; '.join(lettering.key_lines())}")
+        warn(f"No installed font can draw some names. Here, {'; '.join(key_lines(lettering.key))}")
     return figure

@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from harness.kernels import Array
+from harness.reporting import palette
 from harness.reporting.plots import style
 from harness.stats.intervals import Estimate
 from harness.tournament.results.leaderboard import Leaderboard
-from harness.tournament.results.tables import series_points
 
 _MOST_POINTS = 25
 _MOST_PANELS = 12
@@ -26,7 +26,7 @@ def learning_plot(leaderboard: Leaderboard, learners: Set[str]) -> Figure:
     curves = {}
     for a, b in [pair for pair in pairings if learners & set(pair)] or pairings:
         name, other = (b, a) if b in learners and a not in learners else (a, b)
-        curves[name, other] = _curve(series_points(leaderboard.totals[a, b], name))
+        curves[name, other] = _curve(leaderboard.totals[a, b].series_points(name))
     shown = sorted(curves, key=lambda pair: curves[pair][1, 0] - curves[pair][1, -1])[:_MOST_PANELS]
     across = min(len(shown), _PANELS_ACROSS)
     down = math.ceil(len(shown) / across)
@@ -56,9 +56,9 @@ def _curve(points: Array) -> Array:
 
 def _draw(axes: Axes, curve: Array) -> None:
     games, score, low, high = curve
-    axes.axhline(0.5, color=style.FAINT, lw=0.8, ls=":")
-    axes.fill_between(games, low, high, color=style.WIN, alpha=0.2, lw=0)
-    axes.plot(games, score, color=style.WIN, marker=".")
+    axes.axhline(0.5, color=palette.FAINT, lw=0.8, ls=":")
+    axes.fill_between(games, low, high, color=palette.WIN, alpha=0.2, lw=0)
+    axes.plot(games, score, color=palette.WIN, marker=".")
     axes.set(ylim=(-0.03, 1.03), yticks=[0, 0.25, 0.5, 0.75, 1])
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")

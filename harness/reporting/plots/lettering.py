@@ -27,9 +27,6 @@ class Lettering:
             return self.key.setdefault(name, f"name #{len(self.key) + 1}")
         return name
 
-    def key_lines(self) -> list[str]:
-        return [f"{stand_in} is {name}" for name, stand_in in self.key.items()]
-
     def _find_fonts(self, name: str) -> bool:
         if not _CAN_SHAPE and _needs_shaping(name):
             return False

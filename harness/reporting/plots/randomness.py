@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from harness.reporting import palette
 from harness.reporting.plots import style
 from harness.reporting.plots.drawings import Drawing
 from harness.studies.randomness.verdicts import RandomnessStudy
@@ -32,8 +33,8 @@ def _forest(board: str, rows: pd.DataFrame, margin: float) -> Figure:
     axes = figure.add_subplot()
     for row in range(0, len(cases), 2):
         axes.axhspan(row - 0.5, row + 0.5, color="#F5F5F5", lw=0, zorder=0)
-    axes.axvspan(-100 * margin, 100 * margin, color=style.DRAW, lw=0, label="Too small to count")
-    axes.axvline(0, color=style.FAINT, lw=0.8)
+    axes.axvspan(-100 * margin, 100 * margin, color=palette.DRAW, lw=0, label="Too small to count")
+    axes.axvline(0, color=palette.FAINT, lw=0.8)
     for index, variant in enumerate(variants):
         own, looks = rows[rows.variant == variant], style.line_style(index, linestyle="none")
         heights = np.array(
@@ -66,7 +67,7 @@ def _curves(board: str, series: pd.DataFrame) -> Figure:
                 places, 100 * curve.low, 100 * curve.high, color=looks["color"], alpha=0.13, lw=0
             )
             axes.plot(places, 100 * curve.difference, ms=4, label=variant, **looks)
-        axes.axhline(0, color=style.INK, lw=0.8)
+        axes.axhline(0, color=palette.INK, lw=0.8)
         axes.set_xticks(places, [f"{games:,}" for games in curve.games], size=8)
         axes.set(title=style.label(subject), xlabel="Length of the series, in games")
         axes.set_ylabel("Points gained over fixed ties")

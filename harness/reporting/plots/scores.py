@@ -13,6 +13,8 @@ from harness.errors import InputError, warn
 from harness.files import write_atomically
 from harness.game.cells import cell_name, column_letters
 from harness.players.assessment import Assessment
+from harness.reporting import palette
+from harness.reporting.plot_files import key_lines
 from harness.reporting.plots import style
 
 _FORMATS = ("png", "svg", "pdf")
@@ -39,7 +41,7 @@ def save_score_plot(assessments: Sequence[Assessment], path: Path) -> None:
         figure.supxlabel("Darker is better. A frame marks the moves that it would play.", size=9)
         write_atomically(path, style.image_bytes(style.lettered(figure), image_format))
     if lettering.key:
-        key = "; ".join(lettering.key_lines())
+        key = "; ".join(key_lines(lettering.key))
         warn(f"No installed font can draw some names. In {path}, {key}")
 
 
@@ -52,7 +54,7 @@ def _draw(axes: Axes, assessment: Assessment) -> None:
         move = moves.get(cell)
         colour = colormaps["Blues"](0.12 + 0.7 * shades[cell]) if move else (1.0, 1.0, 1.0)
         axes.add_patch(Rectangle((col, row), 1, 1, facecolor=colour, edgecolor="#BBBBBB"))
-        ink = style.ink_on(colour)
+        ink = palette.ink_on(colour)
         text = move.label.replace(" in", "\nin") if move else str(position.mark_at(cell)).upper()
         size = 9 if move else 20
         axes.text(col + 0.5, row + 0.53, text, ha="center", va="center", color=ink, size=size)
@@ -60,7 +62,9 @@ def _draw(axes: Axes, assessment: Assessment) -> None:
             axes.text(col + 0.1, row + 0.1, cell_name(cell, board), va="top", color=ink, size=6)
         if move and move.best:
             corner = np.array([col, row]) + 0.04
-            axes.add_patch(Rectangle(tuple(corner), 0.92, 0.92, fill=False, ec=style.LOSS, lw=2.5))
+            axes.add_patch(
+                Rectangle(tuple(corner), 0.92, 0.92, fill=False, ec=palette.LOSS, lw=2.5)
+            )
     rule = f"\nrule: {style.legible(assessment.rule)}" if assessment.rule else ""
     axes.set_title(style.label(assessment.strategy) + rule)
     axes.set(xlim=(-0.02, board.width + 0.02), ylim=(board.height + 0.02, -0.02), aspect="equal")

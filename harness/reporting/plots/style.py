@@ -1,4 +1,4 @@
-"""What all plots share: colours that the colour-blind can tell apart, labels, and images."""
+"""What all plots share: their looks, labels, and images."""
 
 import io
 import textwrap
@@ -15,15 +15,12 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from harness.reporting import palette
 from harness.reporting.direction import fenced
 from harness.reporting.file_names import REPORT_MARK
 from harness.reporting.plots.lettering import Lettering
 
-# From Okabe and Ito's palette. Win and loss differ in lightness too.
-WIN, DRAW, LOSS = "#0072B2", "#D9D9D9", "#E69F00"
-INK, FAINT = "#222222", "#777777"
-LOSS_TO_WIN = LinearSegmentedColormap.from_list("loss_to_win", ["#D58A00", "#F7F7F7", WIN])
-_LINE_COLOURS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000"]
+LOSS_TO_WIN = LinearSegmentedColormap.from_list("loss_to_win", palette.LOSS_TO_WIN)
 _MARKERS = "osD^vP"
 _DASHES = ["-", "--", ":", "-."]
 _LABEL_WIDTH = 36
@@ -35,7 +32,7 @@ _SETTINGS: dict[Any, Any] = {
     "font.size": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.edgecolor": FAINT,
+    "axes.edgecolor": palette.FAINT,
     "axes.titlesize": 11,
     "axes.titlelocation": "left",
     "axes.axisbelow": True,
@@ -140,15 +137,9 @@ def wrapped(name: str) -> str:
 
 def line_style(index: int, **changes: Any) -> dict[str, Any]:
     """The colour, marker and dashes of the index-th curve; no two of the first 42 look alike."""
-    colours = len(_LINE_COLOURS)
+    colours = len(palette.LINES)
     return {
-        "color": _LINE_COLOURS[index % colours],
+        "color": palette.LINES[index % colours],
         "marker": _MARKERS[index % len(_MARKERS)],
         "linestyle": _DASHES[index // colours % len(_DASHES)],
     } | changes
-
-
-def ink_on(colour: Any) -> str:
-    """The text colour that reads best on an RGB background."""
-    red, green, blue = colour[:3]
-    return "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.5 else INK

@@ -12,20 +12,20 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
+from harness.reporting import palette
 from harness.reporting.plots import style
 from harness.reporting.plots.drawings import Drawing
 from harness.reporting.plots.learning import learning_plot
 from harness.reporting.plots.numbers import write_numbers
-from harness.reporting.plots.placing import label_places
+from harness.reporting.plots.placing import label_places, rating_axis
 from harness.reporting.plots.sweeps import sweep_plots
 from harness.reporting.units import duration
 from harness.stats import wording
-from harness.stats.ratings import Rating
 from harness.tournament.results.comparison import Counts
 from harness.tournament.results.leaderboard import Leaderboard
-from harness.tournament.results.results import Results
+from harness.tournament.storage.manifest import Manifest
 
-_OUTCOMES = {"Wins": style.WIN, "Draws": style.DRAW, "Losses": style.LOSS}
+_OUTCOMES = {"Wins": palette.WIN, "Draws": palette.DRAW, "Losses": palette.LOSS}
 _MOST_NUMBERED_CELLS = 25
 _MOST_CURVES = 8
 _MOST_ROWS_WITHOUT_A_SCALE = 12
@@ -33,9 +33,8 @@ _DISC_POINTS = 17
 _BAR_CORNERS = (-0.39, 0.39, 0.39, -0.39)  # from the middle of its row
 
 
-def tournament_plots(results: Results) -> Iterator[Drawing]:
-    boards = results.leaderboards
-    learners = {name for name, spec in results.config["strategies"].items() if spec.get("learn")}
+def tournament_plots(boards: Sequence[Leaderboard], manifest: Manifest) -> Iterator[Drawing]:
+    learners = {name for name, spec in manifest.config["strategies"].items() if spec.get("learn")}
     ranked = [leaderboard for leaderboard in boards if leaderboard.standings]
     for leaderboard in boards:
         if any(totals.played for totals in leaderboard.totals.values()):
@@ -49,7 +48,7 @@ def tournament_plots(results: Results) -> Iterator[Drawing]:
             yield Drawing("learning", board, partial(learning_plot, leaderboard, learners))
     if len(ranked) > 1:
         yield Drawing("boards", None, partial(_across_boards, ranked))
-    yield from sweep_plots(boards, results.manifest.sweeps)
+    yield from sweep_plots(boards, manifest.sweeps)
 
 
 def _bar_figure(names: Sequence[str], width: float, title: str) -> Figure:
@@ -73,7 +72,7 @@ def _stacked_bars(axes: Axes, counts: Sequence[Counts], narrowest_label: float) 
             axes,
             np.column_stack([left + share / 2, rows])[wide],
             [wording.percent(each, digits=0) for each in share[wide]],
-            "white" if colour == style.WIN else style.INK,
+            "white" if colour == palette.WIN else palette.INK,
         )
     axes.set(xlim=(0, 1), ylim=(len(counts) - 0.5, -0.5), xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
@@ -94,7 +93,7 @@ def _results(leaderboard: Leaderboard) -> Figure:
     style.name_rows(axes, names)
     for row, each in enumerate(counts):
         axes.text(1.11, row, wording.percent(each.score), ha="right", va="center", weight="bold")
-    axes.text(1.11, -0.5, "Score", ha="right", va="bottom", color=style.FAINT)
+    axes.text(1.11, -0.5, "Score", ha="right", va="bottom", color=palette.FAINT)
     return figure
 
 
@@ -129,7 +128,7 @@ def _heat_map(names: Sequence[str], scores: np.ndarray, column_inches: float, ti
             axes,
             np.argwhere(known)[:, ::-1],
             [f"{100 * score:.{digits}f}" for score in scores[known]],
-            list(map(style.ink_on, style.LOSS_TO_WIN(scores[known]))),
+            list(map(palette.ink_on, style.LOSS_TO_WIN(scores[known]))),
         )
     axes.invert_yaxis()
     axes.xaxis.tick_top()
@@ -176,17 +175,6 @@ def _across_boards(boards: Sequence[Leaderboard]) -> Figure:
     return figure
 
 
-def rating_axis(ratings: Sequence[Rating]) -> tuple[float, float]:
-    """The ends of an axis that holds every interval, with room to show the open ones."""
-    least = min((each.low if each.has_floor else each.elo for each in ratings), default=0)
-    most = max((each.high if each.has_ceiling else each.elo for each in ratings), default=0)
-    room = max(0.15 * (most - least), 1.0)
-    return (
-        least - room * any(not each.has_floor for each in ratings),
-        most + room * any(not each.has_ceiling for each in ratings),
-    )
-
-
 def _speed(leaderboard: Leaderboard) -> Figure:
     """Points carry their rank, and a key gives the names, which would overlap in the plot."""
     standings = leaderboard.standings
@@ -209,13 +197,13 @@ def _speed(leaderboard: Leaderboard) -> Figure:
     powers = np.log10(np.fmax(seconds, 1e-9))
     least, most = rating_axis(ratings)
     lows, highs = np.clip([(each.low, each.high) for each in ratings], least, most).T
-    axes.vlines(powers, lows, highs, style.WIN, alpha=0.45)
-    axes.plot(powers, elos, "o", color=style.WIN, ms=4)
+    axes.vlines(powers, lows, highs, palette.WIN, alpha=0.45)
+    axes.plot(powers, elos, "o", color=palette.WIN, ms=4)
     for x, rating in zip(powers, ratings, strict=True):
         if not rating.has_floor:
-            axes.plot(x, least, "v", color=style.WIN)
+            axes.plot(x, least, "v", color=palette.WIN)
         if not rating.has_ceiling:
-            axes.plot(x, most, "^", color=style.WIN)
+            axes.plot(x, most, "^", color=palette.WIN)
     axes.set_xticks(range(math.floor(powers.min() - 0.1), math.ceil(powers.max() + 0.1) + 1))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda power, _: duration(10.0**power)))
     axes.set(xlabel=label, ylabel="Rating (Elo)")
@@ -234,10 +222,10 @@ def _number_points(axes: Axes, points: np.ndarray, least_inches: tuple[float, fl
     size = 72 * np.array(least_inches)
     places = label_places((points - low) / (high - low) * size, tuple(size), _DISC_POINTS)
     axes.set_autoscale_on(False)
-    disc = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": style.WIN}
+    disc = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": palette.WIN}
     centred: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
     for rank, (point, place) in enumerate(
         zip(points, low + places / size * (high - low), strict=True), start=1
     ):
-        axes.plot(*zip(point, place, strict=True), color=style.INK, lw=0.6)
-        axes.text(place[0], place[1], str(rank), size=8, color=style.INK, bbox=disc, **centred)
+        axes.plot(*zip(point, place, strict=True), color=palette.INK, lw=0.6)
+        axes.text(place[0], place[1], str(rank), size=8, color=palette.INK, bbox=disc, **centred)

@@ -13,6 +13,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from harness.inputs.values import describe_value
 from harness.kernels import Array
+from harness.reporting import palette
 from harness.reporting.plots import style
 from harness.reporting.plots.drawings import Drawing
 from harness.reporting.plots.numbers import write_numbers
@@ -120,9 +121,9 @@ def _evolution(tuning: Tuning, axes: list[Axis]) -> Figure:
     scores, weights = figure.subplots(1, 2, width_ratios=(3, 2))
     column = tuning.generation_column
     trials = tuning.trials[tuning.trials[column] > 0]
-    scores.plot(trials[column], trials.score, ".", color=style.FAINT, alpha=0.3, label="Trials")
-    scores.plot(tuning.generations, color=style.WIN, lw=2, label="Mean of the generation")
-    scores.axhline(tuning.start_score, color=style.INK, ls=":", lw=1, label="Starting score")
+    scores.plot(trials[column], trials.score, ".", color=palette.FAINT, alpha=0.3, label="Trials")
+    scores.plot(tuning.generations, color=palette.WIN, lw=2, label="Mean of the generation")
+    scores.axhline(tuning.start_score, color=palette.INK, ls=":", lw=1, label="Starting score")
     scores.set(xlabel="Generation", ylabel="Score")
     scores.xaxis.set_major_locator(MaxNLocator(integer=True))
     scores.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -132,9 +133,9 @@ def _evolution(tuning: Tuning, axes: list[Axis]) -> Figure:
         for values in (tuning.start, tuning.leader)
     )
     rows = np.arange(len(axes))
-    weights.hlines(rows, starts, ends, color=style.FAINT, lw=1)
-    weights.plot(starts, rows, "o", color="white", mec=style.INK, label="Start")
-    weights.plot(ends, rows, "o", color=style.WIN, label="Leader")
+    weights.hlines(rows, starts, ends, color=palette.FAINT, lw=1)
+    weights.plot(starts, rows, "o", color="white", mec=palette.INK, label="Start")
+    weights.plot(ends, rows, "o", color=palette.WIN, label="Leader")
     named = slice(None, None, math.ceil(len(axes) / _MOST_ROWS))
     weights.set_yticks(rows[named], [style.label(name) for name in names[named]])
     weights.set_xticks([0, 1], ["Low", "High"])
@@ -147,16 +148,21 @@ def _curve(plot: Axes, tuning: Tuning, axis: Axis, boards: dict[str, str], joine
     trials = tuning.trials.iloc[np.argsort(axis.places(tuning.trials), kind="stable")]
     places, line = axis.places(trials), "-" if joined else "none"
     if joined:
-        band: dict[str, Any] = {"color": style.WIN, "alpha": 0.2, "lw": 0, "label": "95% interval"}
+        band: dict[str, Any] = {
+            "color": palette.WIN,
+            "alpha": 0.2,
+            "lw": 0,
+            "label": "95% interval",
+        }
         plot.fill_between(places, trials.score_low, trials.score_high, **band)
     for index, (column, board) in enumerate(boards.items(), start=1):
         looks = style.line_style(index, linestyle=line, lw=1, ms=3.5)
         plot.plot(places, trials[column], label=board, **looks)
     label = "Mean of the boards" if boards else "Trials"
-    plot.plot(places, trials.score, color=style.WIN, marker="o", ms=4, ls=line, lw=2, label=label)
+    plot.plot(places, trials.score, color=palette.WIN, marker="o", ms=4, ls=line, lw=2, label=label)
     for name, values, dashes in (("Start", tuning.start, ":"), ("Leader", tuning.leader, "--")):
         if not math.isnan(place := axis.place(values[axis.name])):
-            plot.axvline(place, color=style.INK, ls=dashes, lw=1, label=name)
+            plot.axvline(place, color=palette.INK, ls=dashes, lw=1, label=name)
     axis.label(plot.xaxis)
     plot.set_ylabel("Score")
     plot.yaxis.set_major_formatter(PercentFormatter(1))
@@ -179,13 +185,18 @@ def _heat_map(plot: Axes, tuning: Tuning, across: Axis, up: Axis, column: str) -
     mesh = plot.pcolormesh(across.steps(), up.steps(), surface, shading="nearest", **limits)
     plot.figure.colorbar(mesh, ax=plot, format=PercentFormatter(1), label="Score", extend="min")
     if isinstance(across.space, list) and isinstance(up.space, list) and len(trials) <= 80:
-        texts, inks = [f"{100 * it:.1f}" for it in scores], map(style.ink_on, mesh.to_rgba(scores))
+        texts, inks = (
+            [f"{100 * it:.1f}" for it in scores],
+            map(palette.ink_on, mesh.to_rgba(scores)),
+        )
         write_numbers(plot, np.column_stack([xs, ys]) - [0, 0.28], texts, list(inks))
     else:
-        plot.scatter(xs, ys, s=14, color="white", edgecolors=style.INK, lw=0.5, label="Trials")
+        plot.scatter(xs, ys, s=14, color="white", edgecolors=palette.INK, lw=0.5, label="Trials")
     for name, values, marker in (("Start", tuning.start, "s"), ("Leader", tuning.leader, "*")):
         spot = across.place(values[across.name]), up.place(values[up.name])
         size = 70 if marker == "s" else 220
-        plot.scatter(*spot, s=size, marker=marker, color="white", edgecolors=style.INK, label=name)
+        plot.scatter(
+            *spot, s=size, marker=marker, color="white", edgecolors=palette.INK, label=name
+        )
     across.label(plot.xaxis)
     up.label(plot.yaxis)

@@ -72,13 +72,17 @@ class LocalPool:
         self._executor.shutdown(wait=True, kill_workers=True)
 
 
+def usable_cores() -> int:
+    import loky
+
+    return int(loky.cpu_count())
+
+
 def map_on_cores(
     function: Callable[[Any], T], items: Sequence[Any], jobs: int | None
 ) -> Iterator[T]:
     """`map`, on several processes once the first items have shown that it is worth it."""
-    import loky
-
-    began, done, most = working_seconds(), 0, jobs or loky.cpu_count()
+    began, done, most = working_seconds(), 0, jobs or usable_cores()
     while done < len(items):
         seconds = working_seconds() - began
         left = seconds / max(done, 1) * (len(items) - done)

@@ -9,7 +9,7 @@ from typing import Protocol
 from harness.entrants.pickling import pack
 from harness.errors import InputError, RunError, about, argument, warn
 from harness.inputs.values import Range, listing, read_whole
-from harness.tournament.matches.local_pool import SECONDS_WORTH_A_POOL, LocalPool
+from harness.tournament.matches.local_pool import SECONDS_WORTH_A_POOL, LocalPool, usable_cores
 from harness.tournament.matches.schedule import Schedule
 from harness.tournament.matches.shards import (
     Keep,
@@ -109,14 +109,13 @@ class MatchRunner:
         seconds = max(schedule.seconds_left(), self._seconds_here)
         if self._jobs is None and seconds < SECONDS_WORTH_A_POOL:
             return None
-        import loky
 
         try:
             pack({each for match in matches for each in (match.first, match.second)})
         except Exception as error:
             warn(f"playing on one core, because a strategy can't be sent to others: {error}")
             self._jobs = 1
-        self._jobs = self._jobs or loky.cpu_count()
+        self._jobs = self._jobs or usable_cores()
         return LocalPool(self._jobs) if self._jobs > 1 else None
 
     def _play_on(

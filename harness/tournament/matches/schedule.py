@@ -82,8 +82,9 @@ class Schedule:
         for each in (match.first, match.second):
             done = played.activity.get(each.name, Activity())
             self._entrants[each.fingerprint, match.board].add(done)
-        self._pairs_done += len(shard.pairs)
-        self._seconds_spent += played.seconds
+        if len(shard.pairs) > 1 or played.seconds > _SECONDS_WORTH_SHARING:  # else all overhead
+            self._pairs_done += len(shard.pairs)
+            self._seconds_spent += played.seconds
         return is_real
 
     def seconds_left(self) -> float:

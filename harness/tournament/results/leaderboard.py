@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from harness.entrants.chance import config_shows_chance
 from harness.game import Board
 from harness.kernels import Array
 from harness.players.activity import Activity
@@ -22,6 +23,7 @@ from harness.tournament.results.comparison import (
 )
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.results.rounds import measure_spread
+from harness.tournament.storage.manifest import Manifest
 
 
 @dataclass(frozen=True)
@@ -168,3 +170,11 @@ class Leaderboard:
             max(each.estimate.units for each in met),
             round(games.sum() ** 2 / (games**2 / evidence).sum()),
         )
+
+
+def leaderboards_of(
+    manifest: Manifest, totals: Mapping[Pairing, PairingTotals]
+) -> list[Leaderboard]:
+    plan, specs = manifest.plan, manifest.config["strategies"]
+    with_chance = frozenset(name for name in specs if config_shows_chance(specs[name]))
+    return [Leaderboard(plan, board, totals, with_chance) for board in plan.boards]

@@ -7,7 +7,7 @@ import numpy as np
 from harness.entrants.chance import met_without_chance
 from harness.kernels import Array
 from harness.tournament.config.plan import Conditions, Pairing
-from harness.tournament.matches.outcomes import UNPLAYED, half_points, swapped
+from harness.tournament.matches.outcomes import UNPLAYED, half_points, in_order_played, swapped
 from harness.tournament.results.game_stats import GameStats
 
 
@@ -35,6 +35,12 @@ class PairingTotals:
     def outcomes_for(self, name: str) -> Array:
         """(pairs,): the outcomes with that strategy as the first."""
         return self.outcomes if name == self.pairing.first else swapped(self.outcomes)
+
+    def series_points(self, name: str) -> Array:
+        """(series, games in a series): the strategy's half points in each finished series."""
+        unit, outcomes = self.conditions.unit_pairs, self.outcomes_for(name)
+        points = in_order_played(outcomes, unit, begins_first=name == self.pairing.first)
+        return points.compress(outcomes[::unit] != UNPLAYED, axis=0)
 
     def results(self, x: str) -> Array:
         """(3,): how many games with that strategy as X ended in O_WINS, DRAW and X_WINS."""

@@ -6,13 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from harness.entrants.chance import config_shows_chance
 from harness.errors import command
 from harness.game.json_data import as_json_data
 from harness.tournament.config.plan import Pairing
 from harness.tournament.results import findings
 from harness.tournament.results.entry_tables import faults_table, overall_table
-from harness.tournament.results.leaderboard import Leaderboard
+from harness.tournament.results.leaderboard import leaderboards_of
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.results.tables import build_tables, learning_table, with_swept_options
 from harness.tournament.storage.stored_strategies import StoredRun
@@ -35,8 +34,7 @@ class Results:
         manifest, plan = run.manifest, run.manifest.plan
         self.run, self.manifest, self.out = run, manifest, run.store.out
         specs = manifest.config["strategies"]
-        with_chance = frozenset(name for name in specs if config_shows_chance(specs[name]))
-        self.leaderboards = [Leaderboard(plan, board, totals, with_chance) for board in plan.boards]
+        self.leaderboards = leaderboards_of(manifest, totals)
         withdrawn = {name: manifest.withdrawn[name] for name in specs if name in manifest.withdrawn}
         self.withdrawn = [{"strategy": name, "reason": it.reason} for name, it in withdrawn.items()]
         self.overall = overall_table(self.leaderboards, withdrawn)

@@ -9,9 +9,7 @@ import pandas as pd
 from harness.game.batch import DRAW, O_WINS, X_WINS
 from harness.kernels import Array
 from harness.tournament.config.sweeps import Sweeps, value_text
-from harness.tournament.matches.outcomes import UNPLAYED, in_order_played
 from harness.tournament.results.leaderboard import Leaderboard
-from harness.tournament.results.pairing_totals import PairingTotals
 
 Row = tuple[Any, ...]
 _RESULTS = "games wins draws losses score score_low score_high"
@@ -47,13 +45,6 @@ def with_swept_options(standings: pd.DataFrame, sweeps: Sweeps) -> pd.DataFrame:
     return pd.concat([standings, pd.DataFrame(added)], axis=1) if added else standings
 
 
-def series_points(totals: PairingTotals, name: str) -> Array:
-    """(series, games in a series): the strategy's half points in each finished series."""
-    unit, outcomes = totals.conditions.unit_pairs, totals.outcomes_for(name)
-    points = in_order_played(outcomes, unit, begins_first=name == totals.pairing.first)
-    return points.compress(outcomes[::unit] != UNPLAYED, axis=0)
-
-
 def _pairings(leaderboard: Leaderboard) -> Iterator[Row]:
     for (a, b), totals in leaderboard.totals.items():
         for x, o in dict.fromkeys([(a, b), (b, a)]) if totals.played else ():
@@ -84,7 +75,7 @@ def learning_blocks(boards: Sequence[Leaderboard]) -> Iterator[tuple[list[str], 
     """The learning table, a pairing at a time: the text that its rows share, and its numbers."""
     for leaderboard in boards:
         for each in leaderboard.comparisons if leaderboard.plan.conditions.series > 1 else ():
-            points = series_points(leaderboard.totals[each.a, each.b], each.a)
+            points = leaderboard.totals[each.a, each.b].series_points(each.a)
             counts = [(points == value).sum(axis=0) for value in (2, 1, 0)]
             places = np.arange(1, points.shape[1] + 1)
             yield [str(leaderboard.board), each.a, each.b], [places, *counts]
