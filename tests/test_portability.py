@@ -78,6 +78,18 @@ def test_a_sleeper_times_out_where_every_process_is_said_to_run(mnk, monkeypatch
         harness.run(config, jobs=1)
 
 
+def test_a_program_is_known_by_its_ending_as_on_windows(mnk, monkeypatch):
+    monkeypatch.setattr("harness.entrants.programs.command._ENDINGS", (".exe",))
+
+    def check(file, command):
+        write(file, "#!/bin/sh\nwhile read question; do echo 1 2 3 4 5 6 7 8 9; done").chmod(0o755)
+        entries = f"{{it: {{use: program, command: {command}}}, rival: random}}"
+        return mnk("check", write("a.yaml", f"strategies: {entries}"), "--json")
+
+    assert not check("bot.exe", "./bot").json["failing"]
+    assert "isn't executable" in check("bot.py", "bot.py").err
+
+
 ANNOTATED = """
     import abc, dataclasses, typing
     import harness

@@ -12,6 +12,9 @@ from harness.errors import InputError
 from harness.files import user_path
 from harness.inputs.values import printable, read_list, shown
 
+# What the system can start. On Windows, `shutil.which` may accept a script, or miss an .exe.
+_ENDINGS = (".exe", ".com", ".bat", ".cmd") if os.name == "nt" else ("",)
+
 
 @dataclass(frozen=True)
 class Command:
@@ -63,10 +66,10 @@ def _read_word(value: object) -> str:
 def _executable(word: str, folder: Path) -> str:
     """A path from the folder, or else a name on the PATH."""
     path, is_bare = user_path(word, folder), not {"/", "\\"} & set(word)
-    # Before Python 3.12, Windows doesn't try a path with .exe added.
-    places = [str(path), *[f"{path}.exe"] * (os.name == "nt"), *[word] * is_bare]
-    for found in filter(None, map(shutil.which, places)):
-        return str(Path(found).absolute())
+    places = [f"{path}{ending}" for ending in ("", *_ENDINGS)] + [word] * is_bare
+    for found in map(shutil.which, places):
+        if found and found.lower().endswith(_ENDINGS):
+            return str(Path(found).absolute())
     if _is_file(path):
         raise InputError(
             f"{shown(word)} isn't executable. Compile it, run `chmod +x` on it, or name its "
