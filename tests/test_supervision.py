@@ -156,7 +156,7 @@ def test_a_study_stops_for_an_entry_that_is_past_max_faults(mnk):
 
 
 def test_a_log_holds_what_was_printed_and_nothing_else(mnk):
-    write("mine.py", FAULTY.format("print('hi')"))
+    write("mine.py", FAULTY.format(r"print('hi\nhi', end='\r\n')"))
     harness.run(against_constant("mine.py:f", games=400, openings={"random_plies": 1}), out="a")
     assert set(Path("a/logs/mine.log").read_text().splitlines()) == {"hi"}
 

@@ -114,7 +114,7 @@ class ChildProcess:
     def take_printed(self) -> str:
         self._collect_output()
         printed, self._printed = self._printed, bytearray()
-        return printed.decode(errors="replace")
+        return printed.decode(errors="replace").replace("\r\n", "\n")
 
     def log(self, data: bytes) -> None:
         """Add to what it has printed, as far as there is room."""
