@@ -15,6 +15,7 @@ import typer
 from harness.cli import learning, playing, projects, scoring, solving, studies, tournaments
 from harness.errors import HarnessWarning, InputError, RunError, naming_flags
 from harness.inputs.values import printable
+from harness.kernels import clock
 from harness.version import __version__
 
 BAD_INPUT, FAILED = 2, 1
@@ -69,8 +70,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def launch() -> None:
     """`main` as a process of its own, which can skip some housekeeping."""
-    # Importing the libraries makes a million objects that are never garbage.
+    # Importing the libraries and compiling make a million objects that are never garbage.
     gc.set_threshold(100_000)
+    clock.on_pause.append(lambda _: gc.freeze())
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small
     try:
         main()

@@ -158,7 +158,7 @@ def _middle(board: Board) -> Array:
 def _empty_cell(node: Node, line: int, besides: int) -> int:
     """An empty cell of the line other than `besides`."""
     for place in range(node.lines.k):
-        cell = int(node.lines.line_cells[line, place])
+        cell = as_int(node.lines.line_cells[line, place])
         if cell != besides and cellsets.has(node.empty, node.row, cell):
             return cell
     return _NO_CELL
@@ -205,7 +205,7 @@ def _find_forks(games: Node, side: int, wins: Array, named: Array) -> None:
         node = Node(lines, codes, empty, row)
         for line in range(len(lines.line_cells)):
             for place in range(lines.k if codes[row, line] == two_short else 0):
-                cell = int(lines.line_cells[line, place])
+                cell = as_int(lines.line_cells[line, place])
                 if cellsets.has(empty, row, cell) and _is_fork(node, side, cell, wins, row):
                     cellsets.add(named, row, cell)
 
