@@ -115,7 +115,7 @@ def test_the_commands_speak_plainly(mnk):
         (["exact", "random", "random", "--board", "10x10"], "Sample games with `mnk run`"),
         (["audit", "two_ply", "--board", "6x6x4"], "--max-positions"),
         (["exact", "random", "random", "--max-positions", "4519"], "more than 4,519 positions"),
-        (["solve", "--board", "32x32x5"], "-s ultimate"),
+        (["solve", "--board", "32x32x5"], "Ask `ultimate`"),
         (["solve", "--board", "5x5x4", "--max-positions", "100"], "more than 100 positions"),
     ],
 )

@@ -180,7 +180,7 @@ def test_solve_names_columns(mnk):
     ("arguments", "words"),
     [
         (["solve", "--board", "connect4", "--max-positions", "1000"], "more than 1,000 positions"),
-        (["solve", "--board", "32x32x5g"], "-s ultimate"),
+        (["solve", "--board", "32x32x5g"], "Ask `ultimate`"),
         (["exact", "random", "random", "--board", "connect4"], "--max-positions"),
         (["audit", "{use: perfect, max_positions: 100}", "--board", "connect4"], "can't solve"),
     ],

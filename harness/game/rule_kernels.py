@@ -54,7 +54,7 @@ def lacking(lines: Geometry, side: int, marks: int) -> int:
 @inlined
 def wins_at(lines: Geometry, codes: Array, row: int, side: int, cell: int) -> bool:
     """Whether the side's mark in this empty cell wins. codes: (games, lines)"""
-    wins, one_short = False, lacking(lines, side, as_int(1))
+    wins, one_short = False, lacking(lines, side, 1)
     for index in range(lines.first[cell], lines.first[cell + 1]):
         wins |= codes[row, lines.through[index]] == one_short
     return wins

@@ -8,7 +8,7 @@ def allow_interrupt() -> None:
 
 
 def as_int(number: Any) -> int:
-    """A plain int64. For a literal, Numba would compile the callee once more."""
+    """A plain int64. In a kernel, `int` would keep a narrow or unsigned type, or a literal."""
     return int(number)
 
 

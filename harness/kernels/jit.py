@@ -17,6 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 _LOCK = threading.RLock()
+_callees: list[object] = []  # Numba's own references to them are weak
 _unregistered: list[Callable[[Any], object]] = []
 
 
@@ -85,7 +86,19 @@ class _Kernel:
 
 
 def _callable_by_kernels(function: F, **options: bool) -> F:
-    _unregistered.append(lambda it: it.extending.register_jitable(**options, **_OPTIONS)(function))
+    """Compiled once for each signature. `register_jitable` would do so for each kind of caller."""
+
+    def register(numba: Any) -> None:
+        compiled = numba.njit(no_cpython_wrapper=True, **options, **_OPTIONS)(function)
+        _callees.append(compiled)
+        template_for = compiled.get_call_template
+        # Otherwise each constant argument would get a copy of its own.
+        compiled.get_call_template = lambda types, named: template_for(
+            tuple(map(numba.types.unliteral, types)), named
+        )
+        numba.core.typing.templates.infer_global(function, numba.types.Dispatcher(compiled))
+
+    _unregistered.append(register)
     return function
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from harness.game import Batch
 from harness.game.rule_kernels import Node, is_legal, mark, wins_at
-from harness.kernels import Array, allow_interrupt, as_int, cellsets, inlined, kernel, subroutine
+from harness.kernels import Array, allow_interrupt, cellsets, inlined, kernel, subroutine
 
 
 def forks(batch: Batch) -> Array:
@@ -44,9 +44,9 @@ def _count_wins(node: Node, side: int) -> int:
 def _is_fork(node: Node, side: int, cell: int) -> bool:
     if not is_legal(node, cell) or _wins(node, side, cell):
         return False
-    mark(node, side, cell, as_int(1))
+    mark(node, side, cell, 1)
     wins = _count_wins(node, side)
-    mark(node, side, cell, as_int(-1))
+    mark(node, side, cell, -1)
     return wins >= 2
 
 
@@ -80,7 +80,7 @@ def _find_fork_blocks(games: Node, side: int, named: Array) -> None:
             if _wins(node, side, cell):
                 cellsets.add(named, row, cell)
             elif is_legal(node, cell):
-                mark(node, side, cell, as_int(1))
+                mark(node, side, cell, 1)
                 if not _has_fork(node, 1 - side, _count_wins(node, side) > 0):
                     cellsets.add(named, row, cell)
-                mark(node, side, cell, as_int(-1))
+                mark(node, side, cell, -1)

@@ -168,7 +168,7 @@ def _empty_cell(node: Node, line: int, besides: int) -> int:
 def _find_wins(games: Node, side: int, named: Array) -> None:
     """named: (games, words)."""
     lines, codes, empty, _ = games
-    one_short = lacking(lines, side, as_int(1))
+    one_short = lacking(lines, side, 1)
     for row in range(len(codes)):
         for line in range(len(lines.line_cells)):
             if codes[row, line] == one_short:
@@ -185,7 +185,7 @@ def _is_fork(node: Node, side: int, cell: int, wins: Array, wins_row: int) -> bo
     lines, threats, first_new = node.lines, cellsets.size(wins, wins_row), _NO_CELL
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
-        if node.codes[node.row, line] == lacking(lines, side, as_int(2)):
+        if node.codes[node.row, line] == lacking(lines, side, 2):
             threat = _empty_cell(node, line, cell)
             if threat != first_new and not cellsets.has(wins, wins_row, threat):
                 threats, first_new = threats + 1, threat
@@ -196,7 +196,7 @@ def _is_fork(node: Node, side: int, cell: int, wins: Array, wins_row: int) -> bo
 def _find_forks(games: Node, side: int, wins: Array, named: Array) -> None:
     """wins (the side's winning cells), named: (games, words)."""
     lines, codes, empty, _ = games
-    two_short = lacking(lines, side, as_int(2))
+    two_short = lacking(lines, side, 2)
     for row in range(len(codes)):
         if cellsets.size(wins, row) >= 2:  # any move that doesn't win leaves them both
             for word in range(empty.shape[1]):
@@ -225,17 +225,17 @@ def _find_fork_blocks(games: Node, side: int, threats: _Threats, wins: Array, na
             if cellsets.has(threats.my_wins, row, cell):
                 cellsets.add(named, row, cell)
                 continue
-            mark(node, side, cell, as_int(1))
+            mark(node, side, cell, 1)
             for word in range(wins.shape[1]):
                 wins[_MINE, word] = threats.my_wins[row, word]
                 wins[_THEIRS, word] = threats.their_wins[row, word] & empty[row, word]
             for index in range(lines.first[cell], lines.first[cell + 1]):
                 line = lines.through[index]
-                if codes[row, line] == lacking(lines, side, as_int(1)):
+                if codes[row, line] == lacking(lines, side, 1):
                     cellsets.add(wins, _MINE, _empty_cell(node, line, _NO_CELL))
             if not _a_reply_forks(node, 1 - side, threats.their_forks, wins):
                 cellsets.add(named, row, cell)
-            mark(node, side, cell, as_int(-1))
+            mark(node, side, cell, -1)
 
 
 @subroutine

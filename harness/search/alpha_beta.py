@@ -10,7 +10,6 @@ from harness.game.rules import every_empty_cell_is_legal
 from harness.kernels import (
     Array,
     allow_interrupt,
-    as_int,
     cellsets,
     inlined,
     kernel,
@@ -146,7 +145,7 @@ def _minimax(
             value = -stack.best[level]
             level -= 1
             cell = stack.played[level]
-            _mark(evaluation, node, 1 - mover, cell, as_int(-1))
+            _mark(evaluation, node, 1 - mover, cell, -1)
         else:
             value = evaluation.value_after(node, mover, cell, stack.board_value[level])
             if value == np.inf:
@@ -156,7 +155,7 @@ def _minimax(
             elif level + 1 < horizon.depth:
                 if gains is not None:
                     pass_gains_on(evaluation, node, mover, cell, gains, level)
-                _mark(evaluation, node, mover, cell, as_int(1))
+                _mark(evaluation, node, mover, cell, 1)
                 _descend(stack, level, cell, value)
                 level += 1
                 if gains is not None and level + 2 == horizon.depth:

@@ -107,18 +107,18 @@ def load(tracker: Tracker, codes: Array, empty: Array, row: int) -> None:
 
 @inlined
 def put(tracker: Tracker, side: int, cell: int) -> None:
-    _change(tracker, side, cell, as_int(1))
+    _change(tracker, side, cell, 1)
 
 
 @inlined
 def take_back(tracker: Tracker, side: int, cell: int) -> None:
-    _change(tracker, side, cell, as_int(-1))
+    _change(tracker, side, cell, -1)
 
 
 @subroutine
 def _change(tracker: Tracker, side: int, cell: int, sign: int) -> None:
     lines, tally_of, step = tracker.lines, tracker.tally_of, sign * mark_of(side)
-    cellsets.toggle(tracker.empty, as_int(0), cell)
+    cellsets.toggle(tracker.empty, 0, cell)
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
         without = tracker.codes[line] + min(step, 0)

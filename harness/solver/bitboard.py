@@ -90,7 +90,7 @@ class Bitboard(NamedTuple):
                 at_once = wins & (playable | bit << 1)
                 if at_once & (at_once - 1 | wins >> 1):  # two threats, or one above the other
                     return HAS_SUCCEEDED
-                entry += move_entry(_THREAT_WEIGHT * count_bits(np.uint64(wins)), as_int(0))
+                entry += move_entry(_THREAT_WEIGHT * count_bits(np.uint64(wins)), 0)
             moves[np.uint64(level), np.uint64(count)] = entry
             count += 1
         return count
@@ -177,13 +177,13 @@ def _holds_line(shape: Shape, marks: int) -> bool:
 def _winning_cells(shape: Shape, marks: int) -> int:
     """The cells of the lines that the marks fill but for one. The empty ones among them win."""
     if shape.k == 4:  # a constant lets the compiler unroll the loops
-        return _nearly_full_lines(shape, marks, as_int(4))
+        return _nearly_full_lines(shape, marks, 4)
     return _nearly_full_lines(shape, marks, shape.k)
 
 
 @inlined
 def _nearly_full_lines(shape: Shape, marks: int, k: int) -> int:
-    cells = _along(shape, marks, k, as_int(1)) | _along(shape, marks, k, shape.stride)
+    cells = _along(shape, marks, k, 1) | _along(shape, marks, k, shape.stride)
     cells |= _along(shape, marks, k, shape.stride - 1)
     return cells | _along(shape, marks, k, shape.stride + 1)
 

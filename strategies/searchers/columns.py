@@ -7,7 +7,7 @@ Rules: gravity, and a line that is one short wins.
 
 import numpy as np
 
-from harness.kernels import Array, as_int, cellsets, inlined, lowest_bit, subroutine
+from harness.kernels import Array, cellsets, inlined, lowest_bit, subroutine
 from harness.search import threats
 from harness.search.threats import Tracker
 
@@ -61,7 +61,7 @@ def _waiting_threats(tracker: Tracker, col: int) -> int:
     width, cells = tracker.lines.drop, tracker.through.shape[1]
     value, owner = 0, (cells - cells // width) & 1
     for cell in range(cells - width + col, -1, -width):
-        if cellsets.has(tracker.empty, as_int(0), cell):
+        if cellsets.has(tracker.empty, 0, cell):
             if _wins(tracker, 1 - owner, cell):
                 value += _OUT_OF_TURN[1 - owner]
             if _wins(tracker, owner, cell):

@@ -99,7 +99,7 @@ def _search(tree: _Tree, ground: Playground, turns: Turns, seeds: Array, scores:
     nodes, side = tree.nodes, turns.side
     for row in turns.rows:
         move_count = load(ground, turns, row, seeds[row])
-        _start_node(nodes, as_int(_ROOT), as_int(0))
+        _start_node(nodes, _ROOT, 0)
         if not _open_root(tree, ground, turns, move_count, row, scores):
             continue
         node_count = 1
