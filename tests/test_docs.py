@@ -15,7 +15,7 @@ from support import ROOT, read_csv, write
 
 import harness
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, *languages):
@@ -41,7 +41,9 @@ def run_console(mnk, monkeypatch, body):
             assert part in shown
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/class.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/tutorial/first-steps.md", "docs/how-to/class.md"]
+)
 def test_a_newcomer_can_follow(page, mnk, monkeypatch, capfd, no_plots):
     monkeypatch.setenv("COLUMNS", "120")
     shutil.copytree(ROOT / "configs", "configs")
@@ -66,7 +68,7 @@ def test_the_readmes_make_commands_set_up_and_run(target, runs):
 
 
 def test_the_example_strategies_play(mnk):
-    pages = ["docs/own-strategies.md", "docs/learners.md"]
+    pages = ["docs/how-to/own-strategies.md", "docs/reference/learners.md"]
     code = "\n".join(
         body for page in pages for _, body in blocks(page, "python") if "harness.train" not in body
     )
@@ -78,11 +80,11 @@ def test_the_example_strategies_play(mnk):
 
 
 def test_the_python_page(capfd):
-    exec(blocks("docs/python.md", "python")[0][1], {"__name__": "__main__"})
+    exec(blocks("docs/reference/python.md", "python")[0][1], {"__name__": "__main__"})
     assert "classic beats mine" in capfd.readouterr().out
 
 
-@pytest.mark.parametrize("page", ["configs", "tuning", "randomness"])
+@pytest.mark.parametrize("page", ["reference/configs", "how-to/tuning", "how-to/randomness"])
 def test_the_example_configs_are_sound(page, mnk):
     harness.init()
     assert harness.check(write("a.yaml", blocks(f"docs/{page}.md", "yaml")[0][1])).warnings == []

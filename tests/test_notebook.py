@@ -27,7 +27,7 @@ def framed(html):
 def test_the_example_runs_from_a_heuristic_to_a_figure(tmp_path, monkeypatch):
     for variable in ("JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "IPYTHONDIR"):
         monkeypatch.setenv(variable, str(tmp_path / "settings"))
-    notebook = nbformat.read(ROOT / "docs/example.ipynb", as_version=4)
+    notebook = nbformat.read(ROOT / "docs/tutorial/example.ipynb", as_version=4)
     nbclient.execute(notebook, cwd=str(tmp_path))
     outputs = [cell.outputs for cell in notebook.cells if cell.cell_type == "code"]
     (position,), (scores,), (audit,), (results,), (review,), (figure,), (table,) = outputs

@@ -184,7 +184,7 @@ def marks_around(position, move):
 def test_the_programs_in_the_docs_play(language, tool):
     if not shutil.which(tool):
         pytest.skip(f"{tool} isn't on PATH")
-    page = (ROOT / "docs/programs.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/how-to/programs.md").read_text(encoding="utf-8")
     source = re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
     if language == "c":
         subprocess.run([tool, "-O2", "-o", "heuristic", write("heuristic.c", source)], check=True)
