@@ -2,12 +2,13 @@
 
 import json
 import shutil
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
 from matplotlib.text import Text
-from support import ROOT, games_of, read_csv, tables_of, write
+from support import MNK, ROOT, games_of, read_csv, tables_of, write
 
 import harness
 from harness.reporting.plots import style
@@ -151,3 +152,14 @@ def test_learning_csv_is_the_learning_table_with_names_as_text(tmp_path, no_plot
     assert len(table) == 2 * 3 * 4
     as_written = table.replace("=1+1", "'=1+1").astype(str)
     assert read_csv(tmp_path / "learning.csv") == as_written.to_dict("records")
+
+
+def test_plots_from_a_second_process_are_the_same(tmp_path):
+    config = write(tmp_path / "a.yaml", "games: 20\nstrategies: [random, subgame, two_ply]")
+    plots = []
+    for name, jobs in [("alone", ["--jobs", "1"]), ("helped", [])]:
+        subprocess.run([*MNK, "run", config, "--out", tmp_path / name, *jobs], check=True)
+        files = (tmp_path / name / "plots").iterdir()
+        plots.append({it.name: it.read_bytes() for it in files if "speed" not in it.name})
+    assert plots[0] == plots[1]
+    assert "head_to_head_3x3x3.png" in plots[0]

@@ -16,7 +16,7 @@ from harness.reporting.terminal.drawing import plain_table
 from harness.tournament.config.forecast import Check
 
 _SHARED_OPTIONS = {
-    "epsilon: 0": "The chance of playing any free cell instead.",
+    "epsilon: 0": "The chance of playing any legal move instead.",
     "rules: []": "Tried in order. The first that names any cells makes them the only candidates.",
     "temperature: 0": "Above 0, draws a candidate in proportion to exp(score / temperature).",
     "ties: random": "Or first, last, learned, or a list of cells in order of preference.",

@@ -41,7 +41,7 @@ def answer(findings: pd.DataFrame, series: pd.DataFrame) -> list[str]:
     sentences = [
         "Random tie-breaks (letting chance pick among equally good moves, in place of a fixed "
         f"order) {_against_whom(ties)}.",
-        f"Random moves (now and then playing any free cell, {how}) {_against_whom(moves)}."
+        f"Random moves (now and then playing any legal move, {how}) {_against_whom(moves)}."
         if len(moves)
         else "Random moves weren't tried, since `epsilon` is empty.",
     ]
