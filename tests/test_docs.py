@@ -68,7 +68,7 @@ def test_the_readmes_make_commands_set_up_and_run(target, runs):
 
 
 def test_the_example_strategies_play(mnk):
-    pages = ["docs/how-to/own-strategies.md", "docs/reference/learners.md"]
+    pages = ["docs/how-to/own-strategies.md", "docs/how-to/learners.md"]
     code = "\n".join(
         body for page in pages for _, body in blocks(page, "python") if "harness.train" not in body
     )
