@@ -42,7 +42,15 @@ def run_console(mnk, monkeypatch, body):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/tutorial/first-steps.md", "docs/how-to/class.md"]
+    "page",
+    [
+        "README.md",
+        "docs/tutorial/first-steps.md",
+        "docs/how-to/class.md",
+        "docs/how-to/gravity.md",
+        "docs/reference/memory.md",
+        "docs/reference/moves.md",
+    ],
 )
 def test_a_newcomer_can_follow(page, mnk, monkeypatch, capfd, no_plots):
     monkeypatch.setenv("COLUMNS", "120")
@@ -55,6 +63,17 @@ def test_a_newcomer_can_follow(page, mnk, monkeypatch, capfd, no_plots):
         else:
             exec(body, {"__name__": "__main__"})
             assert f"# {capfd.readouterr().out}" == body.splitlines(keepends=True)[-1]
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="cc isn't on PATH")
+def test_the_readmes_config_plays_the_entries_of_the_pages_that_it_links(mnk):
+    assert mnk("init", "--class").status == 0
+    write("mine.py", blocks("docs/how-to/own-strategies.md", "python")[0][1])
+    write("theirs.py", blocks("docs/how-to/bots.md", "python")[0][1])
+    source = write("heuristic.c", blocks("docs/how-to/programs.md", "c")[0][1])
+    subprocess.run(["cc", "-o", "heuristic", source], check=True)
+    results = harness.run(write("mine.yaml", blocks("README.md", "yaml")[0][1]), games=4, jobs=1)
+    assert {"function", "bot", "ada", "compiled"} < set(results.standings.strategy)
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="make isn't on PATH")
@@ -90,7 +109,7 @@ def test_the_example_configs_are_sound(page, mnk):
     assert harness.check(write("a.yaml", blocks(f"docs/{page}.md", "yaml")[0][1])).warnings == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
     for link in re.findall(r"\]\((?!https:)([^)]+)\)", page.read_text(encoding="utf-8")):
         name, _, anchor = link.partition("#")
@@ -99,6 +118,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme, *pages = PAGES
+    table = readme.read_text(encoding="utf-8").partition("## Docs")[2]
+    assert [page for page in pages if f"({page.relative_to(ROOT).as_posix()})" not in table] == []
 
 
 @pytest.mark.parametrize("config", sorted((ROOT / "configs").iterdir()), ids=lambda path: path.stem)
