@@ -20,7 +20,8 @@ _WORKLOADS = [
     ("depth_4", "`exponential` at depth 4, 15x15x5", 2),
     ("every_line", "A function that plays the move and reads every line, 9x9x5", 3),
 ]
-_TWENTY = {f"factor {n}": {"use": "exponential", "factor": n} for n in range(2, 22)}
+# Of different strengths, so that the plots have wins and losses to show.
+_TWENTY = {f"slips {n}": {"use": "exponential", "epsilon": n / 20} for n in range(20)}
 
 
 def measure() -> Iterator[Figure]:
