@@ -1,5 +1,6 @@
 """Where a strategy gives up game value, and how an opponent can make it pay."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -84,7 +85,7 @@ def audit_player(player: Player, examples: int, max_positions: int, progress: bo
     )
 
 
-def positions_of(board: Board, game: tuple[int, ...]) -> list[Position]:
+def positions_of(board: Board, game: Sequence[int]) -> list[Position]:
     """The empty board, and the position after each move."""
     return list(accumulate(game, Position.play, initial=Position(board)))
 

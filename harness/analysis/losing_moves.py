@@ -37,7 +37,7 @@ def is_exact(board: Board) -> bool:
 
 def find_losing_move(board: Board, moves: Sequence[int], opening_plies: int) -> Verdict:
     """For a game, in cells from 1, whose last move won it."""
-    positions = positions_of(board, tuple(moves))
+    positions = positions_of(board, moves)
     loses = _loses_by_tablebase if is_exact(board) else _Prover(board).loses
     own = range(len(moves) - 2, opening_plies - 1, -2)
     for ply, earlier in zip(own, [*own[1:], None], strict=False):

@@ -76,9 +76,11 @@ def read_dropped(value: object, boards: Sequence[Board]) -> Opening | None:
     if not (boards and all(board.gravity for board in boards)):
         return None
     columns = read_columns(value, max(boards, key=lambda board: board.width))
-    for board in boards if columns else ():
-        cells_of_columns(columns or (), board)
-    return tuple(columns) if columns else None
+    if not columns:
+        return None
+    for board in boards:
+        cells_of_columns(columns, board)
+    return tuple(columns)
 
 
 def are_columns(opening: Sequence[TypedCell], board: Board) -> bool:

@@ -130,9 +130,9 @@ class Player(AbstractContextManager["Player"]):
             except RunError as error:
                 raise self._failure(error) from None
 
-    def memory_file(self, name: str = "") -> MemoryFile:
+    def memory_file(self) -> MemoryFile:
         """What the first series has learned, ready to be written."""
-        return MemoryFile(name, self.board, {each.kind: each.dump() for each in self._memories})
+        return MemoryFile("", self.board, {each.kind: each.dump() for each in self._memories})
 
     def _cached_shortlist(self, batch: Batch) -> Array:
         is_trivial = isinstance(self.scorer, Indifferent) and not self.options.rules

@@ -83,7 +83,7 @@ def views(
             earlier = [(seating, at) for at in range(row - place, row + 1) for seating in order]
             _teach(player, side, played, earlier[: earlier.index(((x, o), row))])
         key = int(referee.keys(x, o, np.array([pair]))[0])
-        positions = positions_of(board, tuple(played[x, o].cells_of(row)))
+        positions = positions_of(board, played[x, o].cells_of(row))
         for ply in plies:
             yield assess(player, positions[ply], key)
 

@@ -82,12 +82,9 @@ def verdict(review: Review, loss: Loss) -> str:
         return "The opponent had a proven win before the strategy chose its first move."
     labels = cell_labels(review.board)
     cells = listing(labels[cell] for cell in loss.better)
-    if not loss.better:
-        instead = "No better move was found."
-    elif review.is_exact:
-        instead = f"Proven not to lose: {cells}."
-    else:
-        instead = f"No loss found after {cells}."
+    instead = (
+        f"Proven not to lose: {cells}." if review.is_exact else f"No loss found after {cells}."
+    )
     return (
         f"The losing move is move {loss.ply}, at cell {labels[loss.cell]}: it "
         f"{CAUSES[loss.kind].deed}. From there the opponent's win is proven. {instead}"

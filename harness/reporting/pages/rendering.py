@@ -14,7 +14,6 @@ from harness.inputs.values import listing
 from harness.inputs.yaml_text import config_text
 from harness.reporting import palette
 from harness.reporting.direction import has_right_to_left, right_to_left_parts
-from harness.reporting.units import duration
 from harness.stats import wording
 from harness.tournament.storage.manifest import Manifest
 
@@ -69,10 +68,8 @@ def _environment() -> Environment:
     environment.globals |= {"wording": wording, "listing": listing}
     environment.filters |= {
         "percent": wording.percent,
-        "signed": wording.signed,
         "with_code": _with_code,
         "count": "{:,}".format,
-        "duration": duration,
         "data_url": lambda png: f"data:image/png;base64,{base64.b64encode(png).decode()}",
         "score_colours": _score_colours,
     }

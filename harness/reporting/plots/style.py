@@ -74,11 +74,10 @@ def plot_style() -> Iterator[Lettering]:
             _lettering.reset(token)
 
 
-def new_figure(width: float, height: float, title: str = "") -> Figure:
+def new_figure(width: float, height: float, title: str) -> Figure:
     """A figure of that many inches."""
     figure = StyledFigure(figsize=(width, height), dpi=110, layout="constrained")
-    if title:
-        figure.suptitle(title, x=0.01, horizontalalignment="left")
+    figure.suptitle(title, x=0.01, horizontalalignment="left")
     return figure
 
 

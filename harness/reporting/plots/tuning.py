@@ -36,8 +36,9 @@ class Axis:
 
     @classmethod
     def of(cls, name: str, space: Span | list[Any]) -> "Axis":
-        numeric = isinstance(space, list) and all(map(is_number, space))
-        return cls(name, sorted(space) if numeric and isinstance(space, list) else space)
+        if isinstance(space, list) and all(map(is_number, space)):
+            space = sorted(space)
+        return cls(name, space)
 
     def place(self, value: Any) -> float:
         """NaN for a value that is off the axis, as a starting value may be."""

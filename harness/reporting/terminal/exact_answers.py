@@ -111,7 +111,7 @@ def _list(blunders: Sequence[Blunder]) -> Table:
 
 def _draw_game(audit: Audit, game: Sequence[int], losing: LosingMove | None) -> RenderableType:
     blocks = []
-    positions = positions_of(audit.board, tuple(game))
+    positions = positions_of(audit.board, game)
     for number, cell in enumerate(game, start=1):
         mover = positions[number - 1].to_move.upper()
         caption = Text(f"{number}. {mover} plays {cell_name(cell, audit.board)}")

@@ -39,7 +39,7 @@ _MOST_CELLS_NAMED = 12
 
 def render_replay(replay: Replay, move: int | None = None) -> Group:
     """`move` asks for the scores before that move, in place of the whole game."""
-    positions, loss = positions_of(replay.board, tuple(replay.moves)), replay.loss
+    positions, loss = positions_of(replay.board, replay.moves), replay.loss
     heading = Text(f"Game {replay.game} on {replay.board}: {replay.x} (X) against {replay.o} (O)\n")
     if move is not None:
         if move > len(replay.moves):

@@ -2,7 +2,7 @@
 
 import numbers
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,7 @@ class Trial:
     values: dict[str, Any]
     matches: list[Match]
     scores: Array
-    status: str = field(default="played")
+    status: str = "played"
     generation: int = 0
 
     @property
@@ -62,7 +62,7 @@ class TrialRunner:
         self.rounds = self._plan.pairs // self._unit
         self.games_a_round = 2 * self._unit * len(self.opponents) * len(self._plan.boards)
         self._entries, values = ask(self._spec, _entries_and_values, list(settings.parameters))
-        self.start = self._new_trial(values, self._spec.with_options({}, config.folder))
+        self.start = self._new_trial(values, self._spec)
 
     def trial(self, values: dict[str, Any]) -> Trial:
         if values == self.start.values:
