@@ -38,7 +38,7 @@ class Heuristic:
         return scores[cell]
 
     def scores(self, turn: Turn) -> Array:
-        """(games, cells): the score of each free cell, and 0 for the others."""
+        """(games, cells): the score of each legal move, and 0 for the others."""
         batch, player = turn._batch, self._player(turn.board)
         values = player.scores(batch).values
         turn._numbers_drawn += player.scorer.uses_chance

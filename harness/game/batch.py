@@ -245,7 +245,7 @@ def _play(
 
 @kernel
 def _retire(won: Array, length: int, rows: _Rows, lengths: Array, results: Array) -> None:
-    """PairingTotals each won game, and move the last row that goes on into its place.
+    """Record each won game, and move the last row that goes on into its place.
 
     won: (wins,) rows in ascending order; lengths, results: a Games'
     """

@@ -111,7 +111,7 @@ class Player(AbstractContextManager["Player"]):
         return weights
 
     def scores(self, batch: Batch) -> Scores:
-        """The exact score of every free cell, whatever the rules say."""
+        """The exact score of every legal move, whatever its `rules` name."""
         scores = self._score(self._in_series(batch), batch.legal, exact=True)
         self._raise_any_fault()
         return scores
