@@ -8,15 +8,10 @@ from harness.solver import tablebase
 from harness.solver.tablebase import Numbering, entry_of, marks_before, with_mark
 
 
-def blunders_are_cheap(board: Board) -> bool:
-    """Whether the board is small enough for `find_blunders`."""
-    return board.cells <= tablebase.MAX_TABLEBASE_CELLS
-
-
 def find_blunders(board: Board, games: Games) -> Array:
     """(games, cells) bool, by ply: whether the move made its side's result under best play worse.
 
-    The moves of an opening are judged like any others.
+    The board must have a tablebase. The moves of an opening are judged like any others.
     """
     known = tablebase.tablebase_of(board)
     moves, lengths = (np.ascontiguousarray(each, np.int16) for each in (games.moves, games.lengths))

@@ -12,7 +12,7 @@ from harness.kernels import Array, cellsets
 from harness.players import tactics
 from harness.solver import proof
 from harness.solver.solving import pace, proof_for
-from harness.solver.tablebase import LOSS, MAX_TABLEBASE_CELLS, tablebase_of
+from harness.solver.tablebase import LOSS, has_tablebase, tablebase_of
 from harness.solver.transpositions import FAILS
 
 POSITIONS_A_QUESTION = 2000
@@ -31,14 +31,10 @@ class Verdict(NamedTuple):
 FORFEIT = Verdict(None, None, "forfeit", ())
 
 
-def is_exact(board: Board) -> bool:
-    return board.cells <= MAX_TABLEBASE_CELLS
-
-
 def find_losing_move(board: Board, moves: Sequence[int], opening_plies: int) -> Verdict:
     """For a game, in cells from 1, whose last move won it."""
     positions = positions_of(board, moves)
-    loses = _loses_by_tablebase if is_exact(board) else _Prover(board).loses
+    loses = _loses_by_tablebase if has_tablebase(board) else _Prover(board).loses
     own = range(len(moves) - 2, opening_plies - 1, -2)
     for ply, earlier in zip(own, [*own[1:], None], strict=False):
         if earlier is not None and loses(positions[earlier], [moves[earlier]]):

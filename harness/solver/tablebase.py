@@ -18,7 +18,7 @@ from harness.game.rule_kernels import legal_sets
 from harness.game.rules import every_empty_cell_is_legal, line_masks
 from harness.kernels import Array, count_bits, inlined, kernel
 
-MAX_TABLEBASE_CELLS = 16
+_MOST_CELLS = 16
 LOSS, DRAWN, WIN = -1, 0, 1
 JUST_LOST = -2  # a loss in which the other side's line is already on the board
 _PARTS_OF_A_GAME = 1 << 24
@@ -82,9 +82,13 @@ class Tablebase:
         return np.array(waiting if is_whole else waiting / parts)
 
 
+def has_tablebase(board: Board) -> bool:
+    return board.cells <= _MOST_CELLS
+
+
 @lru_cache(maxsize=4)
 def tablebase_of(board: Board) -> Tablebase:
-    """The table of a board with at most MAX_TABLEBASE_CELLS cells, built once in each process."""
+    """The table of a board that `has_tablebase`, built once in each process."""
     return Tablebase(board)
 
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from harness.analysis.losing_moves import FORFEIT, Verdict, count_misses, find_losing_move, is_exact
+from harness.analysis.losing_moves import FORFEIT, Verdict, count_misses, find_losing_move
 from harness.analysis.review import KINDS, Loss, Review
 from harness.errors import InputError, RunError
 from harness.game import Board
 from harness.game.batch import O_WINS, RESULT_NAMES, X_WINS
 from harness.kernels import Array
 from harness.progress import progress_bar
+from harness.solver.tablebase import has_tablebase
 from harness.tournament.config.plan import Pairing
 from harness.tournament.matches.local_pool import map_on_cores
 from harness.tournament.replay import views
@@ -49,7 +50,7 @@ def review_run(
     for pairing in run.manifest.plan.pairings:
         sides = [found.get((name, pairing.board)) for name in (pairing.first, pairing.second)]
         if pairing.first != pairing.second and any(sides):
-            most = games or (_GAMES_IF_EXACT if is_exact(pairing.board) else _GAMES)
+            most = games or (_GAMES_IF_EXACT if has_tablebase(pairing.board) else _GAMES)
             _read_pairing(run, pairing, most, found)
     verdicts = _judge(found, jobs, progress)
     reviews = []
@@ -61,7 +62,7 @@ def review_run(
         instructive = _most_instructive(losses)
         _add_scores(run, name, board, losses, instructive)
         counts = own.counts.tolist()
-        ending = (is_exact(board), tuple(losses), instructive)
+        ending = (has_tablebase(board), tuple(losses), instructive)
         reviews.append(Review(name, board, own.games, counts[0], counts[1], counts[2], *ending))
     return reviews
 

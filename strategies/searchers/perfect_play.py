@@ -12,7 +12,7 @@ from harness.kernels import Array, cellsets
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
 from harness.solver.solving import SHORT_SEARCH, OverBudget, Solver, pace
-from harness.solver.tablebase import MAX_TABLEBASE_CELLS, tablebase_of
+from harness.solver.tablebase import has_tablebase, tablebase_of
 
 _REMEMBERED_POSITIONS = 1 << 21
 _SLACK_IN_PLAY = 100  # poor moves can lead to positions that are harder than the empty board
@@ -26,7 +26,7 @@ class Perfect(Scorer):
     ) -> None:
         super().__init__(board)
         self._budget = max(1, max_positions * pace(board) // cellsets.words_for(board.cells))
-        if board.cells > MAX_TABLEBASE_CELLS and not _is_solvable(board, self._budget):
+        if not has_tablebase(board) and not _is_solvable(board, self._budget):
             raise InputError(
                 f"perfect can't solve {board} within its budget of {self._budget:,} positions. "
                 "Use `ultimate`, which plays on any board, or raise the option `max_positions`"
@@ -34,7 +34,7 @@ class Perfect(Scorer):
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)
-        if self.board.cells <= MAX_TABLEBASE_CELLS:
+        if has_tablebase(self.board):
             tablebase = tablebase_of(self.board)
             scores.values[:] = tablebase.results(tablebase.entries_after(batch))
             return scores
@@ -56,7 +56,7 @@ class Perfect(Scorer):
         return Solver(self.board, _REMEMBERED_POSITIONS)
 
     def seconds_per_move(self) -> float:
-        return 2e-7 if self.board.cells <= MAX_TABLEBASE_CELLS else 5e-3
+        return 2e-7 if has_tablebase(self.board) else 5e-3
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,7 @@ from harness.inputs.values import Range
 from harness.kernels import Array
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
-from harness.solver.tablebase import JUST_LOST, MAX_TABLEBASE_CELLS, random_games, tablebase_of
+from harness.solver.tablebase import JUST_LOST, has_tablebase, random_games, tablebase_of
 
 from . import deepening
 
@@ -22,7 +22,7 @@ class Ultimate(Scorer):
     def __init__(self, board: Board, nodes: Annotated[int, Range(1, 10**9)] = 10_000) -> None:
         super().__init__(board)
         self._nodes = nodes
-        self._is_exact = board.cells <= MAX_TABLEBASE_CELLS
+        self._is_exact = has_tablebase(board)
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)

@@ -8,7 +8,6 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from harness.analysis.auditing import positions_of
-from harness.analysis.losing_moves import is_exact
 from harness.analysis.review import KINDS, Loss, Review
 from harness.errors import InputError
 from harness.game import MARKS, Board, Position
@@ -23,6 +22,7 @@ from harness.reporting.terminal.drawing import (
     plain_table,
     with_coordinates,
 )
+from harness.solver.tablebase import has_tablebase
 from harness.tournament.replay import Replay
 
 _MISTAKES = {
@@ -100,7 +100,9 @@ def _describe(loss: Loss, board: Board) -> str:
     if loss.ply is None:
         return "No move was to blame: the game was provably lost before the loser's first."
     cells = listing(cell_names(loss.better, board), _MOST_CELLS_NAMED, "or")
-    better = f"{cells} would have held" if is_exact(board) else f"No loss was found after {cells}"
+    better = (
+        f"{cells} would have held" if has_tablebase(board) else f"No loss was found after {cells}"
+    )
     return f"After move {loss.ply} the opponent's win is proven. {better}."
 
 

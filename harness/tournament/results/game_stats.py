@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.analysis.blunders import blunders_are_cheap, find_blunders
+from harness.analysis.blunders import find_blunders
 from harness.entrants.chance import units_without_chance
 from harness.game import Games
 from harness.game.batch import O_WINS, X_WINS
@@ -14,6 +14,7 @@ from harness.game.streams import game_keys
 from harness.kernels import Array, kernel
 from harness.kernels.hashing import GOLDEN, mix
 from harness.players.activity import Activity
+from harness.solver.tablebase import has_tablebase
 from harness.tournament.config.plan import Conditions, Pairing
 
 DISTINCT_GAMES_CAP = 1_000_000
@@ -85,7 +86,7 @@ class GameStats:
                 if won[row]:
                     moves, opening = games.cells_of(row), int(opened[row])
                     stats._keep_earliest(Example(start + row + 1, x, o, moves, opening, side))
-            if checked and blunders_are_cheap(pairing.board):
+            if checked and has_tablebase(pairing.board):
                 stats._count_blunders(pairing, (x, o), games[:checked], opened[:checked])
         return stats
 
