@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from harness.entrants.definitions import LineHeuristic, Preset
+from harness.entrants.kinds import is_compiled
 from harness.entrants.programs.scorer import Program
 from harness.entrants.python import own_games, user_code
 from harness.entrants.python.adapters.adapted import Adapted
@@ -20,7 +21,7 @@ from harness.errors import InputError, warn
 from harness.files import user_path
 from harness.game.json_data import JsonData
 from harness.inputs.values import printable, read_name
-from harness.players.scorer import Indifferent, Scorer
+from harness.players.scorer import Indifferent
 
 ENTRY_POINT_GROUP = "mnk_harness.strategies"
 _OUR_DISTRIBUTION = "mnk-harness"
@@ -123,8 +124,7 @@ class Origin:
         """The strategy under any presets, and the defaults that they set."""
         strategy, defaults = self.load(), dict[str, Any]()
         if self.form is not None:
-            is_compiled = inspect.isclass(strategy) and issubclass(strategy, Scorer)
-            if is_compiled or isinstance(strategy, Preset | LineHeuristic):
+            if is_compiled(strategy) or isinstance(strategy, Preset | LineHeuristic):
                 raise InputError(f"{self.use} is a strategy already, so it takes no `as`")
             return Adapted(strategy, self.form), defaults
         for _ in range(_MAX_PRESET_CHAIN):

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
 from harness.entrants.options import ANY_OTHER, Option, all_options
 from harness.entrants.spec import Spec, names_strategies, plain_value
 from harness.errors import InputError
-from harness.inputs.values import listing, read_name, shown
+from harness.inputs.values import is_number, listing, read_name, shown
 
 
 def option_name(spec: Spec, key: str, folder: Path) -> str:
@@ -46,7 +45,7 @@ def numbers_under(spec: Spec, name: str) -> dict[str, float]:
     """The option's value if it is a number, or else every number in it, by proper name."""
 
     def walk(path: str, value: Any) -> Iterator[tuple[str, Any]]:
-        if isinstance(value, Real) and not isinstance(value, bool):
+        if is_number(value):
             yield path, value
         for text, key in _keys(value).items():
             yield from walk(f"{path}.{text}", value[key])

@@ -167,6 +167,10 @@ def is_nothing(value: object) -> bool:
     return value is None or (isinstance(value, str) and value.lower() in ("none", "null", "~"))
 
 
+def is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
 def read_switch(value: object) -> bool:
     if isinstance(value, bool):
         return value

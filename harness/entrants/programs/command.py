@@ -1,7 +1,6 @@
 """A program's command line, and the files that make it the program it is."""
 
 import hashlib
-import numbers
 import os
 import shutil
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from harness.errors import InputError
 from harness.files import user_path
-from harness.inputs.values import printable, read_list, shown
+from harness.inputs.values import is_number, printable, read_list, shown
 
 # What the system can start. On Windows, `shutil.which` may accept a script, or miss an .exe.
 _ENDINGS = (".exe", ".com", ".bat", ".cmd") if os.name == "nt" else ("",)
@@ -57,8 +56,7 @@ class Command:
 
 
 def _read_word(value: object) -> str:
-    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if not (is_number or isinstance(value, str | os.PathLike)) or "\0" in str(value):
+    if not (is_number(value) or isinstance(value, str | os.PathLike)) or "\0" in str(value):
         raise InputError(f"expected a path or an argument, not {shown(value)}; put it in quotes")
     return str(value)
 

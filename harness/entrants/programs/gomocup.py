@@ -16,7 +16,6 @@ from harness.inputs.values import shown
 
 K = 5
 _NO_MATCH_LIMIT = 2**31 - 1
-_SECONDS_TO_END = 0.5
 _SECONDS_TO_REST = 0.1
 _IDLE_AFTER_COMPLAINT = 0.25
 _IDLE_AFTER_RESTART = 2.0
@@ -71,7 +70,7 @@ class GomocupProcess(ProgramProcess):
 
     def dismiss(self) -> None:
         self._tell("END")
-        self.close(grace=_SECONDS_TO_END)
+        super().dismiss()
 
     def start(self) -> None:
         """Raises InputError if it won't play on the board."""

@@ -11,8 +11,6 @@ from harness.game import Position
 from harness.game.rules import legal_cells, why_illegal
 from harness.inputs.values import shown
 
-_SECONDS_TO_END = 0.5
-
 
 class LineProcess(ProgramProcess):
     _has_answered = False
@@ -25,9 +23,6 @@ class LineProcess(ProgramProcess):
         while b"\n" not in printed and len(printed) < LONGEST_LINE:
             printed += self.read_some(output)
         return printed
-
-    def dismiss(self) -> None:
-        self.close(grace=_SECONDS_TO_END)
 
     def ask(self, position: Position, seed: int) -> dict[int, float]:
         """The scores that aren't 0, by cell from 0."""

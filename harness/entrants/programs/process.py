@@ -10,6 +10,7 @@ from harness.entrants.supervision.limits import Limits
 from harness.entrants.supervision.process import ChildProcess
 
 LONGEST_LINE = 1 << 16
+_SECONDS_TO_END = 0.5
 FLUSH_ADVICE = (
     "A C or Haskell program doesn't flush a pipe by itself: end each answer with a newline, and "
     "call fflush(stdout) or hFlush stdout"
@@ -31,6 +32,6 @@ class ProgramProcess(ChildProcess, ABC):
     def read(self, output: IO[bytes]) -> Any:
         """The next message, as `ChildProcess` wants it."""
 
-    @abstractmethod
     def dismiss(self) -> None:
         """Ask it to end, and end it if it doesn't."""
+        self.close(grace=_SECONDS_TO_END)

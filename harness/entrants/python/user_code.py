@@ -69,10 +69,14 @@ def describe_answer(value: object, circumstances: str, function: Any) -> str:
     return f"returned {returned} {circumstances}. {advice}{where_defined(function)}"
 
 
-def where_defined(function: Any) -> str:
-    """The line that defines a function, a method or an object's `__call__`."""
+def innermost(function: Any) -> Any:
+    """The function, method or object's `__call__` under a partial and any decorators."""
     function = inspect.unwrap(getattr(function, "func", function))
-    code = getattr(function if inspect.isroutine(function) else function.__call__, "__code__", None)
+    return function if inspect.isroutine(function) else function.__call__
+
+
+def where_defined(function: Any) -> str:
+    code = getattr(innermost(function), "__code__", None)
     return users_line([(code.co_filename, code.co_firstlineno)] if code else [])
 
 

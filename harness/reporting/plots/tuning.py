@@ -11,13 +11,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from harness.inputs.values import describe_value
+from harness.inputs.values import describe_value, is_number
 from harness.kernels import Array
 from harness.reporting import palette
 from harness.reporting.plots import style
 from harness.reporting.plots.drawings import Drawing
 from harness.reporting.plots.numbers import write_numbers
-from harness.studies.tuning.trials import is_number
 from harness.studies.tuning.verdict import Tuning, column_of
 from harness.tournament.config.parameters import Span
 from harness.tournament.config.study_settings import TuneSettings

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from harness.game.streams import stream
+from harness.inputs.values import is_number
 from harness.kernels import Array
 from harness.studies.tuning.search import (
     CONFIRMATION_LENGTH,
@@ -22,7 +23,7 @@ from harness.studies.tuning.search import (
     play_off,
     ranked,
 )
-from harness.studies.tuning.trials import Trial, TrialRunner, is_number
+from harness.studies.tuning.trials import Trial, TrialRunner
 from harness.tournament.config.parameters import Space, Span
 
 # A stored tuning resumes only while these stay as they are.

@@ -1,6 +1,5 @@
 """A tuning's candidates, and playing them all on the same openings and random numbers."""
 
-import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -127,7 +126,3 @@ def opponents_of(config: Config, settings: TuneSettings) -> dict[str, Any]:
     """The config's other strategies; without any, the tuned one at its starting values."""
     others = {name: spec for name, spec in config.strategies.items() if name != settings.strategy}
     return others or {f"{settings.strategy} at the start": config.strategies[settings.strategy]}
-
-
-def is_number(value: Any) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool)

@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 
 from harness.game.json_data import JsonData
-from harness.inputs.values import describe_value, listing
+from harness.inputs.values import describe_value, is_number, listing
 from harness.stats import wording
 from harness.stats.intervals import ALPHA
 from harness.studies.tuning.evolution import evolve
 from harness.studies.tuning.idle import idle_beside, idle_in_grid
 from harness.studies.tuning.search import Search, ranked
-from harness.studies.tuning.trials import Trial, TrialRunner, is_number
+from harness.studies.tuning.trials import Trial, TrialRunner
 from harness.tournament.config.study_settings import Method
 
 _LEAD_WORTH_A_WORD = 0.02

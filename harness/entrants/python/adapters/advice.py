@@ -1,7 +1,6 @@
 """Guessing a function's `as` from its source. A guess goes into a message, and is never used."""
 
 import ast
-import inspect
 import json
 import linecache
 import re
@@ -12,6 +11,7 @@ from typing import Any
 
 from harness.entrants.python.adapters.form import Form, Sign
 from harness.entrants.python.signatures import signature_of
+from harness.entrants.python.user_code import innermost
 from harness.game import Position
 
 _EVALUATION_NAMES = re.compile(r"eval|heuristi|score|value|utility", re.IGNORECASE)
@@ -77,7 +77,7 @@ def about_signs(function: Any, form: Form) -> str:
 def _likely_keys(function: Any, role: str | None) -> dict[str, Any]:
     if role != "evaluation" and _is_connectx_agent(function):
         return {"role": "bot", "board": "connectx"}
-    name = getattr(_innermost(function), "__name__", "")
+    name = getattr(innermost(function), "__name__", "")
     evaluates = _EVALUATION_NAMES.search(name) and not _MOVE_NAMES.search(name)
     keys: dict[str, Any] = {"role": role or ("evaluation" if evaluates else "bot")}
     own, file = _syntax(function)
@@ -120,14 +120,14 @@ def _likely_signs(nodes: list[ast.AST], is_told: bool) -> dict[str, list[Sign]]:
     for x, o in ("XO", "xo"):
         if seen[x] or seen[o] or (seen[empty] and not seen[x.lower()]):
             return {"marks": [x, o, empty if seen[empty] else None if seen[None] else " "]}
-    if seen[2] and not any(ast.unparse(part) == "-1" for part in parts if _is_signed(part)):
+    if seen[2] and not any(ast.unparse(it) == "-1" for it in parts if isinstance(it, ast.UnaryOp)):
         return {"marks" if is_told else "sides": [1, 2, 0]}
     return {"sides": [1, -1, 0]}
 
 
 def _named_sides(function: Any) -> list[Sign]:
     """The two marks of a file that always plays one side, as in `COMPUTER, HUMAN = "O", "X"`."""
-    variables = getattr(_innermost(function), "__globals__", {})
+    variables = getattr(innermost(function), "__globals__", {})
     signs = {
         name.lower(): value
         for name, value in variables.items()
@@ -137,10 +137,6 @@ def _named_sides(function: Any) -> list[Sign]:
         if own in signs and other in signs and signs[own] != signs[other]:
             return [signs[own], signs[other]]
     return []
-
-
-def _is_signed(node: ast.AST) -> bool:
-    return isinstance(node, ast.UnaryOp)
 
 
 def _counts_from_one(function: Any) -> bool:
@@ -161,7 +157,7 @@ def _reads_a_position(function: Any) -> bool:
 
 def _syntax(function: Any) -> tuple[list[ast.AST], list[ast.AST]]:
     """The nodes of the function and of its file, or none where there is no source."""
-    code = getattr(_innermost(function), "__code__", None)
+    code = getattr(innermost(function), "__code__", None)
     with suppress(SyntaxError, ValueError):
         file = list(
             ast.walk(ast.parse("".join(linecache.getlines(code.co_filename) if code else "")))
@@ -172,11 +168,6 @@ def _syntax(function: Any) -> tuple[list[ast.AST], list[ast.AST]]:
                 if first.lineno == code.co_firstlineno:
                     return list(ast.walk(node)), file
     return [], []
-
-
-def _innermost(function: Any) -> Any:
-    function = inspect.unwrap(getattr(function, "func", function))
-    return function if inspect.isroutine(function) else function.__call__
 
 
 def _parameters(function: Any) -> list[str]:
