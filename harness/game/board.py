@@ -82,18 +82,25 @@ class Board:
         return tuple((cells, range(0, step * self.k, step)) for step, cells in starts.items())
 
 
+def tracks(board: Board) -> list[list[int]]:
+    """The whole rows, then the columns and the diagonals, as cells from 0."""
+    found: dict[tuple[int, int, int], list[int]] = {}
+    for down, across in [(0, 1), (1, 0), (1, 1), (1, -1)]:
+        for cell, (row, col) in enumerate(product(range(board.height), range(board.width))):
+            found.setdefault((down, across, col * down - row * across), []).append(cell)
+    return list(found.values())
+
+
 @lru_cache(maxsize=64)
 def _lines(board: Board) -> tuple[tuple[int, ...], ...]:
     """Lines that overlap stand side by side, so that a move changes few words of a batch."""
-    directions = [(0, 1)] if board.k == 1 else [(0, 1), (1, 0), (1, 1), (1, -1)]
-    lines = []
-    for down, across in directions:
-        tracks: dict[int, list[int]] = {}  # whole rows, columns or diagonals
-        for row, col in product(range(board.height), range(board.width)):
-            tracks.setdefault(col * down - row * across, []).append(row * board.width + col + 1)
-        for track in tracks.values():
-            lines += [tuple(track[i : i + board.k]) for i in range(len(track) - board.k + 1)]
-    return tuple(lines)
+    if board.k == 1:
+        return tuple((cell + 1,) for cell in range(board.cells))
+    return tuple(
+        tuple(cell + 1 for cell in track[start : start + board.k])
+        for track in tracks(board)
+        for start in range(len(track) - board.k + 1)
+    )
 
 
 def unwinnable_note(board: Board) -> str | None:

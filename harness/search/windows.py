@@ -5,12 +5,12 @@ A *window* begins at each cell in each direction, and at the places just beyond 
 """
 
 from functools import lru_cache
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from harness.game import Board, Position
+from harness.game.board import tracks
 from harness.kernels import Array
 
 EMPTY, CROSS, NOUGHT, EDGE = range(4)
@@ -37,13 +37,9 @@ class Windows(NamedTuple):
 @lru_cache(maxsize=32)
 def windows_of(board: Board, length: int) -> Windows:
     rows = []
-    for down, across in [(0, 1), (1, 0), (1, 1), (1, -1)]:
-        tracks: dict[int, list[int]] = {}
-        for row, col in product(range(board.height), range(board.width)):
-            tracks.setdefault(col * down - row * across, []).append(row * board.width + col)
-        for track in tracks.values():
-            padded = [-1, *track, *[-1] * length]
-            rows += [padded[start : start + length] for start in range(len(track) + 2)]
+    for track in tracks(board):
+        padded = [-1, *track, *[-1] * length]
+        rows += [padded[start : start + length] for start in range(len(track) + 2)]
     cells = np.array(rows)
     blank = (EDGE * (cells < 0) << 2 * np.arange(length)).sum(axis=1)
     window, place = np.nonzero(cells >= 0)
