@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from harness.analysis.review import Loss, Review
+from harness.game.cells import cell_name, cell_names
 from harness.inputs.values import listing
-from harness.reporting.pages.viewer import cell_labels, viewer_game
+from harness.reporting.pages.viewer import viewer_game
 
 _MOST_SCORES_OF_A_KIND = 4
 
@@ -62,11 +63,10 @@ def own_scores(review: Review, loss: Loss) -> list[dict[str, Any]]:
     ranked = sorted(loss.scores.moves, key=lambda move: (-move.score, -move.probability))
     better = [move for move in ranked if move.cell in loss.better]
     shown = {move.cell for moves in (ranked, better) for move in moves[:_MOST_SCORES_OF_A_KIND]}
-    labels = cell_labels(review.board)
     notes = dict.fromkeys(loss.better, "proven not to lose" if review.is_exact else "no loss found")
     return [
         {
-            "cell": labels[move.cell],
+            "cell": cell_name(move.cell, review.board),
             "move": move,
             "note": "the losing move" if move.cell == loss.cell else notes.get(move.cell, ""),
         }
@@ -80,12 +80,11 @@ def verdict(review: Review, loss: Loss) -> str:
         return f"It forfeited this game by a fault: {loss.end}."
     if loss.cell is None:
         return "The opponent had a proven win before the strategy chose its first move."
-    labels = cell_labels(review.board)
-    cells = listing(labels[cell] for cell in loss.better)
+    cells = listing(cell_names(loss.better, review.board))
     instead = (
         f"Proven not to lose: {cells}." if review.is_exact else f"No loss found after {cells}."
     )
     return (
-        f"The losing move is move {loss.ply}, at cell {labels[loss.cell]}: it "
+        f"The losing move is move {loss.ply}, at cell {cell_name(loss.cell, review.board)}: it "
         f"{CAUSES[loss.kind].deed}. From there the opponent's win is proven. {instead}"
     )

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from harness.game.cells import cell_name
 from harness.kernels import Array
 from harness.reporting.pages.rendering import render_page
-from harness.reporting.pages.viewer import cell_labels, viewer_data, viewer_game
+from harness.reporting.pages.viewer import viewer_data, viewer_game
 from harness.reporting.plot_files import Plots
 from harness.reporting.plots.placing import rating_axis
 from harness.tournament.results.findings import findings, first_move_advantage, rating_faults
@@ -107,7 +108,7 @@ def _openings(leaderboard: Leaderboard) -> list[dict[str, Any]]:
         if counts.any():
             shades = np.ceil(_SHADES * counts / counts.max()).astype(int).tolist()
             shares = (counts / counts.sum()).tolist()
-            favourite = cell_labels(leaderboard.board)[int(counts.argmax()) + 1]
+            favourite = cell_name(int(counts.argmax()) + 1, leaderboard.board)
             rows.append({"name": name, "shares": shares, "shades": shades, "favourite": favourite})
     return rows
 

@@ -4,12 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from harness.game import Board, Position
-from harness.game.cells import cell_name
-
-
-def cell_labels(board: Board) -> dict[int, str]:
-    """What the viewer, and the sentences around it, call each cell."""
-    return {cell: cell_name(cell, board) for cell in range(1, board.cells + 1)}
+from harness.game.cells import cell_names
 
 
 def viewer_game(
@@ -28,4 +23,5 @@ def viewer_game(
 
 
 def viewer_data(board: Board, games: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    return {"width": board.width, "labels": list(cell_labels(board).values()), "games": games}
+    labels = cell_names(range(1, board.cells + 1), board)
+    return {"width": board.width, "labels": labels, "games": games}

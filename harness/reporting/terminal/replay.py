@@ -13,6 +13,7 @@ from harness.errors import InputError
 from harness.game import MARKS, Board, Position
 from harness.game.cells import cell_name, cell_names
 from harness.inputs.values import listing
+from harness.reporting.file_names import REVIEW_FOLDER, REVIEW_INDEX
 from harness.reporting.game_records import Export
 from harness.reporting.terminal.drawing import (
     MARK_STYLES,
@@ -118,7 +119,8 @@ def render_reviews(reviews: Sequence[Review], out: Path) -> Group:
             commonest = f"{_MISTAKES[kind]} ({kinds[kind]:,})" if kinds else ""
             table.add_row(Text(each.strategy), *(f"{count:,}" for count in counts), commonest)
         parts += [Text(f"\n{board}", "bold underline"), table]
-    return Group(*parts, Text(f"\nEach strategy has a page; open {out / 'review' / 'index.html'}"))
+    index = out / REVIEW_FOLDER / REVIEW_INDEX
+    return Group(*parts, Text(f"\nEach strategy has a page; open {index}"))
 
 
 def render_export(export: Export) -> Text:
