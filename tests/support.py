@@ -4,9 +4,11 @@ import csv
 import sys
 import textwrap
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
+import psutil
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests" / "reference"
@@ -46,6 +48,16 @@ def tables_of(folder):
 def read_csv(path):
     with Path(path).open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def wait_until(condition, seconds=120):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import GATED, MNK, games_of, tables_of, wait_until, write
+from support import GATED, MNK, contents, games_of, has_ended, tables_of, wait_until, write
 
 import harness
 
@@ -30,16 +30,6 @@ def finished(mnk):
 
 def shards(folder="results/a"):
     return sorted(Path(folder, "games.parquet").glob("[0-9]*"))
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
-
-
-def has_ended(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import given, settings, strategies as st
-from support import games_of, tables_of, write
+from support import contents, games_of, tables_of, write
 
 import harness
 
@@ -16,10 +16,6 @@ pytestmark = pytest.mark.usefixtures("no_plots")
 
 RUN = "games: 40\nstrategies: {mine: mine.py:f, r: random}\n"
 TUNE = RUN + "tune: {strategy: r, parameters: {ties: [first, last]}}\n"
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
 @pytest.fixture

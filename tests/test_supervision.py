@@ -4,13 +4,12 @@ import json
 import os
 import signal
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 import release_strategies as users
-from support import GATED, MNK, games_of, wait_until, write
+from support import GATED, MNK, games_of, has_ended, wait_until, write
 
 import harness
 
@@ -175,12 +174,6 @@ def test_check_finds_the_ordinary_faults_of_a_class(mnk):
     assert "always gets me='X'" in check.warnings[1]
 
 
-def is_gone(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
-
-
 @pytest.mark.parametrize(
     ("jobs", "ending"), [(1, signal.SIGINT), (1, signal.SIGKILL), (2, signal.SIGKILL)]
 )
@@ -195,7 +188,7 @@ def test_no_process_is_left_behind(mnk, jobs, ending):
             family = psutil.Process(run.pid).children(recursive=True)
             assert "sleep" in [each.name() for each in family]
             run.send_signal(ending)
-            wait_until(lambda: all(map(is_gone, family)), seconds=20)
+            wait_until(lambda: all(map(has_ended, family)), seconds=20)
         finally:
             run.kill()
 
