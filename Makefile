@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PUBLISHED := results/published
-SUITES ?= peers engine gravity_solver commands classroom review programs
+SUITES ?= peers deep_search release engine gravity_solver commands classroom review programs
 
 # $(call publish,COMMAND,CONFIG NAMES)
 publish = for name in $2; do $(BIN)/mnk $1 configs/$$name.yaml --out $(PUBLISHED)/$$name || exit; done
@@ -27,9 +27,11 @@ bench: .venv/has-bench
 results: .venv/has-base
 	rm -rf $(PUBLISHED)
 	$(call publish,run,classic boards searchers depth minimax rules learners shapes connect4)
-	$(call publish,tune,tune_factor tune_weights tune_shapes)
+	$(call publish,run,open_threes textbook mistakes)
+	$(BIN)/mnk review $(PUBLISHED)/mistakes --games 200 > $(PUBLISHED)/mistakes/review.txt
+	$(call publish,tune,tune_factor tune_weights tune_counts tune_open_threes tune_shapes)
 	$(call publish,randomness,randomness)
-	cd $(PUBLISHED) && rm -rf */games.parquet */outcomes */.lock */report.html
+	cd $(PUBLISHED) && rm -rf */games.parquet */outcomes */.lock */report.html */review
 
 clean:
 	rm -rf .venv build dist *.egg-info harness/__pycache__
