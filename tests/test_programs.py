@@ -50,6 +50,25 @@ def test_a_program_is_started_once_and_plays_as_its_twin(habits):
     assert all(re.fullmatch(r"3x3x3 ([XO.]{3}/?){3} \d{1,10}", it) for it in logged("3x3"))
 
 
+@pytest.mark.skipif(not psutil.LINUX or psutil.cpu_count() < 2, reason="needs Linux and two cores")
+def test_sharing_a_core_with_a_quick_program_leaves_no_trace(monkeypatch):
+    monkeypatch.setattr("harness.entrants.programs.scorer._QUICK_ANSWER_SECONDS", 1e9)
+    code = """
+        import os, sys
+        print("cores", len(os.sched_getaffinity(0)), file=open("log", "a"), flush=True)
+        is_first = len(open("log").readlines()) == 1
+        for question in sys.stdin:
+            if is_first and len(os.sched_getaffinity(0)) == 1:
+                os.abort()
+            print(question.split()[1].replace("/", "").index(".") + 1, flush=True)
+    """
+    cores = psutil.Process().cpu_affinity()
+    entry = {"use": "program", "command": [sys.executable, "-IS", str(write("it.py", code))]}
+    run(entry, games=200, faults="forfeit")
+    assert logged("cores") == 2 * [f"cores {len(cores)}"]
+    assert psutil.Process().cpu_affinity() == cores
+
+
 def test_a_deterministic_one_is_asked_once_and_has_exact_odds():
     entry = program(deterministic=True)
     run(entry, games=400)

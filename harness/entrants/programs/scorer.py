@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -11,6 +11,7 @@ from harness.entrants.options import ReadBy
 from harness.entrants.programs import gomocup
 from harness.entrants.programs.command import Command
 from harness.entrants.programs.line import LineProcess
+from harness.entrants.programs.one_core import on_one_core
 from harness.entrants.programs.process import ProgramProcess
 from harness.entrants.python.scorers import seeds_of
 from harness.entrants.supervision.limits import Limits
@@ -26,11 +27,13 @@ from harness.inputs.values import (
     read_untyped,
     shown,
 )
-from harness.kernels import Array, cellsets
+from harness.kernels import Array, cellsets, clock
 from harness.search.scores import Scores
 
 _FIRST_CALLS_CHECKED = 16
 _USUAL_ENGINE_SECONDS = 1.0
+_QUICK_ANSWER_SECONDS = 0.001
+_QUESTIONS_WORTH_ONE_CORE = 8
 
 
 def _read_time(value: object) -> float | None:
@@ -69,7 +72,7 @@ class Program(RestartingScorer):
         self.follows_games = self._is_engine = protocol == "gomocup"
         self.uses_chance = not deterministic
         self.repeats = deterministic or not self._is_engine  # an engine gets no seed
-        self._calls, self._can_restart = 0, True
+        self._calls, self._can_restart, self._is_quick = 0, True, False
         if self._is_engine:
             gomocup.check_board(board)
         elif time or info:
@@ -106,8 +109,18 @@ class Program(RestartingScorer):
             self._process.start()
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        rows, began = cellsets.rows_with_a_choice(candidates, exact), clock.working_seconds()
+        with ExitStack() as sharing:
+            if self._is_quick and len(rows) >= _QUESTIONS_WORTH_ONE_CORE and self.is_running:
+                sharing.enter_context(on_one_core(self._process.pid))
+            values = self._answers(batch, rows, sharing)
+        if len(rows) and not self._is_engine:
+            self._is_quick = clock.working_seconds() - began < _QUICK_ANSWER_SECONDS * len(rows)
+        return Scores.of_unknown_terms(values, cellsets.to_masks(candidates, self.board.cells))
+
+    def _answers(self, batch: Batch, rows: Array, sharing: ExitStack) -> Array:
+        """(games, cells): its scores in those rows, and 0 elsewhere."""
         values, self.faults, answered = Scores.zeros(batch).values, {}, None
-        rows = cellsets.rows_with_a_choice(candidates, exact)
         asked = batch.take(rows)
         for row, position, bits in zip(
             rows.tolist(), asked.positions(), seeds_of(asked), strict=True
@@ -119,6 +132,7 @@ class Program(RestartingScorer):
             try:
                 scores = self._ask(position, seed)
             except RunError as error:
+                sharing.close()  # or the next process would inherit the one core
                 where = f"was asked about {position} on {self.board}"
                 self.fail(type(error)(f"{where}, and {error}{self._last_words(error)}"), row)
                 continue
@@ -127,7 +141,7 @@ class Program(RestartingScorer):
             answered = position, seed, scores
         if answered and self.uses_chance and self.repeats:
             self._spot_check(*answered)
-        return Scores.of_unknown_terms(values, cellsets.to_masks(candidates, self.board.cells))
+        return values
 
     def close(self) -> None:
         if self.is_running:

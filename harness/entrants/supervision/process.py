@@ -122,6 +122,10 @@ class ChildProcess:
         self._log_room -= min(len(data), self._log_room)
 
     @property
+    def pid(self) -> int:
+        return self._child.pid
+
+    @property
     def is_closed(self) -> bool:
         return self._errors.closed
 
