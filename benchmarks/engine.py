@@ -16,7 +16,6 @@ from harness.kernels import Array
 _GAMES = [
     ("random", "random", "3x3", 3_000_000, 0, 2_000_000),
     ("random", "random", "10x10x5", 150_000, 0, 50_000),
-    ("random", "random", "connect4", 1_000_000, 0, None),
     ("two_ply", "two_ply", "7x7x4", 40_000, 4, 15_000),
     ("two_ply", "two_ply", "9x9x5", 1000, 4, None),
     ("expert", "expert", "9x9x5", 2000, 4, None),
