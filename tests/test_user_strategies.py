@@ -194,6 +194,20 @@ def test_a_report_runs_no_strategy_and_keeps_the_exact_odds(mnk, tmp_path):
     assert (tmp_path / "results/a/report.html").read_text() == page
 
 
+def test_more_opponents_cost_a_function_no_more_calls_for_the_exact_odds(mnk):
+    write("mine.py", "def f(position, move):\n    print('asked')\n    return move.row")
+
+    def calls(opponents):
+        entries = {f"random {n}": "random" for n in range(opponents)} | {"mine": "mine.py:f"}
+        config = write(f"{opponents}.yaml", json.dumps({"games": 2, "strategies": entries}))
+        return mnk("run", config, "--jobs", "1").err.count("asked")
+
+    alone = calls(1)
+    assert alone > 1000
+    # A pair of games has at most 9 + 8 + ... + 1 moves for it to score.
+    assert calls(4) <= alone + 4 * 45
+
+
 def test_a_batch_of_the_wrong_shape_is_explained():
     class Flat:
         def score(self, turn):

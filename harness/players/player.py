@@ -70,14 +70,7 @@ class Player(AbstractContextManager["Player"]):
         If the scorer may forfeit, `faults` then has the rows whose cell means nothing.
         """
         ids, batch = batch.ids, self._in_series(batch)
-        if len(self._failures) > _MOST_FAILURES_KEPT:
-            self._failures.clear()
-            self._cache.clear()
-        shortlist = self._cached_shortlist(batch)
-        if self.scorer.may_forfeit:
-            shortlist, failures = np.ascontiguousarray(shortlist[:, :-1]), shortlist[:, -1]
-            rows = np.flatnonzero(failures).tolist()
-            self.faults = {row: self._failures[int(failures[row]) - 1] for row in rows}
+        shortlist, self.faults = self._shortlist_and_faults(batch)
         if self.options.temperature:
             cells = choice.draw_weighted(shortlist, batch.keys, batch.ply)
         elif self.options.ties == DEALT_ORDER:
@@ -100,8 +93,8 @@ class Player(AbstractContextManager["Player"]):
         follow from one sample of its scores.
         """
         batch, cells = self._in_series(batch), self.board.cells
-        weights = self._shortlist(batch)
-        self._raise_any_fault()
+        weights, faults = self._shortlist_and_faults(batch)
+        self._raise_any(faults)
         if not self.options.temperature:
             weights = choice.evenly(self._by_memory(batch, weights), cells)
         if self.options.epsilon:
@@ -113,7 +106,7 @@ class Player(AbstractContextManager["Player"]):
     def scores(self, batch: Batch) -> Scores:
         """The exact score of every legal move, whatever its `rules` name."""
         scores = self._score(self._in_series(batch), batch.legal, exact=True)
-        self._raise_any_fault()
+        self._raise_any(self.scorer.faults)
         return scores
 
     def begin_series(self, keys: Array) -> None:
@@ -133,6 +126,18 @@ class Player(AbstractContextManager["Player"]):
     def memory_file(self) -> MemoryFile:
         """What the first series has learned, ready to be written."""
         return MemoryFile("", self.board, {each.kind: each.dump() for each in self._memories})
+
+    def _shortlist_and_faults(self, batch: Batch) -> tuple[Array, dict[int, RunError]]:
+        if len(self._failures) > _MOST_FAILURES_KEPT:
+            self._failures.clear()
+            self._cache.clear()
+        shortlist = self._cached_shortlist(batch)
+        if not self.scorer.may_forfeit:
+            return shortlist, {}
+        failures = shortlist[:, -1]
+        rows = np.flatnonzero(failures).tolist()
+        faults = {row: self._failures[int(failures[row]) - 1] for row in rows}
+        return np.ascontiguousarray(shortlist[:, :-1]), faults
 
     def _cached_shortlist(self, batch: Batch) -> Array:
         is_trivial = isinstance(self.scorer, Indifferent) and not self.options.rules
@@ -155,8 +160,8 @@ class Player(AbstractContextManager["Player"]):
             failures[row] = len(self._failures)
         return np.column_stack([shortlist, failures])
 
-    def _raise_any_fault(self) -> None:
-        for error in self.scorer.faults.values():
+    def _raise_any(self, faults: dict[int, RunError]) -> None:
+        for error in faults.values():
             raise self._failure(error)
 
     def _shortlist(self, batch: Batch) -> Array:
