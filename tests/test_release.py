@@ -14,6 +14,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import release_strategies as users
+from release_support import Release, attributes, digest, digest_of_games, games_begun, rows, stamps
 from support import games_of, write
 
 import harness
@@ -21,46 +22,13 @@ import harness
 pytestmark = pytest.mark.usefixtures("no_plots")
 
 STORED = Path(__file__).parent / "stored" / "version_1"
-EXPECTED = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))
 
 # These keys must exist, but their wording or estimate may be corrected.
 UNPINNED = {"elo", "elo_low", "elo_high", "verdict", "findings", "warnings", "answer", "plateau"}
 
 
-def assert_holds(now, released, where):
-    """`now` has all that `released` has, and its dicts may have more."""
-    if isinstance(released, dict):
-        assert released.keys() <= now.keys(), where
-        for key in released.keys() - UNPINNED:
-            assert_holds(now[key], released[key], f"{where}.{key}")
-    elif isinstance(released, list):
-        assert len(now) == len(released), where
-        for index, pair in enumerate(zip(now, released, strict=True)):
-            assert_holds(*pair, f"{where}[{index}]")
-    elif isinstance(released, float):
-        assert now == pytest.approx(released, rel=1e-9), where
-    else:
-        assert now == released, where
-
-
-def assert_as_released(name, data):
-    assert_holds(json.loads(json.dumps(data)), EXPECTED[name], name)
-
-
-def digest(data):
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def digest_of_games(source):
-    return digest(sorted(games_of(source).items()))
-
-
-def attributes(result, names):
-    return {name: getattr(result, name) for name in names.split()}
-
-
-def rows(table):
-    return json.loads(table.to_json(orient="records", double_precision=15))
+RELEASE = Release(STORED, UNPINNED)
+assert_as_released = RELEASE.assert_as_released
 
 
 def in_file(name):
@@ -472,19 +440,6 @@ def stored(tmp_path):
     return shutil.copytree(STORED, tmp_path / "stored")
 
 
-def stamps(folder):
-    """What tells each file from one that was written again."""
-    files = {path: path.stat() for path in folder.iterdir()}
-    assert files
-    return {path: (stat.st_ino, stat.st_mtime_ns) for path, stat in files.items()}
-
-
-def games_begun():
-    """How many games the stored tunings' opponent has been asked to play here."""
-    log = Path("games.log")
-    return sum(map(int, log.read_text().split())) if log.exists() else 0
-
-
 def test_results_of_format_version_1_still_open():
     results = harness.load(STORED / "run")
     assert games_of(results) == games_of(harness.run(STORED / "run.yaml"))
@@ -519,7 +474,7 @@ def test_a_finished_tuning_is_shown_again_and_not_played(stored):
     before, trials = stamps(out / "outcomes"), rows(pd.read_csv(out / "trials.csv"))
     tuning = harness.tune(stored / "tune_finished.yaml", out=out, jobs=1)
     assert_as_released("tune_finished", tuning_data(tuning))
-    assert_holds(rows(pd.read_csv(out / "trials.csv")), trials, "trials.csv")
+    RELEASE.assert_holds(rows(pd.read_csv(out / "trials.csv")), trials, "trials.csv")
     assert stamps(out / "outcomes") == before
     # A few are played again, to see that the code is the same.
     assert games_begun() < tuning.games / 5
@@ -537,7 +492,7 @@ def test_an_unfinished_tuning_plays_only_what_it_lacks(stored):
     resumed = harness.tune(config, out=out, jobs=1, resume=True)
     assert_as_released("tune_unfinished", tuning_data(resumed))
     assert before.items() < stamps(out / "outcomes").items()
-    assert 0 < games_begun() < EXPECTED["games of the unbroken tuning"] - stored_games / 2
+    assert 0 < games_begun() < RELEASE.expected["games of the unbroken tuning"] - stored_games / 2
 
 
 def test_a_finished_randomness_study_shows_its_findings_again(stored, mnk, no_plots):
