@@ -28,7 +28,10 @@ class Estimate:
     result is rare. So, as in Wilson's interval, a true mean is judged by the variance that the
     data would have if single games at the bound had pulled them there, where that is larger.
     A series must count as two `games`, like a pair, since one rare turn can change all of its own.
-    `rooms` are how far down and up a rare unit can lie, where that is short of the bounds.
+    `rare` is how far down and up a rare unit can lie, where that isn't the way to the bounds.
+
+    One rare event can also take a whole pair to the bound. So an interval never rules out a rate
+    of such pairs at which the games might well have shown none, as in Clopper and Pearson's.
     """
 
     mean: float
@@ -36,7 +39,7 @@ class Estimate:
     units: int
     games: int
     bounds: tuple[float, float] = (0.0, 1.0)
-    rooms: tuple[float, float] | None = None
+    rare: tuple[float, float] | None = None
 
     @classmethod
     def of(cls, units: Array, games: int, bounds: tuple[float, float] = (0.0, 1.0)) -> "Estimate":
@@ -45,12 +48,36 @@ class Estimate:
         variance = float(units.var(ddof=1)) / count if count > 1 else 0.0
         return cls(float(units.mean()), variance, count, games, bounds)
 
+    @classmethod
+    def weighted(
+        cls, shares: Array, means: Array, games: Array, rooms: Array, variance: float, units: int
+    ) -> "Estimate":
+        """A weighted mean of scores, from their shares, means and games, (scores,).
+
+        rooms: (scores, 2) each score's own, since a rare unit departs from its own pairing's mean
+        `variance` and `units` are those of the result.
+        """
+        evidence = 1 / (shares**2 @ (1 / games))
+        down, up = (rooms.T * (evidence * shares / games)).max(axis=1).tolist()
+        mean = float(np.average(means, weights=shares))  # exactly 1 if they all are
+        return cls(mean, variance, units, round(evidence), rare=(down, up))
+
+    @property
+    def rooms(self) -> tuple[float, float]:
+        """How far down and up a rare unit can lie."""
+        return self.rare or (self.mean - self.bounds[0], self.bounds[1] - self.mean)
+
+    @property
+    def _pairs(self) -> float:
+        """How many chances a whole pair, or a unit that counts as one game, had to be rare."""
+        return max(self.games / 2, min(self.units, self.games))
+
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
         least, most = self.bounds
         if self.units < 2:
             return least, most
-        t = t_quantile(self.units, alpha)
-        down, up = (self._reach(r, t) for r in self.rooms or (self.mean - least, most - self.mean))
+        t, unseen = t_quantile(self.units, alpha), 1 - (alpha / 2) ** (1 / self._pairs)
+        down, up = (max(self._reach(room, t), unseen * room) for room in self.rooms)
         return max(least, self.mean - down), min(most, self.mean + up)
 
     def p_value(self, null: float = 0.5) -> float:
@@ -60,10 +87,12 @@ class Estimate:
         distance = abs(self.mean - null)
         if distance == 0:
             return 1.0
-        room = abs(self.mean - self.bounds[null > self.mean])
-        pulled = (1 - distance / room) * self.variance + distance * (room - distance) / self.games
-        t = distance / math.sqrt(max(self.variance, pulled))
-        return float(2 * special.stdtr(self.units - 1, -t))
+        room = self.rooms[int(null > self.mean)]
+        rate = min(distance / room, 1.0) if room > 0 else 1.0  # of rare results, at the null
+        pulled = (1 - rate) * (self.variance + distance * room / self.games)
+        error = math.sqrt(max(self.variance, pulled))
+        by_variance = 2 * special.stdtr(self.units - 1, -distance / error) if error else 0.0
+        return min(1.0, max(float(by_variance), float(2 * (1 - rate) ** self._pairs)))
 
     def units_to_show(self, lead: float, alpha: float = ALPHA) -> int:
         """About how many units like these show a true score of 50% + `lead` four times in five."""

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import special
 
 from harness.kernels import Array
-from harness.stats.intervals import Estimate
+from harness.stats.intervals import ALPHA, Estimate
 
 NO_LIMIT = 9999.0  # an interval's open end, as a number that JSON and spreadsheets can hold
 _ELO_PER_NAT = 400 / math.log(10)
@@ -72,6 +72,16 @@ def fit_ratings(meetings: Sequence[Meeting], covariance: Array) -> list[Rating]:
     return [Rating(*row) for row in (ends.clip(-NO_LIMIT, NO_LIMIT).round(4) + 0.0).tolist()]
 
 
+def p_rated_higher(upper: Rating, lower: Rating) -> float:
+    """The gap's two-sided p-value, from the intervals' facing ends; NaN if one of them is open."""
+    if not (upper.has_floor and lower.has_ceiling):
+        return math.nan
+    reach = math.hypot(upper.elo - upper.low, lower.high - lower.elo)
+    if not reach:
+        return math.nan
+    return float(2 * special.ndtr(special.ndtri(ALPHA / 2) * (upper.elo - lower.elo) / reach))
+
+
 def _within_groups(meetings: Sequence[Meeting], covariance: Array) -> Array:
     """(players, 3): each rating and its interval, in log odds, around its own group's mean."""
     ends = np.zeros((len(covariance), 3))
@@ -91,11 +101,13 @@ def _within_groups(meetings: Sequence[Meeting], covariance: Array) -> Array:
         # Near the fit a rating is a weighted mean of scores, and so can have a score's interval.
         slope = np.abs(slopes[player]).sum()
         shares = np.abs(slopes[player]) / slope
-        mean = shares @ np.where(slopes[player] > 0, scores, 1 - scores)
-        variance, evidence = max(variances[player], 0) / slope**2, 1 / (shares**2 @ (1 / games))
+        means = np.where(slopes[player] > 0, scores, 1 - scores)
+        rooms = np.column_stack([means, 1 - means])
+        variance = max(variances[player], 0) / slope**2
         most_units = int(units[design[:, player] != 0].max())
-        interval = Estimate(mean, variance, most_units, round(evidence)).interval()
-        reach = special.logit(interval) - special.logit(mean)
+        score = Estimate.weighted(shares, means, games, rooms, variance, most_units)
+        mean = score.mean
+        reach = special.logit(score.interval()) - special.logit(mean)
         ends[player, 1:] += slope * mean * (1 - mean) * reach
     return ends
 

@@ -3,6 +3,7 @@
 import math
 
 from harness.stats.intervals import elo
+from harness.stats.ranks import Rank
 from harness.stats.ratings import Rating
 
 _MOST_DIGITS = 5
@@ -68,6 +69,11 @@ def rating_margin(rating: Rating) -> str:
     if rating.has_floor and rating.has_ceiling:
         return f"{max(rating.high - rating.elo, rating.elo - rating.low):.0f}"
     return "" if rating.has_floor or rating.has_ceiling else "∞"
+
+
+def rank_range(rank: Rank) -> str:
+    """Such as "5–9", or "4" where the games leave only one place open."""
+    return str(rank.low) if rank.low == rank.high else f"{rank.low}–{rank.high}"
 
 
 def roughly(count: int) -> str:

@@ -142,7 +142,7 @@ def _head_to_head(leaderboard: Leaderboard) -> Figure:
     names = [each.name for each in leaderboard.standings]
     met = [[leaderboard.between(a, b) for b in names] for a in names]
     scores = np.array([[each.counts.score if each else math.nan for each in row] for row in met])
-    numbered = [f"{rank}. {style.legible(name)}" for rank, name in enumerate(names, start=1)]
+    numbered = [f"{row}. {style.legible(name)}" for row, name in enumerate(names, start=1)]
     inches = 0.62 if len(names) <= 12 else 0.42 if len(names) <= _MOST_NUMBERED_CELLS else 0.26
     figure = _heat_map(numbered, scores, inches, f"Head to head on {leaderboard.board}")
     figure.axes[0].set_xticks(range(len(names)), map(str, range(1, len(names) + 1)))
@@ -176,9 +176,9 @@ def _across_boards(boards: Sequence[Leaderboard]) -> Figure:
 
 
 def _speed(leaderboard: Leaderboard) -> Figure:
-    """Points carry their rank, and a key gives the names, which would overlap in the plot."""
+    """Points carry a number, and a key gives the names, which would overlap in the plot."""
     standings = leaderboard.standings
-    names = [f"{rank}. {style.legible(each.name)}" for rank, each in enumerate(standings, start=1)]
+    names = [f"{row}. {style.legible(each.name)}" for row, each in enumerate(standings, start=1)]
     key = "\n".join(style.wrapped(name).replace("\n", "\n    ") for name in names).split("\n")
     height = max(3.8, 1.1 + 0.2 * len(key))
     title = f"Strength against thinking time on {leaderboard.board}"
@@ -217,15 +217,15 @@ def _speed(leaderboard: Leaderboard) -> Figure:
 
 
 def _number_points(axes: Axes, points: np.ndarray, least_inches: tuple[float, float]) -> None:
-    """Put each point's rank near it, on a thread. The axes will be at least that large."""
+    """Put each point's number near it, on a thread. The axes will be at least that large."""
     low, high = np.array([axes.get_xlim(), axes.get_ylim()]).T
     size = 72 * np.array(least_inches)
     places = label_places((points - low) / (high - low) * size, tuple(size), _DISC_POINTS)
     axes.set_autoscale_on(False)
     disc = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": palette.WIN}
     centred: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
-    for rank, (point, place) in enumerate(
+    for number, (point, place) in enumerate(
         zip(points, low + places / size * (high - low), strict=True), start=1
     ):
         axes.plot(*zip(point, place, strict=True), color=palette.INK, lw=0.6)
-        axes.text(place[0], place[1], str(rank), size=8, color=palette.INK, bbox=disc, **centred)
+        axes.text(place[0], place[1], str(number), size=8, color=palette.INK, bbox=disc, **centred)

@@ -10,6 +10,7 @@ from harness.reporting.tables.formats import Table
 from harness.reporting.units import duration
 from harness.stats import wording
 from harness.stats.intervals import ALPHA
+from harness.stats.ranks import Rank
 from harness.stats.ratings import Rating
 from harness.tournament.results.results import Results
 
@@ -42,6 +43,8 @@ def _extras(rows: list[Row]) -> Iterator[Column]:
         yield "Series W-D-L", "{0[series_won]}-{0[series_drawn]}-{0[series_lost]}".format
     if any(row.get("forfeits") for row in rows):
         yield _count("Forfeits", "forfeits")
+    if any("rank_low" in row for row in rows):
+        yield "Rank", _rank
 
 
 def _text(heading: str, key: str) -> Column:
@@ -54,6 +57,10 @@ def _count(heading: str, key: str) -> Column:
 
 def _rating(row: Row) -> Rating:
     return Rating(row["elo"], row["elo_low"], row["elo_high"])
+
+
+def _rank(row: Row) -> str:
+    return wording.rank_range(Rank(row["rank_low"], row["rank_high"])) if row["games"] else ""
 
 
 def _score(row: Row) -> str:

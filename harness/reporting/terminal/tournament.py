@@ -95,12 +95,12 @@ def _standings(leaderboard: Leaderboard) -> Table:
     columns = ["Wins", "Draws", "Losses", "Score", "95% interval", "Elo", "±"]
     has_forfeits = any(each.forfeits for each in leaderboard.standings)
     columns += ["Series W-D-L"] * has_series + ["Forfeits"] * has_forfeits
-    table = plain_table("#", "Strategy", *columns, text_columns=2)
+    table = plain_table("Rank", "Strategy", *columns, text_columns=2)
     table.columns[0].no_wrap = True
-    for rank, each in enumerate(leaderboard.standings, start=1):
+    for each in leaderboard.standings:
         table.add_row(
-            str(rank),
-            _name(each.name, "bold" if rank == 1 else ""),
+            wording.rank_range(each.rank),
+            _name(each.name, "bold" if each.rank.low == 1 else ""),
             *(f"{count:,}" for count in each.counts),
             wording.percent(each.counts.score),
             Text(wording.interval(each.low, each.high)),
@@ -119,13 +119,13 @@ def _cross_tables(leaderboard: Leaderboard) -> Iterator[RenderableType]:
     room = shutil.get_terminal_size((120, 24)).columns - name_width - 4
     across = max(4, room // _CROSS_COLUMN_WIDTH)
     for start in range(0, len(names), across):
-        ranks = range(start + 1, min(start + across, len(names)) + 1)
-        table = plain_table("#", "Strategy", *(f"{rank} " for rank in ranks), text_columns=2)
+        numbers = range(start + 1, min(start + across, len(names)) + 1)
+        table = plain_table("#", "Strategy", *(f"{number} " for number in numbers), text_columns=2)
         table.padding, table.columns[0].no_wrap = (0, 0), True
         table.columns[1].max_width = _LONGEST_NAME
-        for rank, name in enumerate(names, start=1):
-            cells = (_cell(leaderboard.between(name, names[other - 1])) for other in ranks)
-            table.add_row(str(rank), _name(name), *cells)
+        for number, name in enumerate(names, start=1):
+            cells = (_cell(leaderboard.between(name, names[other - 1])) for other in numbers)
+            table.add_row(str(number), _name(name), *cells)
         yield from (table, Text())
 
 

@@ -172,7 +172,7 @@ def _lead(own: Array, other: Array) -> Estimate:
     scores, others = own.mean(axis=1) / 2, other.mean(axis=1) / 2
     lead = Estimate.of(scores - others, len(scores), bounds=(-1.0, 1.0))
     score, rival = float(scores.mean()), float(others.mean())
-    return replace(lead, rooms=(max(score, 1 - rival), max(1 - score, rival)))
+    return replace(lead, rare=(max(score, 1 - rival), max(1 - score, rival)))
 
 
 def _simulated_effects(

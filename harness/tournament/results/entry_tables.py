@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from harness.stats.intervals import Estimate
+from harness.stats.ranks import Field, rank_ranges
 from harness.tournament.results.comparison import interval_around, total
 from harness.tournament.results.leaderboard import Leaderboard, Standing
 from harness.tournament.storage.withdrawal import FaultCount, Withdrawal
 
 _OVERALL = ["strategy", "status", "games", "score", "score_low", "score_high", "forfeits"]
+RANK_COLUMNS = ["rank_low", "rank_high"]
 _FAULTS = ["board", "strategy", "kind", "games", "position", "message"]
 _NO_SCORE = (0, math.nan, math.nan, math.nan)
 
@@ -20,15 +21,26 @@ _NO_SCORE = (0, math.nan, math.nan, math.nan)
 def overall_table(
     boards: Sequence[Leaderboard], withdrawn: Mapping[str, Withdrawal]
 ) -> pd.DataFrame:
-    rows = []
-    for name in boards[0].plan.names:
-        own = [each for board in boards for each in board.standings if each.name == name]
-        forfeits = sum(each.forfeits for each in own)
-        rows.append((name, "ranked", *(_score(own) if own else _NO_SCORE), forfeits))
+    by_name: dict[str, list[Standing]] = {name: [] for name in boards[0].plan.names}
+    for board in boards:
+        for each in board.standings:
+            by_name[each.name].append(each)
+    played = {name: own for name, own in by_name.items() if own}
+    counts = {name: total([each.counts for each in own]) for name, own in played.items()}
+    names = sorted(played, key=lambda name: -counts[name].score)
+    games = [counts[name].games for name in names]
+    field = _over_all(boards, names, games, [_pooled(played[name]) for name in names])
+    ranks = rank_ranges(field.p_values())
+    rows: list[tuple[object, ...]] = []
+    for name, estimate, rank in zip(names, field.scores, ranks, strict=True):
+        score = (counts[name].games, counts[name].score, *interval_around(counts[name], estimate))
+        rows.append((name, "ranked", *score, sum(each.forfeits for each in played[name]), *rank))
+    rows += [(name, "ranked", *_NO_SCORE, 0, None, None) for name in by_name if name not in played]
     for name, withdrawal in withdrawn.items():
-        rows.append((name, "withdrawn", *_NO_SCORE, sum(it.games for it in withdrawal.faults)))
-    table = pd.DataFrame(rows, columns=_OVERALL)
-    return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)
+        forfeits = sum(it.games for it in withdrawal.faults)
+        rows.append((name, "withdrawn", *_NO_SCORE, forfeits, None, None))
+    table = pd.DataFrame(rows, columns=_OVERALL + RANK_COLUMNS)
+    return table.astype(dict.fromkeys(RANK_COLUMNS, "Int64"))
 
 
 def faults_table(
@@ -45,14 +57,29 @@ def faults_table(
     return pd.DataFrame(rows, columns=_FAULTS)
 
 
-def _score(standings: Sequence[Standing]) -> tuple[Any, ...]:
-    """Games, score and interval. Boards share no random numbers, so their variances add."""
-    counts, estimates = total([it.counts for it in standings]), [it.estimate for it in standings]
-    shares = np.array([each.counts.games for each in standings]) / counts.games
-    pooled = Estimate(
-        float(shares @ [each.mean for each in estimates]),
+def _pooled(standings: Sequence[Standing]) -> Estimate:
+    """An entry's score over all boards. They share no random numbers, so their variances add."""
+    games = np.array([each.counts.games for each in standings])
+    shares, estimates = games / games.sum(), [each.estimate for each in standings]
+    return Estimate.weighted(
+        shares,
+        np.array([each.mean for each in estimates]),
+        np.array([each.games for each in estimates]),
+        np.array([each.rooms for each in estimates]),
         float(shares**2 @ [each.variance for each in estimates]),
         max(each.units for each in estimates),
-        round(1 / (shares**2 @ [1 / each.games for each in estimates])),
     )
-    return counts.games, counts.score, *interval_around(counts, pooled)
+
+
+def _over_all(
+    boards: Sequence[Leaderboard], names: list[str], games: list[int], scores: list[Estimate]
+) -> Field:
+    """The boards' fields as one, given each named entry's games and score over all of them."""
+    covariance, overlap = np.zeros((2, len(names), len(names)))
+    for board in boards:
+        places = np.array([names.index(each.name) for each in board.standings], int)
+        shares = np.array([each.counts.games for each in board.standings]) / np.take(games, places)
+        among, weights = np.ix_(places, places), np.outer(shares, shares)
+        covariance[among] += weights * board.field.covariance
+        overlap[among] += weights * board.field.overlap
+    return Field(scores, covariance, overlap)

@@ -16,6 +16,8 @@ def findings(leaderboard: Leaderboard) -> list[str]:
         return []
     leader, runner_up = leaderboard.standings[:2]
     found = [_leader(leaderboard)]
+    if contest := _first_place(leaderboard):
+        found.append(contest)
     if duel := leaderboard.between(leader.name, runner_up.name):
         found.append(f"Head to head, {duel.verdict}.")
     found += rating_faults(leaderboard)
@@ -79,6 +81,15 @@ def _leader(leaderboard: Leaderboard) -> str:
         quoted = wording.percent(score)
     games = leader.counts.games
     return f"On {board}, {leader.name} has the highest score: {quoted} over {games:,} games."
+
+
+def _first_place(leaderboard: Leaderboard) -> str | None:
+    """Who else may be first. Between two, the head-to-head verdict says it."""
+    contenders = [each for each in leaderboard.standings if each.rank.low == 1]
+    if len(contenders) < 2 or len(leaderboard.standings) == 2:
+        return None
+    ranks = [f"{each.name} (rank {wording.rank_range(each.rank)})" for each in contenders]
+    return f"The games leave first place open between {listing(ranks, most=4)}."
 
 
 def _series(leaderboard: Leaderboard) -> str:

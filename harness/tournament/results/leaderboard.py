@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from harness.kernels import Array
 from harness.players.activity import Activity
 from harness.stats.cycles import shortest_cycles
 from harness.stats.intervals import ALPHA, Estimate, expected_score
-from harness.stats.ratings import Meeting, Rating, fit_ratings
+from harness.stats.ranks import Field, Rank, p_ahead, rank_ranges
+from harness.stats.ratings import Meeting, Rating, fit_ratings, p_rated_higher
 from harness.tournament.config.plan import Pairing, Plan
 from harness.tournament.results.comparison import (
     Comparison,
@@ -32,13 +34,14 @@ class Standing(Performance):
     rating: Rating
     estimate: Estimate
     forfeits: int
+    rank: Rank
 
 
 class Leaderboard:
     """`standings` are ranked, and `comparisons` in the config's order. Self-play is in neither.
 
-    `first_move` is X's score. `with_chance` names strategies that are known to use chance,
-    whether or not the games record it.
+    `field` has the standings' scores, in their order. `first_move` is X's score. `with_chance`
+    names strategies that are known to use chance, whether or not the games record it.
     """
 
     def __init__(
@@ -52,6 +55,7 @@ class Leaderboard:
         self.totals = {(a, b): all_totals[Pairing.of(board, a, b)] for a, b in plan.meetings}
         self.comparisons: list[Comparison] = []
         self.standings: list[Standing] = []
+        self.field = Field([], np.zeros((0, 0)), np.zeros((0, 0)))
         self.first_move: Estimate | None = None
         # Over the whole board, since which shard catches a player using chance depends on workers.
         with_chance |= {name for name, done in self.activity.items() if done.used_chance}
@@ -131,6 +135,7 @@ class Leaderboard:
         return {name: blunders / moves for name, (blunders, moves) in by_name.items() if moves}
 
     def _rank(self, names: list[str], ratings: list[Rating], covariance: Array) -> None:
+        standings, anywhere = [], Rank(1, len(names))
         for index, name in enumerate(names):
             met = [each for other in names if (each := self.between(name, other))]
             as_x, as_o = total([each.as_x for each in met]), total([each.as_o for each in met])
@@ -138,15 +143,47 @@ class Leaderboard:
             ends = interval_around(total([as_x, as_o]), estimate)
             series = total([each.series for each in met])
             rating, forfeits = ratings[index], self._forfeits(name)
-            self.standings.append(
-                Standing(as_x, as_o, series, *ends, name, rating, estimate, forfeits)
+            standings.append(
+                Standing(as_x, as_o, series, *ends, name, rating, estimate, forfeits, anywhere)
             )
-        self.standings.sort(
+        standings.sort(
             key=lambda each: (
                 -(each.rating.elo if self.plan.gauntlet else each.counts.score),
                 self.plan.names.index(each.name),
             )
         )
+        order = [names.index(each.name) for each in standings]
+        self.field = self._field(standings, covariance[np.ix_(order, order)])
+        ranks = rank_ranges(self._p_values(standings))
+        self.standings = [
+            replace(each, rank=rank) for each, rank in zip(standings, ranks, strict=True)
+        ]
+
+    def _field(self, standings: Sequence[Standing], covariance_of_totals: Array) -> Field:
+        places = {each.name: place for place, each in enumerate(standings)}
+        overlap = np.zeros_like(covariance_of_totals)
+        for each in self.comparisons:
+            overlap[places[each.a], places[each.b]] = each.counts.games**2 / self._evidence(each)
+        games = np.array([each.counts.games for each in standings], float)
+        scale = np.outer(games, games)
+        scores = [each.estimate for each in standings]
+        return Field(scores, covariance_of_totals / scale, (overlap + overlap.T) / scale)
+
+    def _p_values(self, standings: Sequence[Standing]) -> Array:
+        """(standings, standings): above the diagonal, the p-value of the one being ahead.
+
+        Entries with the same schedule are rated in the order of their scores, so their scores are
+        compared. A gauntlet's own entry and an outsider have different schedules.
+        """
+        p_values, gauntlet = self.field.p_values(), self.plan.gauntlet
+        for (row, upper), (column, lower) in combinations(enumerate(standings), 2):
+            if (upper.name in gauntlet) != (lower.name in gauntlet):
+                duel = self.between(upper.name, lower.name)
+                p_value = p_ahead(duel.estimate) if duel else 1.0
+                if len(gauntlet) > 1:  # with only one, the gap in rating is the duel's
+                    p_value = np.fmax(p_value, p_rated_higher(upper.rating, lower.rating))
+                p_values[row, column] = p_value
+        return p_values
 
     def _forfeits(self, name: str) -> int:
         return sum(
@@ -157,19 +194,22 @@ class Leaderboard:
         )
 
     def _pooled(self, met: Sequence[Comparison], variance_of_total: float) -> Estimate:
-        """The score over several pairings. One without a test is taken as exact."""
+        """The score over several pairings."""
         games = np.array([each.counts.games for each in met], float)
-        evidence = np.where(
-            [each.is_tested for each in met],
-            [each.estimate.games for each in met],
-            games / self.plan.conditions.unit_pairs,
-        )
-        return Estimate(
-            float(np.average([each.estimate.mean for each in met], weights=games)),
+        return Estimate.weighted(
+            games / games.sum(),
+            np.array([each.estimate.mean for each in met]),
+            np.array([self._evidence(each) for each in met]),
+            np.array([each.estimate.rooms for each in met]),
             float(variance_of_total / games.sum() ** 2),
             max(each.estimate.units for each in met),
-            round(games.sum() ** 2 / (games**2 / evidence).sum()),
         )
+
+    def _evidence(self, met: Comparison) -> float:
+        """How many independent games a pairing counts as. One without a test is taken as exact."""
+        if met.is_tested:
+            return met.estimate.games
+        return met.counts.games / self.plan.conditions.unit_pairs
 
 
 def leaderboards_of(

@@ -9,6 +9,7 @@ import pandas as pd
 from harness.game.batch import DRAW, O_WINS, X_WINS
 from harness.kernels import Array
 from harness.tournament.config.sweeps import Sweeps, value_text
+from harness.tournament.results.entry_tables import RANK_COLUMNS
 from harness.tournament.results.leaderboard import Leaderboard
 
 Row = tuple[Any, ...]
@@ -20,9 +21,13 @@ LEARNING_COLUMNS = ["board", "a", "b", "game", "wins", "draws", "losses"]
 def build_tables(boards: Sequence[Leaderboard]) -> dict[str, pd.DataFrame]:
     """Each table by name, but for `learning`, which can have millions of rows."""
     series = _SERIES if boards[0].plan.conditions.series > 1 else ""
+    ranks = " ".join(RANK_COLUMNS)
     layouts = {
         "pairings": (_pairings, "x o games x_wins draws o_wins distinct_games"),
-        "standings": (_standings, f"strategy {_RESULTS} elo elo_low elo_high {series} forfeits"),
+        "standings": (
+            _standings,
+            f"strategy {_RESULTS} elo elo_low elo_high {series} forfeits {ranks}",
+        ),
         "comparisons": (_comparisons, f"a b {_RESULTS} p_value p_holm verdict {series}"),
         "timing": (_timing, "strategy moves seconds positions seconds_per_position"),
     }
@@ -42,7 +47,8 @@ def with_swept_options(standings: pd.DataFrame, sweeps: Sweeps) -> pd.DataFrame:
             column = columns.setdefault(f"option_{option}" if option in standings else option, {})
             column[name] = value_text(value) if isinstance(value, list | dict) else value
     added = {key: [it.get(name) for name in standings.strategy] for key, it in columns.items()}
-    return pd.concat([standings, pd.DataFrame(added)], axis=1) if added else standings
+    parts = [standings.drop(columns=RANK_COLUMNS), pd.DataFrame(added), standings[RANK_COLUMNS]]
+    return pd.concat(parts, axis=1) if added else standings
 
 
 def _pairings(leaderboard: Leaderboard) -> Iterator[Row]:
@@ -56,7 +62,7 @@ def _standings(leaderboard: Leaderboard) -> Iterator[Row]:
     for each in leaderboard.standings:
         results = (each.counts.games, *each.counts, each.counts.score, each.low, each.high)
         series = each.series if leaderboard.plan.conditions.series > 1 else ()
-        yield each.name, *results, *each.rating, *series, each.forfeits
+        yield each.name, *results, *each.rating, *series, each.forfeits, *each.rank
 
 
 def _comparisons(leaderboard: Leaderboard) -> Iterator[Row]:
