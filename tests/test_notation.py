@@ -89,3 +89,44 @@ def test_what_is_no_position(value, marks, words):
 
 def test_the_command_takes_spaces(mnk):
     assert mnk("solve", "    X    ", "--json").json["best"] == [1, 3, 7, 9]
+
+
+@pytest.mark.parametrize(
+    "moves", ["b2 a1 c3", "b2a1c3", "B2, A1, C3,", "b2-a1-c3\n", "b2\na1\nc3", ["b2", "a1", "c3"]]
+)
+def test_a_position_may_be_its_moves(moves):
+    assert Position.parse(moves) == Position.parse("O../.X./..X")
+
+
+def test_commands_take_moves(mnk):
+    assert Position.parse("h8g6f6", "15x15") == Position("15x15").play(113).play(82).play(81)
+    assert Position.parse("d6 d5", "connect4") == Position.parse("44", "connect4")
+    assert mnk("solve", "b2 a1 c3", "--json").json["best"] == [3, 7]
+    assert "plays 3" in mnk("score", "a1a2b1b2", "-s", "two_ply").out
+    assert "give --board" in mnk("solve", "h8g6f6").err
+
+
+@pytest.mark.parametrize(
+    ("text", "board", "words"),
+    [
+        ("b2 a1 b2", "3x3", "move 3: cell b2 is taken"),
+        ("a1a2b1b2c1c2", "3x3", "move 6: X has already won"),
+        ("b2,,a1", "3x3", "field 2 .* is empty"),
+        ("b2 a1 2", "3x3", "or the moves, as in b2 a1 c3"),
+        ("d1", "connect4", "empty cell below"),
+        ("4,,5", "connect4", "field 2 .* is empty"),
+        ("44536 2", "connect4", "columns 44536 and their score, 2, .* or the columns 445362"),
+        ("44536,12", "connect4", "their score, 12,"),
+        ("44536 -2", "connect4", "their score, -2,"),
+        ("44536 2 2 3 4 2 2 1", "connect4", "their score, 2,"),
+    ],
+)
+def test_moves_that_are_refused(text, board, words):
+    with pytest.raises(InputError, match=words):
+        Position.parse(text, board)
+
+
+@pytest.mark.parametrize("text", ["4 2", "44 53", "44 12 3", "4453 6211", "4,453", "4, 4, 5,"])
+def test_columns_in_groups_are_moves(text):
+    digits = "".join(filter(str.isdigit, text))
+    assert Position.parse(text, "connect4") == Position.parse(digits, "connect4")

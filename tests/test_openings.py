@@ -72,6 +72,7 @@ def test_a_wide_board_and_its_text_use_coordinates_but_json_keeps_numbers(mnk):
         '\ufeff"0,0, 1,0, 1,3"\r"-7,-7"\r',
         "0\t0\t1\t0\t1\t3\r\n-7\t-7\t\t\r\n".encode("utf-16"),
         "0;0;1;0;1;3\na1",
+        "113,114.0,159.0\n1,,",
         "[(0, 0), (1, 0), (1, 3)]\n1",
     ],
 )

@@ -16,7 +16,9 @@ commands = typer.Typer()
     epilog="Example: mnk score X.O/.X./... -s subgame -s two_ply",
 )
 def score(
-    position: Annotated[str, typer.Argument(help="Rows from the top, as in X.O/.X./...")],
+    position: Annotated[
+        str, typer.Argument(help="Rows from the top, as in X.O/.X./..., or moves, as in b2a1c3.")
+    ],
     strategies: Annotated[
         list[str],
         typer.Option("--strategy", "-s", metavar="SPEC", help="Repeat it to see several."),

@@ -23,7 +23,7 @@ WalkBudget = Annotated[
 )
 def solve(
     position: Annotated[
-        str | None, typer.Argument(help="As in X.O/.X./... By default the empty board.")
+        str | None, typer.Argument(help="As in X.O/.X./... or b2a1c3. By default the empty board.")
     ] = None,
     board: common.PositionBoardFlag = None,
     max_positions: Annotated[

@@ -9,13 +9,14 @@ from typing import Any, SupportsIndex
 
 from harness.errors import InputError
 from harness.game.board import Board
-from harness.game.columns import column_of
+from harness.game.columns import column_of, refuse_gaps
 from harness.inputs.values import Range, either, read_whole, shown
 
 CellLike = SupportsIndex | str
 TypedCell = int | str  # a number, or coordinates in lower case, which need a board
 
 COORDINATES = re.compile(r"([a-z])([0-9]{1,4})")
+_MOVES = re.compile(rf"[,; ]*(?:{COORDINATES.pattern}[-,;\s]*)+")
 _WIDEST_NUMBERED = 4
 
 
@@ -44,6 +45,15 @@ def read_typed_cell(value: object) -> TypedCell:
         if not re.match(r"[+−-]?[0-9]", text):
             raise InputError(f"a cell is a number or coordinates such as b2, not {shown(value)}")
     return read_whole(value, Range(low=1))
+
+
+def read_coordinates(text: str) -> list[TypedCell]:
+    """The moves in `b2 a1 c3` or `h8g6f6`; none, unless the text holds nothing else."""
+    text = unicodedata.normalize("NFKC", text).strip().lower()
+    if not _MOVES.fullmatch(text):
+        return []
+    refuse_gaps(text)
+    return [read_typed_cell(found[0]) for found in COORDINATES.finditer(text)]
 
 
 def column_letters(board: Board) -> str:

@@ -16,7 +16,7 @@ from harness.kernels import Array
 PositionLike = str | Sequence[Any] | Array
 Rows = list[str]  # of "x", "o" and ".", from the top
 
-_EXAMPLE = "rows of X, O and . from the top, as in X.O/.X./..."
+_EXAMPLE = "rows of X, O and . from the top, as in X.O/.X./..., or the moves, as in b2 a1 c3"
 _EMPTY_SIGNS = "._-·"
 _SIGNS = {"x": "x", "o": "o", "": "."} | dict.fromkeys(_EMPTY_SIGNS, ".")
 _SEPARATOR = re.compile(r"[|,│]")

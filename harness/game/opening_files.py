@@ -1,6 +1,7 @@
 """A file with one opening on each line, as offsets, coordinates, cell numbers or columns."""
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from harness.errors import InputError
 from harness.game.board import Board
-from harness.game.cells import COORDINATES, TypedCell, read_cell, read_typed_cell
-from harness.game.columns import cells_of_columns, read_columns
+from harness.game.cells import TypedCell, read_cell, read_coordinates, read_typed_cell
+from harness.game.columns import cells_of_columns, read_columns, refuse_gaps
 from harness.inputs.text import read_text
 from harness.inputs.values import shown
 
@@ -37,16 +38,20 @@ class Line(NamedTuple):
 
 def read_opening_file(path: Path, boards: Sequence[Board]) -> list[Line]:
     """The boards only help to tell offsets from cell numbers; no opening is checked on them."""
-    texts = dict(_texts(read_text(path, MAX_FILE_BYTES)))
+    typed = dict(_typed_lines(read_text(path, MAX_FILE_BYTES)))
+    texts = {number: _with_commas(line) for number, line in typed.items()}
     if not texts:
         raise InputError(f"{path}: there is no opening in it. Write one a line, as {_FORMATS}")
     with_commas = [text for text in texts.values() if "," in text and _numbers(text)]
     commas_mean, lines, faults = _meaning_of_commas(with_commas, boards), [], []
     rows = [row for row in map(_numbers, texts.values()) if len(row) > 1]
-    # Beside a line such as "39 32", a lone 39 is a cell too.
-    may_drop = all(are_columns(row, board) for row in rows for board in boards)
+    # Beside a line such as "39 32", a lone 39 is a cell too. "4453 2" begins with no cell.
+    may_drop = all(
+        are_columns(row, board) or row[0] > max(board.cells, 99) for row in rows for board in boards
+    )
     for number, text in texts.items():
         try:
+            refuse_gaps(typed[number])
             if may_drop and commas_mean != "offsets" and (columns := read_dropped(text, boards)):
                 lines.append(Line(number, "columns", columns))
             else:
@@ -106,8 +111,8 @@ def _cell_of(stone: TypedCell, board: Board) -> int:
 
 
 def _read_line(text: str, commas_mean: Notation | None) -> tuple[Notation, Opening]:
-    if re.fullmatch(rf"(?:{COORDINATES.pattern}[-, ]*)+", text):
-        return "coordinates", tuple(read_typed_cell(it[0]) for it in COORDINATES.finditer(text))
+    if cells := read_coordinates(text):
+        return "coordinates", tuple(cells)
     if re.fullmatch("[0-9]{5,}", text):
         raise InputError(f"{shown(text)} is no cell. Columns played need gravity on every board")
     if not (numbers := _numbers(text)):
@@ -131,15 +136,21 @@ def _read_line(text: str, commas_mean: Notation | None) -> tuple[Notation, Openi
     return "offsets", tuple(f"{x},{y}" for x, y in zip(numbers[::2], numbers[1::2], strict=True))
 
 
-def _texts(text: str) -> Iterator[tuple[int, str]]:
-    """The lines that say something, by number, with commas for all separators but spaces."""
-    for number, line in enumerate(unicodedata.normalize("NFKC", text).split("\n"), start=1):
-        line = _COMMENT.sub("", line).strip().lower()
+def _typed_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that say something, by number, without comments, quotes and brackets."""
+    text = textwrap.dedent(_COMMENT.sub("", unicodedata.normalize("NFKC", text)))
+    for number, line in enumerate(text.lower().split("\n"), start=1):
         if not _ACCOUNTING_MINUS.search(line):  # (2) may be 2 or -2, so it stays, to be refused
-            line = _WRAPPING.sub("", line).strip()
-        line = re.sub("[−–]", "-", re.sub(r"[;\t]", ",", line)).strip(", ")
-        if line:
-            yield number, line
+            line = _WRAPPING.sub("", line)
+        if _with_commas(line):
+            yield number, line.rstrip()
+
+
+def _with_commas(line: str) -> str:
+    """With plain numbers, and one comma for each run of separators other than spaces."""
+    line = re.sub(r"[,;\t]( *[,;\t])*", ",", line.strip())
+    line = re.sub(r"(?<=[0-9])\.0\b", "", line)  # pandas writes a column with blanks as floats
+    return re.sub("[−–]", "-", line).strip(", ")
 
 
 def _numbers(text: str) -> list[int]:

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from harness.errors import InputError
+from harness.errors import InputError, argument
 from harness.game import notation, rules
 from harness.game.board import Board
 from harness.game.board_html import board_html
-from harness.game.cells import CellLike, read_cell
+from harness.game.cells import CellLike, TypedCell, read_cell, read_coordinates
 from harness.game.columns import cells_of_columns, read_columns
 from harness.inputs.values import shown
 from harness.kernels import Array
@@ -71,14 +71,16 @@ class Position:
         """Read rows from the top, as in `X.O/.X./...`. The board defaults to their shape.
 
         It also takes a list of rows or of cells, or an array. `marks` names other signs for X, O
-        and an empty cell, as in `(1, -1, 0)`. On a board with gravity it takes the columns played,
-        from 1, as in `4453`.
+        and an empty cell, as in `(1, -1, 0)`. It takes the moves too, X first: `b2 a1 c3` or
+        `h8g6f6`, by default on 3x3, or with gravity the columns played, from 1, as in `4453`.
         """
         if isinstance(text, Position):
             text, board, marks = str(text), text.board if board is None else board, None
         board = None if board is None else Board.parse(board)
         if board and board.gravity and marks is None and (columns := read_columns(text, board)):
             return reduce(cls.play, cells_of_columns(columns, board), cls(board))
+        if marks is None and (moves := _read_moves(text)):
+            return cls._of_moves(moves, board)
         faults = []
         for reading in notation.readings(text, marks):
             try:
@@ -86,6 +88,17 @@ class Position:
             except InputError as fault:
                 faults.append(fault)
         raise faults[0]
+
+    @classmethod
+    def _of_moves(cls, moves: list[TypedCell], board: Board | None) -> "Position":
+        position = cls(board or Board.parse("3x3"))
+        for number, move in enumerate(moves, start=1):
+            try:
+                position = position.play(move)
+            except InputError as error:
+                advice = "" if board else f". For another board, give {argument('board')}"
+                raise InputError(f"move {number}: {error}{advice}") from None
+        return position
 
     @classmethod
     def _of_rows(cls, rows: notation.Rows, board: object) -> "Position":
@@ -215,6 +228,13 @@ class Position:
         endings = {"x": "X has won", "o": "O has won", "draw": "A draw"}
         state = endings[self.result] if self.result else f"{self.to_move.upper()} to move"
         return board_html(self.board, self.mark_at, f"{state} on {self.board}", self.winning_cells)
+
+
+def _read_moves(value: object) -> list[TypedCell]:
+    """The coordinates in a text or a list of texts; none, unless it holds nothing else."""
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        value = ",".join(value)
+    return read_coordinates(value) if isinstance(value, str) else []
 
 
 @lru_cache(maxsize=64)

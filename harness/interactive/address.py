@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from harness.errors import Faults, InputError
 from harness.game import MARKS, Board
-from harness.game.cells import cell_names
+from harness.game.cells import cell_names, read_coordinates
 from harness.inputs.values import Range, read_name, read_whole, shown
 from harness.interactive.game import FIRST_MOVERS, Game
 from harness.interactive.opponent import Motive
@@ -110,7 +110,8 @@ def setup_in(query: Mapping[str, str]) -> dict[str, str]:
 
 
 def _with_moves(game: Game, text: str) -> Game:
-    for number, cell in enumerate(re.split(r"[-, ]", text) if text else [], start=1):
+    cells = read_coordinates(text) or (re.split(r"[-, ]", text) if text else [])
+    for number, cell in enumerate(cells, start=1):
         try:
             game = game.play(cell)
         except InputError as error:
