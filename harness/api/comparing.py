@@ -28,6 +28,7 @@ def compare(
     random_plies: Whole = 0,
     radius: Whole | None = None,
     openings: PathLike | None = None,
+    shuffle: bool = False,
     elo0: Real = 0,
     elo1: Real = 10,
     alpha: Real = 0.05,
@@ -41,7 +42,8 @@ def compare(
     """Play pairs of games until they show whether `a` is `elo1` or only `elo0` stronger than `b`.
 
     `alpha` is the chance of deciding H1 when the truth is `elo0`, and `beta` the reverse.
-    `radius` keeps the random plies near the middle, and `openings` is a file of them instead.
+    `radius` keeps the random plies near the middle, and `openings` is a file of them instead,
+    which `shuffle` takes in an order that the seed fixes.
     `jobs` and `scheduler` are those of `run`.
     """
     faults, test, on = Faults(), Sprt(), Board.parse(board)
@@ -59,10 +61,11 @@ def compare(
         )
     with faults.at(argument("max_games")):
         max_pairs = read_whole(max_games, Range(2, MAX_GAMES)) // 2
+    whole_seed = 0
     with faults.at(argument("seed")):
-        seed = read_whole(seed)
+        whole_seed = read_whole(seed)
     with faults.at():
-        starts = Openings.of_flags(on, random_plies, radius, openings)
+        starts = Openings.of_flags(on, random_plies, radius, openings, shuffle, whole_seed)
     faults.raise_any()
     one, other = Spec.parse(a), Spec.parse(b)
     first = Entrant(one.name, one)
@@ -75,6 +78,6 @@ def compare(
             notes.append(f"{entrant.name} can't learn here; {command('run')} with `series` lets it")
     for note in filter(None, notes):
         warn(note)
-    match = Match(on, first, second, Conditions(int(seed), starts))
+    match = Match(on, first, second, Conditions(whole_seed, starts))
     with MatchRunner(jobs, scheduler) as runner:
         return play_duel(match, runner, test, max_pairs, progress)

@@ -26,6 +26,9 @@ def compare(
     openings: Annotated[
         str | None, typer.Option(metavar="FILE", help="Take the openings from this file, in turn.")
     ] = None,
+    shuffle: Annotated[
+        bool, typer.Option("--shuffle", help="Take them in an order that the seed fixes.")
+    ] = False,
     elo0: Annotated[str, _number("H0: A is only this much stronger.")] = "0",
     elo1: Annotated[str, _number("H1: A is this much stronger.")] = "10",
     alpha: Annotated[str, _number("The chance of deciding H1 when H0 holds.")] = "0.05",
@@ -39,6 +42,7 @@ def compare(
     """Play until it is known whether A is stronger than B."""
     games: dict[str, Any] = {"board": board, "random_plies": random_plies, "seed": seed}
     games |= {"radius": radius, "openings": openings, "jobs": jobs, "scheduler": scheduler}
+    games |= {"shuffle": shuffle}
     test: dict[str, Any] = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
     common.answer(
         lambda: harness.compare(a, b, **games, **test, max_games=max_games, progress=True),

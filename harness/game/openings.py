@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from harness.errors import Fault, InputError, argument
-from harness.game import rules
+from harness.game import rules, streams
 from harness.game.board import Board
+from harness.game.cells import read_coordinates
 from harness.game.opening_files import (
     Opening,
     cells_of,
@@ -21,7 +22,7 @@ from harness.game.opening_files import (
     refuse,
 )
 from harness.game.position import Position
-from harness.inputs.values import Range, Section, read_list, read_whole, shown
+from harness.inputs.values import Range, Section, read_list, read_switch, read_whole, shown
 from harness.kernels import Array, cellsets
 
 NO_MOVE = -1
@@ -42,19 +43,21 @@ class Openings:
 
     @classmethod
     def parse(
-        cls, value: object, boards: Sequence[Board] = (), folder: Path | None = None
+        cls, value: object, boards: Sequence[Board] = (), folder: Path | None = None, seed: int = 0
     ) -> "Openings":
         """Refuses openings that don't fit one of the boards, or could end a game on it.
 
-        A `file` is looked for from the `folder`, and without one it is no known key.
+        A `file` is looked for from the `folder`, and without one it is no known key. With
+        `shuffle` the `seed` orders the list here, so that a run stores the order that it plays.
         """
         if isinstance(value, str | os.PathLike):
             raise InputError("write `{file: book.txt}`, `{random_plies: 2}` or `{moves: [[5]]}`")
-        section = Section(value, (*_KINDS[: 3 if folder else 2], "radius"), "key")
+        section = Section(value, (*_KINDS[: 3 if folder else 2], "radius", "shuffle"), "key")
         plies = section.read("random_plies", 0, read_whole, Range(low=0))
         radius = section.read("radius", None, read_whole, Range(low=0))
         moves = section.read("moves", [], read_list, _read_opening, boards)
         book = section.read("file", [], _read_book, folder, boards)
+        shuffle = section.read("shuffle", False, read_switch)
         kinds = [kind for kind, given in zip(_KINDS, (plies, moves, book), strict=True) if given]
         if len(kinds) > 1:
             section.add(f"give `{kinds[0]}` or `{kinds[1]}`, not both")
@@ -66,16 +69,27 @@ class Openings:
         section.raise_any()
         if radius is not None and not plies:
             section.add("this only limits random openings, so give `random_plies` too", "radius")
-            section.raise_any()
-        return cls(plies, tuple(moves or book), radius)
+        listed = moves or book
+        if shuffle and not listed:
+            section.add("this only orders a list of openings, so give `file` or `moves`", "shuffle")
+        section.raise_any()
+        return cls(plies, tuple(_shuffled(listed, seed) if shuffle else listed), radius)
 
     @classmethod
     def of_flags(
-        cls, board: Board, random_plies: object, radius: object = None, file: object = None
+        cls,
+        board: Board,
+        random_plies: object,
+        radius: object = None,
+        file: object = None,
+        shuffle: object = False,
+        seed: int = 0,
     ) -> "Openings":
-        """As `--random-plies`, `--radius` and `--openings` give them."""
-        given = {"random_plies": random_plies, "radius": radius, "file": file}
-        names = dict(zip(given, map(argument, ["random_plies", "radius", "openings"]), strict=True))
+        """As `--random-plies`, `--radius`, `--openings` and `--shuffle` give them."""
+        given = {"random_plies": random_plies, "radius": radius, "file": file, "shuffle": shuffle}
+        names = {key: argument("openings" if key == "file" else key) for key in given}
+        if shuffle is True and file is None:
+            raise InputError(f"{names['shuffle']} only orders a file, so give {names['file']} too")
         if file is not None and random_plies not in (0, "0"):
             raise InputError(f"give {names['random_plies']} or {names['file']}, not both")
         if radius is not None and random_plies in (0, "0"):
@@ -83,7 +97,7 @@ class Openings:
             raise InputError(f"{names['radius']} only limits random openings, so {remedy}")
         given = {key: it for key, it in given.items() if it is not None or key == "random_plies"}
         try:
-            return cls.parse(given, [board], Path())
+            return cls.parse(given, [board], Path(), seed)
         except InputError as error:
             named = [
                 Fault(tuple(names.get(str(key), key) for key in where), message)
@@ -153,6 +167,11 @@ def _listed_cells(openings: Openings, board: Board) -> Array:
     return cells
 
 
+def _shuffled(listed: Sequence[Opening], seed: int) -> list[Opening]:
+    order = sorted(range(len(listed)), key=lambda line: streams.stream("shuffle", seed, line))
+    return [listed[line] for line in order]
+
+
 def _marks(cells: Sequence[int]) -> list[int]:
     return [sum(1 << cell - 1 for cell in cells[side::2]) for side in (0, 1)]
 
@@ -197,6 +216,9 @@ def _check_opening(opening: Opening, board: Board) -> None:
 
 def _read_opening(value: object, boards: Sequence[Board]) -> Opening:
     listed = read_dropped(value, boards) or value
+    # A lone cell stays refused, since `moves: [a1, b2]` may mean one opening or two.
+    if isinstance(value, str) and len(cells := read_coordinates(value)) > 1:
+        listed = cells
     if not isinstance(listed, list | tuple):
         raise InputError(
             "each opening is a list of cells, as in `moves: [[5], [a1, b2]]`, or if every board "

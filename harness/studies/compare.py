@@ -1,20 +1,22 @@
 """Playing two strategies until a sequential test knows whether the first is stronger."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from harness.entrants.chance import meet_without_chance
 from harness.errors import argument
 from harness.game.json_data import JsonData
+from harness.kernels import Array
 from harness.kernels.clock import working_seconds
 from harness.progress import progress_bar
-from harness.stats.intervals import Estimate
+from harness.stats.intervals import Estimate, expected_score
 from harness.stats.sprt import Sprt
 from harness.tournament.matches.outcomes import half_points
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
 from harness.tournament.results.comparison import Counts
+from harness.tournament.results.short_books import Book, quoted
 
 _SECONDS_A_BATCH = 0.25
 _MOST_PAIRS_A_BATCH = 8192
@@ -26,7 +28,8 @@ class Duel(JsonData):
     """A sequential test's outcome, from a's side.
 
     `decision` is "H1", "H0" or "undecided". `pentanomial` counts the pairs in which a took 0, ½,
-    1, 1½ and 2 points. The test ends when `llr` leaves `bounds`.
+    1, 1½ and 2 points. The test ends when `llr` leaves `bounds`. `findings` are sentences on how
+    far the verdict reaches, if the games repeated a list of openings.
     """
 
     a: str
@@ -44,12 +47,14 @@ class Duel(JsonData):
     bounds: tuple[float, float]
     elo0: float
     elo1: float
+    findings: list[str] = field(default_factory=list)
 
 
 def play_duel(
     match: Match, runner: MatchRunner, test: Sprt, max_pairs: int, progress: bool
 ) -> Duel:
     a, b = match.first, match.second
+    lines = len(match.conditions.openings.moves)
     match = _without_duplicates(match)
     openings = match.conditions.openings
     listed = len(openings.moves)
@@ -60,6 +65,7 @@ def play_duel(
     repeats, ran_out = listed <= 1 and lack_chance(), False
     max_pairs = 1 if repeats else max_pairs
     by_half_points, played, size = np.zeros(3, np.int64), 0, 1
+    batches = []
     with progress_bar(progress and not repeats, None, "games") as bar:
         while test.decision == "undecided" and played < max_pairs:
             # A second pass through the list is new evidence only if somebody uses chance.
@@ -68,7 +74,8 @@ def play_duel(
             stop = min(listed, max_pairs) if played < listed else max_pairs
             began, pairs = working_seconds(), range(played, stop)[: max(size, runner.size())]
             shards = sorted(runner.play([(match, pairs)]), key=lambda done: done[0].pairs.start)
-            points = half_points(np.concatenate([result.outcomes for _, result in shards]))
+            batches.append(np.concatenate([result.outcomes for _, result in shards]))
+            points = half_points(batches[-1])
             test.add(points.sum(axis=1))
             counted = sum(test.pentanomial) - played
             by_half_points += np.bincount(points[:counted].ravel(), minlength=3)
@@ -87,12 +94,38 @@ def play_duel(
             f"different games, which can't tell {test.elo0:g} Elo from {test.elo1:g}. List more "
             f"openings, or use {argument('random_plies')}."
         )
+    book, findings = Book(openings, match.board, lines), []
+    if book.repeats_within(played):
+        findings.append(_book_finding(book, np.concatenate(batches)[:played], test, a.name, b.name))
     return Duel(
         *(a.name, b.name, str(match.board), decision, verdict, counts.games, *counts),
         score=counts.score,
         pentanomial=list(test.pentanomial),
         **{name: getattr(test, name) for name in ("llr", "bounds", "elo0", "elo1")},
+        findings=findings,
     )
+
+
+def _book_finding(book: Book, outcomes: Array, test: Sprt, a: str, b: str) -> str:
+    scope = f"Note that {book.scope('the verdict is')}"
+    estimate = book.estimate(outcomes)
+    if estimate.units == 1:
+        return scope
+    score = f"{scope} With the opening as the unit, {a} scores {quoted(estimate)}"
+    low, high = estimate.interval()
+    if test.decision == "undecided":
+        return f"{score}."
+    if test.decision == "H1":
+        claim = "the verdict" if test.elo0 else "its lead"
+        holds = low > expected_score(test.elo0)
+    elif _is_plainly_weaker(test):
+        claim, holds = f"the lead of {b}", high < min(0.5, expected_score(test.elo1))
+    else:
+        claim, holds = "the verdict", high < expected_score(test.elo1)
+    if holds:
+        return f"{score}, and {claim} holds."
+    remedy = f"List more openings, or use {argument('random_plies')}"
+    return f"{score}, and {claim} doesn't hold. {remedy}."
 
 
 def _repeats_verdict() -> str:

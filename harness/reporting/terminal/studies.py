@@ -22,6 +22,7 @@ def render_duel(duel: "Duel") -> Group:
     lower, upper = duel.bounds
     return Group(
         Text(printable(f"{duel.decision}: {duel.verdict}"), "bold"),
+        *(Text(printable(finding)) for finding in duel.findings),
         Text(
             f"{duel.games:,} games on {duel.board}: {duel.wins:,} won, {duel.draws:,} drawn and "
             f"{duel.losses:,} lost, a score of {wording.percent(duel.score)}.\n"

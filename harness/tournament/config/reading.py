@@ -111,7 +111,7 @@ def _read_config(value: Any, overrides: Mapping[str, object], path: Path | None)
     self_play = read("self_play", False, read_switch)
     given.setdefault("boards", "3x3")
     boards = read("boards", [], _read_boards)
-    openings = read("openings", Openings(), Openings.parse, boards, folder)
+    openings = read("openings", Openings(), Openings.parse, boards, folder, seed)
     limits = read_limits(faults)
     entries = Entries.read(given.get("strategies"), folder, boards, limits, faults)
     names, specs = entries.names, entries.specs

@@ -5,6 +5,7 @@ from harness.inputs.values import listing
 from harness.stats import wording
 from harness.tournament.results.comparison import NOTABLE, Comparison, total
 from harness.tournament.results.leaderboard import Leaderboard
+from harness.tournament.results.short_books import book_findings
 
 _CYCLES_NAMED = 3
 _FEW_DISTINCT_GAMES = 10
@@ -20,6 +21,7 @@ def findings(leaderboard: Leaderboard) -> list[str]:
         found.append(contest)
     if duel := leaderboard.between(leader.name, runner_up.name):
         found.append(f"Head to head, {duel.verdict}.")
+    found += book_findings(leaderboard)
     found += rating_faults(leaderboard)
     unbeaten = [each.name for each in leaderboard.standings if not each.counts.losses]
     if 0 < len(unbeaten) < len(leaderboard.standings):
