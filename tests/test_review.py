@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import random
 from collections import Counter
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 from support import games_of, write
 
 import harness
+from harness.analysis import losing_moves
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 
@@ -30,25 +32,90 @@ def miss(shape, grid, cell):
 
 
 def plain_verdict(shape, moves, opening):
+    """The losing move is the last one before which the loser wasn't lost."""
     grids = grids_of(shape, moves)
     other = plain.mover(grids[-2])
-    for ply in range(len(moves) - 2, opening - 1, -2):
-        before, after, me = grids[ply], grids[ply + 1], plain.OTHER[other]
-        if ply - 2 >= opening and plain.result_of_best_play(shape, grids[ply - 1]) == other:
-            continue
-        if plain.result_of_best_play(shape, before) != other:
-            safe = [
-                c + 1
-                for c in plain.legal(shape, before)
-                if plain.result_of_best_play(shape, plain.put(before, c, me)) != other
-            ]
-            forks = [plain.put(after, cell, other) for cell in plain.forks(shape, after, other)]
-            is_fork = any(not plain.wins(shape, grid, me) for grid in forks)
-            kind = miss(shape, before, moves[ply] - 1)
-            kind = kind or ("opened_win" if plain.wins(shape, after, other) else None)
-            kind = kind or ("allowed_fork" if is_fork else "allowed_forced_win")
-            return ply + 1, moves[ply], kind, tuple(safe)
-    return None, None, "opening", ()
+    me = plain.OTHER[other]
+    not_lost = [
+        ply
+        for ply in range(opening, len(moves))
+        if plain.mover(grids[ply]) == me and plain.result_of_best_play(shape, grids[ply]) != other
+    ]
+    if not not_lost:
+        return None, None, "opening", ()
+    ply = max(not_lost)
+    before, after = grids[ply], grids[ply + 1]
+    safe = [
+        cell + 1
+        for cell in plain.legal(shape, before)
+        if plain.result_of_best_play(shape, plain.put(before, cell, me)) != other
+    ]
+    forks = [plain.put(after, cell, other) for cell in plain.forks(shape, after, other)]
+    is_fork = any(not plain.wins(shape, grid, me) for grid in forks)
+    kind = miss(shape, before, moves[ply] - 1)
+    kind = kind or ("opened_win" if plain.wins(shape, after, other) else None)
+    kind = kind or ("allowed_fork" if is_fork else "allowed_forced_win")
+    return ply + 1, moves[ply], kind, tuple(safe)
+
+
+def assert_agrees(found, expected, is_exact):
+    """A search offers only a few of the better cells."""
+    assert found[:3] == expected[:3]
+    if is_exact or not expected[3]:
+        assert found[3] == expected[3]
+    else:
+        assert 1 <= len(found[3]) <= 3
+        assert set(found[3]) <= set(expected[3])
+
+
+def messy_game(shape, chance):
+    """Either side takes a win or blocks one half of the time, and otherwise plays anywhere."""
+    grid, moves = "." * shape[0] * shape[1], []
+    while not plain.result(shape, grid):
+        me, cells = plain.mover(grid), plain.legal(shape, grid)
+        if chance.random() < 0.5:
+            cells = plain.wins(shape, grid, me) or plain.wins(shape, grid, plain.OTHER[me]) or cells
+        moves.append(chance.choice(sorted(cells)) + 1)
+        grid = plain.put(grid, moves[-1] - 1, me)
+    return moves, plain.result(shape, grid)
+
+
+@pytest.mark.parametrize("shape", [(3, 3, 3), (4, 3, 3), (4, 3, 3, "g")])
+@pytest.mark.parametrize(("is_exact", "games"), [(True, 1000), (False, 250)])
+def test_the_losing_move_is_that_of_a_plain_minimax(shape, is_exact, games, monkeypatch):
+    monkeypatch.setattr(losing_moves, "has_tablebase", lambda _: is_exact)
+    board, chance = harness.Board.parse(plain.board_name(shape)), random.Random(1)
+    given_back, kinds = 0, set()
+    for _ in range(games):
+        moves, result = messy_game(shape, chance)
+        if result != "draw":
+            opening = chance.choice([0, 0, 0, 1, 2, 3, 4])
+            expected = plain_verdict(shape, moves, opening)
+            assert_agrees(losing_moves.find_losing_move(board, moves, opening), expected, is_exact)
+            earlier = grids_of(shape, moves)[opening : expected[0] or 0]
+            given_back += any(plain.result_of_best_play(shape, it) == result for it in earlier)
+            kinds.add(expected[2])
+    assert given_back > games / 10
+    assert kinds >= {"opening", "missed_win", "missed_block"}
+
+
+@pytest.mark.parametrize("opening", [0, 2])
+def test_a_mistake_that_the_winner_gave_back_did_not_lose(opening):
+    # O's 2 loses, X's 9 gives the game back, and O's 4 loses again.
+    verdict = losing_moves.find_losing_move(harness.Board.parse("3x3"), [1, 2, 9, 4, 5], opening)
+    assert verdict == (4, 4, "missed_block", (5,))
+
+
+def test_a_large_board_gets_a_few_better_cells_or_none(mnk, monkeypatch):
+    config = {"games": 10, "boards": "15x15x5", "openings": {"random_plies": 4}}
+    results = harness.run(config | {"strategies": ["random", "two_ply"]}, out="a", jobs=1)
+    losses = harness.review(results, "random", jobs=1)[0].losses
+    assert {len(loss.better) for loss in losses} <= {1, 2, 3}
+    assert not any(loss.cell in loss.better for loss in losses)
+    monkeypatch.setattr(losing_moves, "_MOST_DEEP_LOOKS", 0)
+    assert not any(loss.better for loss in harness.review(results, "random", jobs=1)[0].losses)
+    assert "No better move is known" in Path("a/review/random.html").read_text("utf-8")
+    assert "No better move is known" in mnk("replay", "a", "--x", "random", "--o", "two_ply").out
 
 
 @pytest.mark.parametrize(
@@ -76,7 +143,9 @@ def test_it_agrees_with_a_plain_twin_in_every_game(shape, openings):
         expected = [counts[it.strategy, key] for key in ("moves", "missed_win", "missed_block")]
         assert [it.games, it.moves, it.missed_wins, it.missed_blocks] == [120, *expected]
         found = {(e.x, e.o, e.game): (e.ply, e.cell, e.kind, e.better) for e in it.losses}
-        assert found == losses[it.strategy]
+        assert found.keys() == losses[it.strategy].keys()
+        for game, expected in losses[it.strategy].items():
+            assert_agrees(found[game], expected, it.is_exact)
     assert len({each[2] for own in losses.values() for each in own.values()}) >= 4
 
 

@@ -87,7 +87,15 @@ def test_a_forfeit_is_not_shown_as_a_winning_move(page, results, tmp_path):
     loss = Loss(ARABIC, "weak", 7, None, None, "forfeit", (), (1, 2, 5), 1, "x", "timeout")
     show(page, results, replace(REVIEW, losses=(loss,)), tmp_path)
     assert text_of(page.locator(".caption")).endswith("plays 5. weak (O) forfeits.")
-    assert "commonest" not in page.locator("#summary").inner_text()
+
+
+def test_forfeits_count_towards_the_commonest_mistake(page, results, tmp_path):
+    forfeit = replace(LOSS, ply=None, cell=None, kind="forfeit", better=(), end="illegal")
+    show(page, results, replace(REVIEW, losses=(LOSS, forfeit, forfeit)), tmp_path)
+    summary = page.locator("#summary").inner_text()
+    assert "commonest mistake is a forfeit: in 2 of the 3 losses" in summary
+    page.goto((tmp_path / "review" / "index.html").as_uri())
+    assert "A forfeit" in page.locator("tbody").inner_text()
 
 
 def test_a_page_counts_the_games_against_each_opponent(page, results, tmp_path):

@@ -10,13 +10,17 @@ from harness.analysis.auditing import positions_of
 from harness.game import Batch, Board, Games, Position
 from harness.kernels import Array, cellsets
 from harness.players import tactics
+from harness.search.threats import cell_of
 from harness.solver import proof
 from harness.solver.solving import pace, proof_for
 from harness.solver.tablebase import LOSS, has_tablebase, tablebase_of
-from harness.solver.transpositions import FAILS
+from harness.solver.transpositions import FAILS, SUCCEEDS, UNKNOWN
 
-POSITIONS_A_QUESTION = 2000
-_REMEMBERED_POSITIONS = 1 << 14
+# In positions, for the question whether one move loses.
+_QUICK_LOOK, _DEEP_LOOK = 2000, 20_000
+# For one position.
+_MOST_DEEP_LOOKS, _MOST_BETTER_MOVES = 12, 3
+_REMEMBERED_POSITIONS = 1 << 16
 
 
 class Verdict(NamedTuple):
@@ -32,18 +36,17 @@ FORFEIT = Verdict(None, None, "forfeit", ())
 
 
 def find_losing_move(board: Board, moves: Sequence[int], opening_plies: int) -> Verdict:
-    """For a game, in cells from 1, whose last move won it."""
+    """The loser's last move before which it wasn't lost.
+
+    The game is in cells from 1, and its last move won it.
+    """
     positions = positions_of(board, moves)
-    loses = _loses_by_tablebase if has_tablebase(board) else _Prover(board).loses
-    own = range(len(moves) - 2, opening_plies - 1, -2)
-    for ply, earlier in zip(own, [*own[1:], None], strict=False):
-        if earlier is not None and loses(positions[earlier], [moves[earlier]]):
-            continue
-        others = [move.cell for move in positions[ply].legal_moves if move.cell != moves[ply]]
-        # Where every move loses, the one before is proven to have lost too.
-        if better := sorted(set(others) - set(loses(positions[ply], others))):
+    better_than = _better_by_tablebase if has_tablebase(board) else _Prover(board).better_than
+    # Each move that the walk reaches loses, since the reply to it won or left a lost position.
+    for ply in range(len(moves) - 2, opening_plies - 1, -2):
+        if (better := better_than(positions[ply], moves[ply])) is not None:
             kind = _kind(positions[ply], positions[ply + 1])
-            return Verdict(ply + 1, moves[ply], kind, tuple(better))
+            return Verdict(ply + 1, moves[ply], kind, better)
     return Verdict(None, None, "opening", ())
 
 
@@ -69,9 +72,10 @@ def _can_win(position: Position) -> bool:
     return bool(tactics.fired(Batch.of([position]), ["win"]))
 
 
-def _loses_by_tablebase(position: Position, cells: Sequence[int]) -> list[int]:
-    results = _results_after(position)
-    return [cell for cell in cells if results[cell - 1] == LOSS]
+def _better_by_tablebase(position: Position, played: int) -> tuple[int, ...] | None:
+    """All the moves that don't lose, or None if the position is lost."""
+    results, cells = _results_after(position), sorted(move.cell for move in position.legal_moves)
+    return tuple(cell for cell in cells if results[cell - 1] != LOSS) or None
 
 
 @lru_cache(maxsize=1 << 15)
@@ -85,18 +89,44 @@ class _Prover:
 
     def __init__(self, board: Board) -> None:
         self._proof = proof_for(board, pace(board) * _REMEMBERED_POSITIONS)
-        self._budget = pace(board) * POSITIONS_A_QUESTION
 
-    def loses(self, position: Position, cells: Sequence[int]) -> list[int]:
-        """Those of the moves after which the opponent's win is proven within the budget."""
-        batch, search, lost = Batch.of([position]), self._proof, []
-        attacker, indices = 1 - batch.side, np.arange(position.board.cells)
-        for cell in cells:
-            proof.pose(search, batch, 0, indices == cell - 1, attacker)
-            proof.advance(search, batch.side, attacker, int(search.visited[0]) + self._budget)
-            if search.verdicts[cell - 1] == FAILS:
-                lost.append(cell)
-        return lost
+    def better_than(self, position: Position, played: int) -> tuple[int, ...] | None:
+        """The best few moves that survive a deep look, or None if the position is proven lost.
+
+        There are none if the deep looks run out before either is known. `played` must lose.
+        """
+        batch, better, deep_looks = Batch.of([position]), list[int](), 0
+        wins, others = self._moves(batch)
+        if wins:
+            return tuple(wins[:_MOST_BETTER_MOVES])
+        for cell in (cell for cell in others if cell != played):
+            verdict = self._look(batch, cell, _QUICK_LOOK)
+            if verdict == UNKNOWN:
+                if deep_looks == _MOST_DEEP_LOOKS:
+                    return tuple(better)
+                verdict = self._look(batch, cell, _DEEP_LOOK)
+                deep_looks += 1
+            if verdict != FAILS:
+                better.append(cell)
+            if len(better) == _MOST_BETTER_MOVES:
+                break
+        return tuple(better) or None
+
+    def _moves(self, batch: Batch) -> tuple[list[int], list[int]]:
+        """The cells that win at once, and the others from the most promising down."""
+        search, legal = self._proof, cellsets.to_masks(batch.legal, batch.board.cells)[0]
+        proof.pose(search, batch, 0, legal, 1 - batch.side)
+        wins = np.flatnonzero(search.verdicts[: len(legal)] == SUCCEEDS) + 1
+        entries = sorted(search.moves[0, : search.left[0]].tolist(), reverse=True)
+        return wins.tolist(), [cell_of(entry) + 1 for entry in entries]
+
+    def _look(self, batch: Batch, cell: int, positions: int) -> int:
+        """FAILS if the move is proven to lose, SUCCEEDS if proven not to, or else UNKNOWN."""
+        search, attacker = self._proof, 1 - batch.side
+        proof.pose(search, batch, 0, np.arange(batch.board.cells) == cell - 1, attacker)
+        pause_at = int(search.visited[0]) + pace(batch.board) * positions
+        proof.advance(search, batch.side, attacker, pause_at)
+        return int(search.verdicts[cell - 1])
 
 
 def count_misses(board: Board, games: Games, opening_plies: Array) -> Array:

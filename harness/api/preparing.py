@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.errors import InputError, warn
 from harness.files import PathLike, user_path
-from harness.reporting.file_names import report_files
+from harness.reporting.file_names import remove_review, report_files
 from harness.tournament.config.forecast import cautions
 from harness.tournament.config.reading import Config, ConfigSource
 from harness.tournament.storage import folder
@@ -41,6 +41,9 @@ class Job:
             return nullcontext(self.manifest)
         files = [user_path(name, self.config.folder) for name in self.manifest.user_files]
         inputs = [*filter(None, [self.config.path]), *files]
+        resume = resume or update
         return folder.claimed(
-            Claim(self.out, self.manifest, resume or update, force, report_files, inputs, update)
+            Claim(
+                self.out, self.manifest, resume, force, report_files, inputs, update, remove_review
+            )
         )

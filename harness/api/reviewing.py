@@ -67,6 +67,7 @@ def review(
     It reads up to `games` of each pairing. Where the run has a folder, it writes pages there.
     """
     loaded = load(results) if isinstance(results, str | os.PathLike) else results
+    _require_current(loaded)
     run, plan = loaded.run, loaded.manifest.plan
     if not any(a != b for a, b in plan.meetings):
         raise InputError("this run has no games between different strategies to review")
@@ -78,8 +79,20 @@ def review(
     if loaded.out is not None:
         from harness.reporting.pages.review import write_review_pages
 
+        _require_current(loaded)  # another process may have run meanwhile
         write_review_pages(loaded, reviews, loaded.out)
     return Reviews(Review(**vars(each)) for each in reviews)
+
+
+def _require_current(results: "Results") -> None:
+    if results.out is None:
+        return
+    was, now = results.manifest, run_manifest(results.out)
+    if (was.config, was.code, was.withdrawn) != (now.config, now.code, now.withdrawn):
+        raise InputError(
+            f"a run has changed {results.out} since these results were read. Review that folder "
+            "as it is now"
+        )
 
 
 def stored_run(source: "PathLike | Results") -> StoredRun:

@@ -12,7 +12,7 @@ from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, argument, command, warn
 from harness.files import PathLike
 from harness.inputs.values import Whole, read_list, read_name
-from harness.reporting.file_names import PLOT_FORMATS, TABLE_SUFFIXES, formats_in
+from harness.reporting.file_names import PLOT_FORMATS, TABLE_SUFFIXES, formats_in, remove_review
 from harness.reporting.plot_files import Plots
 from harness.tournament.config.reading import Config, ConfigSource
 from harness.tournament.matches.runner import MatchRunner, read_jobs
@@ -64,7 +64,10 @@ def run(
             warn(f"{name!r} is withdrawn: {manifest.withdrawn[name].reason}")
             logs.delete_log(job.out, name)
             logs.add_to_logs(job.out, {name: entry.printed})
-        tournament = RoundRobin(manifest, GameStore(job.out, repair=True))
+        store = GameStore(job.out, repair=True)
+        tournament = RoundRobin(
+            manifest, store, lambda: remove_review(job.out) if job.out else None
+        )
         tournament.play(job.config.strategies, runner, progress, update)
         if job.out is None:
             return _results(tournament, job.config.strategies)

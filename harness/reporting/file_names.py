@@ -1,19 +1,21 @@
 """The files that reports write, which a new run may replace."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from harness.errors import warn
-from harness.files import write_atomically
+from harness.errors import command, warn
+from harness.files import write_atomically, writing
 from harness.game.board import BOARD_TEXT
 from harness.tournament.storage.logs import file_stem
 
 REVIEW_FOLDER, REVIEW_INDEX = "review", "index.html"
 # Pages are named after strategies, so only this tells them from the user's own files.
 REVIEW_MARK = '<meta name="generator" content="mnk review">'
+_REVIEW_TITLE = re.compile(r"<title>Review of (.*?) · mnk-harness</title>", re.DOTALL)
 PLOT_FORMATS = ("svg", "pdf")
 TABLE_SUFFIXES = {"markdown": ".md", "latex": ".tex"}
 # A file in one of those formats may be the user's own, unless it has this.
@@ -32,10 +34,10 @@ _TABLES = {
 }
 
 
-def report_files(out: Path, command: str) -> list[Path]:
-    files = [out / name for name in (*_TABLES.get(command, ()), "report.html", "plots/key.txt")]
+def report_files(out: Path, writer: str) -> list[Path]:
+    files = [out / name for name in (*_TABLES.get(writer, ()), "report.html", "plots/key.txt")]
     plots = _plots(out, "png")
-    reviews = [path for path in out.glob(f"{REVIEW_FOLDER}/*.html") if _is_review_page(path)]
+    reviews = review_pages(out)
     return [path for path in files + plots + reviews + files_for_papers(out) if path.is_file()]
 
 
@@ -67,6 +69,24 @@ def review_page_names(strategies: Collection[str]) -> dict[str, str]:
     return {name: f"{file_stem(name, uses[name.casefold()] > 1)}.html" for name in strategies}
 
 
+def review_pages(out: Path) -> list[Path]:
+    """The index and the pages that reviews wrote. A copy under another name is the user's."""
+    return sorted(filter(_is_review_page, out.glob(f"{REVIEW_FOLDER}/*.html")))
+
+
+def remove_review(out: Path) -> None:
+    """For a folder whose games change, as the pages' ranks and losses then no longer hold."""
+    pages = review_pages(out)
+    for path in pages:
+        with writing(path):
+            path.unlink()
+    if pages:
+        warn(
+            f"the pages in {out / REVIEW_FOLDER} were about the earlier games, so they were "
+            f"removed. {command('review')} writes new ones"
+        )
+
+
 def _plots(out: Path, format: str) -> list[Path]:
     return [path for path in out.glob(f"plots/*.{format}") if _PLOT.fullmatch(path.stem)]
 
@@ -78,6 +98,11 @@ def _is_marked(path: Path) -> bool:
 
 
 def _is_review_page(path: Path) -> bool:
-    with suppress(OSError), path.open("rb") as file:
-        return REVIEW_MARK.encode() in file.read(1000)
+    with suppress(OSError):
+        text = path.read_text("utf-8", "replace")
+        if REVIEW_MARK in text and (title := _REVIEW_TITLE.search(text)):
+            if path.name == REVIEW_INDEX:
+                return True
+            name = html.unescape(title[1])
+            return path.stem in (file_stem(name), file_stem(name, is_taken=True))
     return False

@@ -1,7 +1,7 @@
 """Filling a tournament's totals: from the stored shards, then by playing what is missing."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from harness.entrants.identity import Entrant
@@ -31,10 +31,15 @@ _ENTRIES_IN_A_BLOCK = 12
 
 
 class RoundRobin:
-    """A run, and the games that have been played of it. Its plan shrinks with each withdrawal."""
+    """A run, and the games that have been played of it. Its plan shrinks with each withdrawal.
 
-    def __init__(self, manifest: Manifest, store: GameStore) -> None:
-        self.manifest, self.store = manifest, store
+    `on_change` is called before the games change, and again once they have.
+    """
+
+    def __init__(
+        self, manifest: Manifest, store: GameStore, on_change: Callable[[], None] = lambda: None
+    ) -> None:
+        self.manifest, self.store, self._on_change = manifest, store, on_change
         self.plan, self._limits = manifest.plan, manifest.limits
         self.totals = {pairing: self._no_games(pairing) for pairing in self.plan.pairings}
         self._missing: dict[Pairing, list[range]] = {}
@@ -78,8 +83,10 @@ class RoundRobin:
             self._costly_faults.update(withdrawal.opponents)
         self._withdraw_offenders(runner)
         wanted = [(matches[it], pairs) for it in self._in_order() for pairs in self._missing[it]]
-        shown = progress and bool(wanted)
-        with progress_bar(shown, self.plan.total_games, "games", self._games_played()) as bar:
+        if not wanted:
+            return
+        self._on_change()
+        with progress_bar(progress, self.plan.total_games, "games", self._games_played()) as bar:
             for shard, played in runner.play(wanted, keep=_file_and_stats):
                 pairing, (data, stats) = shard.match.pairing, played.kept
                 add_to_logs(self.store.out, played.printed)
@@ -93,6 +100,7 @@ class RoundRobin:
                 bar.update(len(shard.pairs) * len(pairing.seatings))
                 if self._withdraw_offenders(runner):
                     bar.total, bar.n = self.plan.total_games, self._games_played()
+        self._on_change()
 
     def _no_games(self, pairing: Pairing) -> PairingTotals:
         return PairingTotals(pairing, self.plan.conditions, self.plan.pairs)
@@ -154,6 +162,7 @@ class RoundRobin:
         return bool(offenders)
 
     def _record(self, withdrawn: dict[str, Withdrawal]) -> None:
+        self._on_change()
         self.manifest = replace(self.manifest, withdrawn=withdrawn)
         self.plan = self.manifest.plan
         if self.store.out:

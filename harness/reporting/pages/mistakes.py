@@ -79,11 +79,14 @@ def verdict(review: Review, loss: Loss) -> str:
     if loss.kind == "forfeit":
         return f"It forfeited this game by a fault: {loss.end}."
     if loss.cell is None:
-        return "The opponent had a proven win before the strategy chose its first move."
+        return "The opponent had a proven win after the opening, and never let it go."
     cells = listing(cell_names(loss.better, review.board))
-    instead = (
-        f"Proven not to lose: {cells}." if review.is_exact else f"No loss found after {cells}."
-    )
+    if review.is_exact:
+        instead = f"Proven not to lose: {cells}."
+    elif loss.better:
+        instead = f"No loss found after {cells}."
+    else:
+        instead = "No better move is known, so the game may have been lost sooner."
     return (
         f"The losing move is move {loss.ply}, at cell {cell_name(loss.cell, review.board)}: it "
         f"{CAUSES[loss.kind].deed}. From there the opponent's win is proven. {instead}"

@@ -1,13 +1,24 @@
 """review/: a page for each strategy that stands alone, and an index of them."""
 
+import json
+import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from harness.analysis.review import Loss, Review
-from harness.files import write_atomically
-from harness.reporting.file_names import REVIEW_FOLDER, REVIEW_INDEX, REVIEW_MARK, review_page_names
+from harness.errors import warn
+from harness.files import write_atomically, writing
+from harness.inputs.values import listing
+from harness.reporting.file_names import (
+    REVIEW_FOLDER,
+    REVIEW_INDEX,
+    REVIEW_MARK,
+    review_page_names,
+    review_pages,
+)
 from harness.reporting.pages.mistakes import CAUSES, causes_of, lost_game, own_scores
 from harness.reporting.pages.rendering import render_page
 from harness.reporting.pages.viewer import viewer_data
@@ -15,26 +26,69 @@ from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.results import Results
 
 _MOST_LISTED_LOSSES = 200
+_ROW = re.compile(r'<script type="application/json" id="index-row">(\{.*?\})</script>')
+_ROW_FORMAT_VERSION = 1
 
 
 def write_review_pages(results: Results, reviews: Sequence[Review], out: Path) -> None:
-    def write(file: str, template: str, /, **values: Any) -> None:
-        page = render_page(template, results.manifest, results=results, mark=REVIEW_MARK, **values)
-        write_atomically(out / REVIEW_FOLDER / file, page)
+    """The index also keeps the pages that earlier reviews of these games wrote."""
+    folder, files = out / REVIEW_FOLDER, review_page_names(results.config["strategies"])
+    own_pages = review_pages(out)
 
-    files = review_page_names(results.config["strategies"])
+    def write(file: str, template: str, /, **values: Any) -> None:
+        if (path := folder / file).exists() and path not in own_pages:
+            warn(f"{path} isn't from a review, so it was left as it is. Move it to get a new one")
+        else:
+            values |= {"results": results, "mark": REVIEW_MARK}
+            write_atomically(path, render_page(template, results.manifest, **values))
+
     names = {each.strategy for each in reviews}
     if names.issuperset(results.manifest.plan.names):
         names.update(results.manifest.withdrawn)  # no games to review, but an author to tell
+    for name in sorted(names):
+        entry = _entry(results, name, [each for each in reviews if each.strategy == name])
+        write(files[name], "review.html", row=_index_row(entry), **entry)
+    rows = {path.name: _row_in(path) for path in review_pages(out) if path.name != REVIEW_INDEX}
     entries = [
-        _entry(results, name, [each for each in reviews if each.strategy == name])
-        | {"file": files[name]}
+        row | {"name": name, "file": files[name]}
         for name in results.overall.strategy
-        if name in names
+        if (row := rows.pop(files[name], None))
     ]
-    for entry in entries:
-        write(entry["file"], "review.html", **entry)
     write(REVIEW_INDEX, "review_index.html", entries=entries)
+    _remove_unlisted(out, {REVIEW_INDEX, *(entry["file"] for entry in entries)})
+
+
+def _remove_unlisted(out: Path, listed: set[str]) -> None:
+    """Those are an earlier release's pages, which don't say which games they are about."""
+    unlisted = [path for path in review_pages(out) if path.name not in listed]
+    for path in unlisted:
+        with writing(path):
+            path.unlink()
+    if unlisted:
+        warn(f"out-of-date pages were removed: {listing([path.name for path in unlisted], 5)}")
+
+
+def _index_row(entry: dict[str, Any]) -> dict[str, Any]:
+    """What a page carries, so that the index can be written without reviewing it again."""
+    return {
+        **entry["totals"],
+        "format_version": _ROW_FORMAT_VERSION,
+        "losses": entry["losses"],
+        "commonest": entry["commonest"][0].title if entry["commonest"] else None,
+        "ranks": [
+            f"{each['rank']} of {each['ranked']} on {each['review'].board}"
+            for each in entry["boards"]
+            if each["rank"]
+        ],
+    }
+
+
+def _row_in(page: Path) -> dict[str, Any] | None:
+    with suppress(OSError, ValueError):
+        if found := _ROW.search(page.read_text("utf-8")):
+            row: dict[str, Any] = json.loads(found[1])
+            return row if row.get("format_version") == _ROW_FORMAT_VERSION else None
+    return None
 
 
 def _entry(results: Results, name: str, reviews: Sequence[Review]) -> dict[str, Any]:
@@ -53,7 +107,7 @@ def _entry(results: Results, name: str, reviews: Sequence[Review]) -> dict[str, 
             for key in ("games", "missed_wins", "missed_blocks")
         },
         "losses": sum(games for _, games in causes),
-        "commonest": next((each for each in causes if each[0].deed), None),
+        "commonest": next((each for each in causes if each[0] != CAUSES["opening"]), None),
         "lost_in_opening": dict(causes).get(CAUSES["opening"], 0),
         "forfeits": faults[(faults.strategy == name) & (faults.games > 0)].to_dict("records"),
         "withdrawal": results.manifest.withdrawn.get(name),

@@ -99,11 +99,14 @@ def _numbered_board(replay: Replay, final: Position) -> Text:
 
 def _describe(loss: Loss, board: Board) -> str:
     if loss.ply is None:
-        return "No move was to blame: the game was provably lost before the loser's first."
+        return "No move was to blame: the opening gave the winner a proven win, and it kept it."
     cells = listing(cell_names(loss.better, board), _MOST_CELLS_NAMED, "or")
-    better = (
-        f"{cells} would have held" if has_tablebase(board) else f"No loss was found after {cells}"
-    )
+    if has_tablebase(board):
+        better = f"{cells} would have held"
+    elif loss.better:
+        better = f"No loss was found after {cells}"
+    else:
+        better = "No better move is known, so the game may have been lost sooner"
     return f"After move {loss.ply} the opponent's win is proven. {better}."
 
 

@@ -61,6 +61,7 @@ class Claim:
     """A command's wish to write to a folder. `inputs` are the files that it was given.
 
     An `update` resumes too, and first drops the games of the entries that changed or are gone.
+    `before_dropping` is called just before that.
     """
 
     out: Path
@@ -69,7 +70,8 @@ class Claim:
     force: bool
     report_files: ReportFiles
     inputs: Collection[Path]
-    update: bool = False
+    update: bool
+    before_dropping: Callable[[Path], None]
 
 
 @contextmanager
@@ -127,7 +129,9 @@ def _make_room(claim: Claim) -> Manifest:
     elif old:
         new = old.continued_by(new)
         _check_continues(old, new, claim)
-        stale |= _outdated_files(old, old.outdated_by(claim.manifest), out)
+        if outdated := old.outdated_by(claim.manifest):
+            claim.before_dropping(out)
+            stale |= _outdated_files(old, outdated, out)
     for path in stale:
         with writing(path):
             path.unlink()
@@ -176,8 +180,6 @@ def _check_continues(old: Manifest, new: Manifest, claim: Claim) -> None:
 
 
 def _outdated_files(old: Manifest, names: Collection[str], out: Path) -> set[Path]:
-    if not names:
-        return set()
     keys = {match_key(*it) for it in old.full_plan.pairings if any(map(it.has, names))}
     shards = [path for path in _shards(out) if SHARD_NAME.findall(path.name)[0][0] in keys]
     return {*shards, *_logs_of(names, out), *out.glob(exact_file.NAME)}
