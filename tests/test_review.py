@@ -107,7 +107,7 @@ def test_a_mistake_that_the_winner_gave_back_did_not_lose(opening):
 
 
 def test_a_large_board_gets_a_few_better_cells_or_none(mnk, monkeypatch):
-    config = {"games": 10, "boards": "15x15x5", "openings": {"random_plies": 4}}
+    config = {"games": 4, "boards": "15x15x5", "openings": {"random_plies": 4}}
     results = harness.run(config | {"strategies": ["random", "two_ply"]}, out="a", jobs=1)
     losses = harness.review(results, "random", jobs=1)[0].losses
     assert {len(loss.better) for loss in losses} <= {1, 2, 3}

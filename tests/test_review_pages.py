@@ -108,8 +108,8 @@ def test_a_page_counts_the_games_against_each_opponent(page, results, tmp_path):
             counts[x][["o", "draw", "x"].index(result)] += 1
     rows = [row.split("\t") for row in page.locator(".opponents tbody tr").all_inner_texts()]
     assert {row[0]: list(map(int, row[1:4])) for row in rows} == counts
-    summary, rank = page.locator("#summary"), list(results.standings.strategy).index("weak") + 1
-    assert f"weak ranks {rank} of 4" in summary.inner_text()
+    summary = page.locator("#summary")
+    assert "weak ranks 3–4 of 4" in summary.inner_text()
     assert f"It lost {sum(it[2] for it in counts.values())} games" in summary.inner_text()
     assert ARABIC in summary.locator("bdi").all_inner_texts()
 

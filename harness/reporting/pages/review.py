@@ -22,6 +22,7 @@ from harness.reporting.file_names import (
 from harness.reporting.pages.mistakes import CAUSES, causes_of, lost_game, own_scores
 from harness.reporting.pages.rendering import render_page
 from harness.reporting.pages.viewer import viewer_data
+from harness.stats import wording
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.results import Results
 
@@ -131,7 +132,7 @@ def _board(leaderboard: Leaderboard, review: Review) -> dict[str, Any]:
     return {
         "review": review,
         "standing": standing,
-        "rank": standings.index(standing) + 1 if standing else None,
+        "rank": wording.rank_range(standing.rank) if standing else None,
         "ranked": len(standings),
         "opponents": sorted(opponents, key=lambda met: met.counts.score),
         "causes": causes_of([review]),
