@@ -25,6 +25,10 @@ class Release:
             assert len(now) == len(released), where
             for index, pair in enumerate(zip(now, released, strict=True)):
                 self.assert_holds(*pair, f"{where}[{index}]", unpinned)
+        elif isinstance(released, float) and where.endswith("low"):
+            assert now <= released + 1e-9, where  # an interval may be corrected, but only outwards
+        elif isinstance(released, float) and where.endswith(("high", "p_value", "p_holm")):
+            assert now >= released - 1e-9, where
         elif isinstance(released, float):
             assert now == pytest.approx(released, rel=1e-9), where
         else:
