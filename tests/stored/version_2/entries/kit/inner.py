@@ -1,0 +1,5 @@
+from . import BASE
+
+
+def rate(move):
+    return move.cell % BASE

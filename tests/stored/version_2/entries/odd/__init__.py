@@ -1,0 +1,1 @@
+"""Its being a package changes nothing for the entries inside."""

@@ -1,0 +1,5 @@
+import random
+
+
+def choose(position, move):
+    return random.random() + move.row

@@ -1,0 +1,3 @@
+import harness
+
+available = harness.heuristic("available")

@@ -1,0 +1,3 @@
+seed: 5
+games: 8
+strategies: [random, subgame]
