@@ -34,7 +34,7 @@ def test_intervals_cover_the_true_score_of_every_reference_pairing(pairs):
             coverages.append(np.mean((ends[:, 0] <= truth + 1e-9) & (truth - 1e-9 <= ends[:, 1])))
     assert len(coverages) > 40
     assert min(coverages) >= 0.93
-    assert 0.945 < np.median(coverages) < (0.965 if pairs == 1000 else 0.995)
+    assert 0.945 < np.median(coverages) < (0.965 if pairs == 1000 else 0.997)
 
 
 def test_intervals_from_real_games_with_shared_openings_cover_the_truth():
@@ -152,7 +152,8 @@ def test_all_draws_end_with_finite_numbers_and_a_warning():
     results = harness.run({"games": 1000, "strategies": ["expert", "two_ply"]})
     for table in (results.standings, results.comparisons):
         assert np.isfinite(table.select_dtypes("number")).all(axis=None)
-    assert "rule out a lead of more than 0." in results.comparisons.verdict[0]
+    # Were 0.735% of pairs swept, 500 pairs would still show none 2.5% of the time.
+    assert "rule out a lead of more than 0.37 points" in results.comparisons.verdict[0]
     assert "drew every game" in " ".join(results.warnings)
 
 

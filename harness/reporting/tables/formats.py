@@ -22,6 +22,7 @@ _LATEX_SIGNS = str.maketrans(
         "'": r"\textquotesingle{}",
         '"': r"\texttt{\char34}",  # the default font encoding has it only in this face
         "−": "$-$",
+        "–": r"\textendash{}",
         "≥": r"$\geq$",
         "≤": r"$\leq$",
         "∞": r"$\infty$",
