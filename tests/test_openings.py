@@ -173,18 +173,6 @@ def test_compare_counts_no_game_twice(mnk):
     assert "not both" in mnk("compare", a, b, "--openings", "book.txt", "--random-plies", 1).err
 
 
-def test_tuning_without_chance_confirms_a_gain_only_while_the_list_lasts():
-    moves = [[x, o] for x in range(1, 26) for o in range(1, 26) if x != o]
-    strategies = FIXED | {"a": FIXED["a"] | {"epsilon": 0, "factor": 0.1}}
-    config = {"boards": "5x5x4", "games": 100, "strategies": strategies}
-    config["tune"] = {"strategy": "a", "parameters": {"factor": [0.1, 4]}}
-    long = harness.tune(config | {"openings": {"moves": moves}}, jobs=1)
-    assert (long.best, long.warnings) == ({"factor": 4}, [])
-    short = harness.tune(config | {"openings": {"moves": moves[:50]}}, jobs=1)
-    assert short.best == {"factor": 0.1}
-    assert "listed openings ran out" in short.warnings[0]
-
-
 def test_check_says_when_openings_go_unplayed(mnk):
     write("book.txt", "a1\nb2\nc2\n")
     write("c.yaml", "games: 4\nopenings: {file: book.txt}\nstrategies: [random, available]")

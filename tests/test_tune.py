@@ -62,6 +62,33 @@ def test_a_flat_curve_keeps_the_starting_values(mnk):
     assert "can't tell these from factor 5: factor " in mnk("tune", "a.yaml").out
 
 
+def test_too_few_games_are_not_called_a_flat_curve():
+    config = tuning_of("two_ply", {"factor": [4, 5]}, boards="7x7x4", games=20)
+    tunings = [harness.tune(config, seed=seed, jobs=1) for seed in range(6)]
+    untold = [each for each in tunings if each.level and each.leader == each.start]
+    assert untold
+    assert all("The games were too few to tell" in each.verdict for each in untold)
+    assert not any(each.at_edge for each in untold)
+    assert not any("flat" in each.verdict for each in tunings)
+
+
+@pytest.mark.parametrize(
+    ("start", "parameters", "at_edge"),
+    [
+        ({"factor": 2}, {"factor": {"low": 1.5, "high": 3}}, {"factor": "high"}),
+        ({"factor": 3}, {"factor": [1.5, 2, 3]}, {"factor": "high"}),
+        ({"defense": 4}, {"defense": [2, 4]}, {"defense": "low"}),
+        ({"defense": 4}, {"defense": [0.01, 1, 4]}, {}),
+        ({"epsilon": 0.5}, {"epsilon": [0, 0.5]}, {}),  # there is nothing below 0
+    ],
+)
+def test_a_best_value_at_the_end_of_its_range_is_pointed_out(start, parameters, at_edge):
+    config = tuning_of({"use": "two_ply"} | start, parameters, boards="7x7x4", games=200)
+    tuning = harness.tune(config, jobs=1)
+    assert tuning.at_edge == at_edge
+    assert ("beyond the range searched" in tuning.findings[1]) == bool(at_edge)
+
+
 def test_the_plateau_takes_in_nothing_that_was_shown_to_be_worse():
     def pick(position, move, a=2, b=2):
         """It plays well only if a and b are both odd, so the good values surround the start."""
@@ -76,7 +103,7 @@ def test_the_plateau_takes_in_nothing_that_was_shown_to_be_worse():
 
 def test_a_board_that_prefers_other_values_than_the_mean_does_is_named():
     config = tuning_of("two_ply", {"factor": [3, 5]}, boards=["7x7x4", "9x9x5"], games=1000)
-    _, as_good, _, elsewhere = harness.tune(config, jobs=1).findings
+    *_, as_good, _, elsewhere = harness.tune(config, jobs=1).findings
     assert as_good == "All else that was tried scored less than factor 5."
     assert elsewhere.startswith("On 9x9x5 alone, factor 3 scored")
 

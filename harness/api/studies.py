@@ -12,7 +12,6 @@ from harness.studies.randomness.effects import measure_effects
 from harness.studies.randomness.subjects import subjects_of
 from harness.studies.randomness.version_1 import stored_study
 from harness.studies.tuning import verdict
-from harness.studies.tuning.trials import TrialRunner
 from harness.tournament.config.reading import ConfigSource
 from harness.tournament.config.study_settings import RandomnessSettings, TuneSettings
 from harness.tournament.matches.runner import MatchRunner
@@ -70,8 +69,7 @@ def tune(
         )
     with MatchRunner(jobs, scheduler) as runner, job.claimed(resume, force) as manifest:
         with study_games(runner, path, progress) as played:
-            trials = TrialRunner(loaded, loaded.tune, played)
-            tuning = Tuning(**vars(verdict.run_tuning(trials, manifest.method, path)))
+            tuning = Tuning(**vars(verdict.run_tuning(loaded, manifest, played, path)))
             tuning._settings = loaded.tune
         if path is not None:
             from harness.reporting.tuning_files import write_tuning_files
@@ -106,6 +104,7 @@ def randomness(
         with study_games(runner, path, progress) as played:
             effects = measure_effects(subjects, loaded.plan, settings, played)
         study = verdicts.conclude(effects, settings.margin, played.count, path)
+        study.warnings.extend(verdicts.book_caveats(effects, loaded.plan, settings))
         if path is not None:
             from harness.reporting.randomness_files import write_randomness_files
 

@@ -16,6 +16,7 @@ REVIEW_FOLDER, REVIEW_INDEX = "review", "index.html"
 # Pages are named after strategies, so only this tells them from the user's own files.
 REVIEW_MARK = '<meta name="generator" content="mnk review">'
 _REVIEW_TITLE = re.compile(r"<title>Review of (.*?) · mnk-harness</title>", re.DOTALL)
+BEST_OPENINGS = "best_openings.txt"
 PLOT_FORMATS = ("svg", "pdf")
 TABLE_SUFFIXES = {"markdown": ".md", "latex": ".tex"}
 # A file in one of those formats may be the user's own, unless it has this.
@@ -29,7 +30,7 @@ _TABLES = {
         *("pairings.csv", "standings.csv", "comparisons.csv", "timing.csv", "learning.csv"),
         *("overall.csv", "faults.csv"),
     ),
-    "tune": ("trials.csv", "best.yaml"),
+    "tune": ("trials.csv", "best.yaml", BEST_OPENINGS),
     "randomness": ("randomness.csv", "series.csv"),
 }
 

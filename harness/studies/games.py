@@ -36,9 +36,12 @@ class StudyGames:
         """Tell the progress bar about how many games are still to come."""
         self._bar.total = self.count + games
 
-    def outcomes(self, wanted: Sequence[tuple[Match, range]]) -> list[Array]:
-        """A (pairs,) array of outcomes for each range of a match's pairs."""
-        keys = {match: _key(match) for match, _ in wanted}
+    def outcomes(self, wanted: Sequence[tuple[Match, range]], part: str = "") -> list[Array]:
+        """A (pairs,) array of outcomes for each range of a match's pairs.
+
+        Matches on only a `part` of the config's openings are stored under its name.
+        """
+        keys = {match: _key(match, part) for match, _ in wanted}
         missing = []
         for match, pairs in {
             (keys[match], pairs): (match, pairs) for match, pairs in wanted
@@ -105,6 +108,6 @@ def unless_it_forfeits(*specs: Spec | None) -> AbstractContextManager[None]:
     return suppress(RunError) if may_fail else nullcontext()
 
 
-def _key(match: Match) -> str:
+def _key(match: Match, part: str) -> str:
     sides = [match.first.definition, match.second.definition]
-    return match_key(match.board, sides, match.conditions.series)
+    return match_key(match.board, sides, match.conditions.series, *filter(None, [part]))

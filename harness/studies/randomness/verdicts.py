@@ -1,6 +1,6 @@
 """Does randomness help? From the measured effects to verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,9 @@ import pandas as pd
 from harness.game.json_data import JsonData
 from harness.stats.intervals import ALPHA, Estimate
 from harness.studies.randomness.answer import OVER_TIES, answer, caveats
-from harness.studies.randomness.effects import Change, Effect
+from harness.studies.randomness.effects import Change, Effect, units_against
+from harness.tournament.config.plan import Plan
+from harness.tournament.config.study_settings import RandomnessSettings
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,22 @@ def conclude(
     findings, series = pd.DataFrame(rows), pd.DataFrame(curves)
     sentences, warnings = answer(findings, series), list(caveats(findings))
     return RandomnessStudy(sentences, margin, games, warnings, out, findings, series)
+
+
+def book_caveats(
+    effects: Sequence[Effect], plan: Plan, settings: RandomnessSettings
+) -> Iterator[str]:
+    """Games that repeat a list's openings, and exact scores, say nothing of other openings."""
+    listed = plan.conditions.openings.count(plan.boards[0])
+    lengths = (units_against(each.opponent, plan, settings) for each in effects)
+    pairs = max((units * conditions.unit_pairs for conditions, units in lengths), default=0)
+    is_exact = any(not isinstance(each.difference, Estimate) for each in effects)
+    if listed > 1 and (listed < pairs or is_exact):
+        yield (
+            f"These verdicts hold for the {listed:,} listed openings only. No interval covers the "
+            "luck of which ones were listed, so others may give another answer. For openings in "
+            "general, use `random_plies`."
+        )
 
 
 def _judged(change: Change, alpha: float, margin: float) -> dict[str, Any]:

@@ -79,16 +79,13 @@ def evolve(runner: TrialRunner) -> Found:
     search.reach(min(_FEWEST_SCOUTS, count))
     runner.extend([runner.start], runner.rounds)
     starts_well = _starts_well(runner.start, search.trials)
-    left = count - (_FEWEST_SCOUTS if starts_well else _MOST_SCOUTS) - _FINALISTS
-    if left < _FEWEST_GENERATIONS * _SMALLEST_GENERATION:
+    size, generations = _generations(count, starts_well)
+    if not generations:
         return search.run()
-    size = min(max(left // _LARGEST_GENERATION, _SMALLEST_GENERATION), _LARGEST_GENERATION)
-    generations = left // size
     search.reach(count - generations * size - _FINALISTS)
     origin = runner.start if starts_well else play_off(runner, search.trials)
 
-    play_off_rounds = runner.rounds * max(PLAY_OFF_LENGTH, round(count * _PLAY_OFF_SHARE))
-    fresh_rounds = runner.rounds * max(CONFIRMATION_LENGTH, round(count * _CONFIRMATION_SHARE))
+    play_off_rounds, fresh_rounds = (runner.rounds * length for length in _last_lengths(count))
     fresh = range(play_off_rounds, play_off_rounds + fresh_rounds)
     to_come = generations * size * runner.rounds + 3 * play_off_rounds + 2 * fresh_rounds
     runner.games.expect(to_come * runner.games_a_round)
@@ -101,6 +98,27 @@ def evolve(runner: TrialRunner) -> Found:
     for trial in field:
         trial.status = "replayed"
     return Found([*search.trials, *trials, *centres], ranked(field)[0], fresh)
+
+
+def longest_evolution(count: int) -> int:
+    """The most rounds that so many trials can use, as a multiple of one trial's."""
+    generations = max(_generations(count, starts_well)[1] for starts_well in (True, False))
+    return generations + sum(_last_lengths(count))
+
+
+def _generations(count: int, starts_well: bool) -> tuple[int, int]:
+    """Their size and their number, which is 0 if too few would be left."""
+    left = count - (_FEWEST_SCOUTS if starts_well else _MOST_SCOUTS) - _FINALISTS
+    size = min(max(left // _LARGEST_GENERATION, _SMALLEST_GENERATION), _LARGEST_GENERATION)
+    return size, left // size if left >= _FEWEST_GENERATIONS * _SMALLEST_GENERATION else 0
+
+
+def _last_lengths(count: int) -> tuple[int, int]:
+    """Of the play-off and the confirmation, in times `games`."""
+    return (
+        max(PLAY_OFF_LENGTH, round(count * _PLAY_OFF_SHARE)),
+        max(CONFIRMATION_LENGTH, round(count * _CONFIRMATION_SHARE)),
+    )
 
 
 def _starts_well(start: Trial, scouts: list[Trial]) -> bool:
@@ -144,11 +162,9 @@ def _run_generations(
         points = [optimizer.ask() for _ in range(size)]
         batch = [trial_at(point) for point in points]
         played = runner.play([(each, range(first, first + runner.rounds)) for each in batch])
-        trials += [
-            replace(each, scores=scores, status="played", generation=generation + 1)
-            for each, scores in zip(batch, played, strict=True)
-        ]
-        optimizer.tell([(at, -float(it.mean())) for at, it in zip(points, played, strict=True)])
+        trials += [replace(each, status="played", generation=generation + 1) for each in played]
+        losses = [-float(each.scores.mean()) for each in played]
+        optimizer.tell(list(zip(points, losses, strict=True)))
         centres.append(optimizer.mean.copy())
     late = np.mean(centres[-max(2, generations // 4) :], axis=0)
     return trials, [trial_at(late), trial_at(centres[-1])]

@@ -1,7 +1,7 @@
 """A tuning's candidates, and playing them all on the same openings and random numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,9 @@ from harness.entrants.option_paths import Entries, option_values
 from harness.entrants.spec import Spec
 from harness.kernels import Array
 from harness.stats.intervals import Estimate
+from harness.stats.openings import over_openings
 from harness.studies.games import StudyGames, unless_it_forfeits
+from harness.studies.tuning.book import Book, Part
 from harness.tournament.config.parameters import ask
 from harness.tournament.config.reading import Config
 from harness.tournament.config.study_settings import TuneSettings
@@ -24,12 +26,14 @@ from harness.tournament.matches.shards import Match
 class Trial:
     """`scores` is (boards, rounds): the score in each round so far, over all opponents.
 
+    `by_pair` is (rounds, pairs in a round), over all boards too.
     A `generation` of CMA-ES, from 1, has rounds of its own. All other trials share the first ones.
     """
 
     values: dict[str, Any]
     matches: list[Match]
     scores: Array
+    by_pair: Array
     status: str = "played"
     generation: int = 0
 
@@ -47,12 +51,25 @@ class Trial:
         differences = (self.scores[:, :rounds] - other.scores[:, :rounds]).mean(axis=0)
         return Estimate.of(differences, 2 * rounds * len(self.matches), bounds=(-1.0, 1.0))
 
+    def lead_across(self, other: "Trial", openings: Array) -> Estimate:
+        """The same with the opening as the unit, if any repeats. `openings` is like `by_pair`."""
+        rounds = min(self.rounds, other.rounds)
+        by_round, openings = self.lead_over(other), openings[:rounds].ravel()
+        if len(np.unique(openings)) == len(openings):
+            return by_round
+        differences = (self.by_pair[:rounds] - other.by_pair[:rounds]).ravel()
+        by_opening = over_openings(differences, openings, by_round.bounds)
+        # A few long series can be less certain than their many openings.
+        return max(by_opening, by_round, key=lambda each: np.ptp(each.interval()))
+
 
 class TrialRunner:
     """Makes trials of a config's tuned strategy, and plays them against its other strategies."""
 
-    def __init__(self, config: Config, settings: TuneSettings, games: StudyGames) -> None:
-        self.config, self.settings, self.games = config, settings, games
+    def __init__(
+        self, config: Config, settings: TuneSettings, games: StudyGames, book: Book
+    ) -> None:
+        self.config, self.settings, self.games, self.book = config, settings, games, book
         self._plan, self._spec = config.plan, config.strategies[settings.strategy]
         self.opponents = [
             Entrant(name, spec) for name, spec in opponents_of(config, settings).items()
@@ -72,31 +89,33 @@ class TrialRunner:
     def extend(self, trials: Sequence[Trial], rounds: int) -> None:
         """Play each trial on until it has that many rounds."""
         behind = [each for each in dict.fromkeys(trials) if each.rounds < rounds]
-        played = self.play([(each, range(each.rounds, rounds)) for each in behind])
-        for trial, scores in zip(behind, played, strict=True):
-            trial.scores = np.hstack([trial.scores, scores])
+        wanted = [(each, range(each.rounds, rounds)) for each in behind]
+        for trial, more in zip(behind, self.play(wanted), strict=True):
+            trial.scores = np.hstack([trial.scores, more.scores])
+            trial.by_pair = np.vstack([trial.by_pair, more.by_pair])
 
-    def play(self, wanted: Sequence[tuple[Trial, range]]) -> list[Array]:
-        """For each trial and range of rounds, the (boards, rounds) scores."""
+    def play(self, wanted: Sequence[tuple[Trial, range]]) -> list[Trial]:
+        """A copy of each trial, with the scores of just that range of the search's rounds."""
+        return self._play(wanted, self.book.search)
+
+    def afresh(self, trials: Sequence[Trial], rounds: range) -> list[Trial]:
+        """The same on the confirmation's openings."""
+        return self._play([(each, rounds) for each in trials], self.book.confirmation)
+
+    def _play(self, wanted: Sequence[tuple[Trial, range]], part: Part) -> list[Trial]:
+        unit, boards = self._unit, len(self._plan.boards)
         pairs = [
-            (match, range(rounds.start * self._unit, rounds.stop * self._unit))
-            for trial, rounds in wanted
+            (replace(match, conditions=part.conditions), range(its.start * unit, its.stop * unit))
+            for trial, its in wanted
             for match in trial.matches
         ]
-        outcomes = iter(self.games.outcomes(pairs))
-        shape = (len(self._plan.boards), len(self.opponents), -1, 2 * self._unit)
-        return [
-            np.reshape([half_points(next(outcomes)) for _ in trial.matches], shape).mean(
-                axis=(1, 3)
-            )
-            / 2
-            for trial, _ in wanted
-        ]
-
-    def has_new_openings_for(self, rounds: int) -> bool:
-        """Whether a list of openings lasts for so many rounds without repeating one."""
-        openings, pairs = self._plan.conditions.openings, rounds * self._unit
-        return all(len(set(openings.cells(on)[:pairs])) == pairs for on in self._plan.boards)
+        outcomes, played = iter(self.games.outcomes(pairs, part.name)), []
+        for trial, _ in wanted:
+            halves = [half_points(next(outcomes)) for _ in trial.matches]
+            points = np.reshape(halves, (boards, len(self.opponents), -1, unit, 2))
+            scores, by_pair = points.mean(axis=(1, 3, 4)) / 2, points.mean(axis=(0, 1, 4)) / 2
+            played.append(replace(trial, scores=scores, by_pair=by_pair))
+        return played
 
     def only_repeats(self, trial: Trial) -> bool:
         """Whether the trial's every match is the same few games, which no statistics can judge."""
@@ -115,7 +134,9 @@ class TrialRunner:
             for board in self._plan.boards
             for opponent in self.opponents
         ]
-        return Trial(values, matches, np.zeros((len(self._plan.boards), 0)))
+        return Trial(
+            values, matches, np.zeros((len(self._plan.boards), 0)), np.zeros((0, self._unit))
+        )
 
 
 def _entries_and_values(spec: Spec, names: list[str]) -> tuple[Entries, dict[str, Any]]:

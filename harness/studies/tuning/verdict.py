@@ -1,23 +1,34 @@
 """Tuning a strategy's options, and confirming the gain on games that the search never saw."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from harness.game.json_data import JsonData
 from harness.inputs.values import describe_value, is_number, listing
 from harness.stats import wording
-from harness.stats.intervals import ALPHA
-from harness.studies.tuning.evolution import evolve
+from harness.stats.intervals import ALPHA, Estimate
+from harness.studies.games import StudyGames
+from harness.studies.tuning.book import Book
+from harness.studies.tuning.confirmation import confirm
+from harness.studies.tuning.edges import edges_of
+from harness.studies.tuning.evolution import evolve, longest_evolution
 from harness.studies.tuning.idle import idle_beside, idle_in_grid
-from harness.studies.tuning.search import Search, ranked
+from harness.studies.tuning.search import CONFIRMATION_LENGTH, PLAY_OFF_LENGTH, Search, ranked
+from harness.studies.tuning.sentences import (
+    LEAD_WORTH_A_WORD,
+    describe_values,
+    verdict_of,
+    warnings_of,
+)
 from harness.studies.tuning.trials import Trial, TrialRunner
-from harness.tournament.config.study_settings import Method
+from harness.tournament.config.reading import Config
+from harness.tournament.storage.manifest import Manifest
 
-_LEAD_WORTH_A_WORD = 0.02
 _LEVEL_TRIALS_NAMED = 4
 _COLUMNS = ("trial", "games", "score", "score_low", "score_high", "status")
 GENERATION = "generation"
@@ -31,7 +42,8 @@ class Tuning(JsonData):
     measured on fresh games, and is 0 where the starting values lead. `level` has the other
     trials that can't be told from the leader. `plateau` spans as many of those as it can without
     taking in a trial that was shown to be worse: [lowest, highest] of a number, or else choices.
-    `no_effect` names the parameters that changed no result.
+    `no_effect` names the parameters that changed no result. `at_edge` has "low" or "high" for those
+    whose best values reach that end of their range or choices, and could go further.
     """
 
     strategy: str
@@ -52,6 +64,7 @@ class Tuning(JsonData):
     trials: pd.DataFrame = field(repr=False)
     method: str = "tpe"
     no_effect: list[str] = field(default_factory=list)
+    at_edge: dict[str, str] = field(default_factory=dict)
 
     @property
     def findings(self) -> list[str]:
@@ -61,8 +74,17 @@ class Tuning(JsonData):
             "no result in the games tried, so the search says nothing about it."
         ] * bool(self.no_effect)
         if self.evolved:
-            return [self.verdict, began, *idle]
-        return [self.verdict, self._as_good(), began, *self._leaders_elsewhere(), *idle]
+            return [self.verdict, *self.edge_notes, began, *idle]
+        others = [self._as_good(), began, *self._leaders_elsewhere(), *idle]
+        return [self.verdict, *self.edge_notes, *others]
+
+    @property
+    def edge_notes(self) -> list[str]:
+        ends = [f"the {end} end for {name}" for name, end in self.at_edge.items()]
+        return [
+            f"Better values may lie beyond the range searched: the best reach "
+            f"{listing(ends, len(ends))}. Widen it, and tune again."
+        ] * bool(ends)
 
     @property
     def evolved(self) -> bool:
@@ -102,7 +124,7 @@ class Tuning(JsonData):
         for column, board in self.board_columns.items():
             scores = self.trials[column]
             top, own = scores.max(), scores[values.index(self.leader)]
-            if top - own > _LEAD_WORTH_A_WORD:
+            if top - own > LEAD_WORTH_A_WORD:
                 yield (
                     f"On {board} alone, {describe_values(values[scores.argmax()])} scored "
                     f"{wording.percent(top)}, and the leader {wording.percent(own)}. That is "
@@ -110,96 +132,69 @@ class Tuning(JsonData):
                 )
 
 
-def run_tuning(runner: TrialRunner, method: Method | None, out: Path | None) -> Tuning:
-    """Without a `method`, it plays just what version 1 did."""
+def run_tuning(config: Config, manifest: Manifest, games: StudyGames, out: Path | None) -> Tuning:
+    """If the manifest has no `method`, it plays just what version 1 did."""
+    assert config.tune is not None
+    plan, method = config.plan, manifest.method
+    length = PLAY_OFF_LENGTH + CONFIRMATION_LENGTH
+    if method == "cma-es":
+        length = longest_evolution(config.tune.trials)
+    book = Book.of(plan, length * plan.pairs // plan.conditions.unit_pairs, manifest.holds_out)
+    runner = TrialRunner(config, config.tune, games, book)
     found = evolve(runner) if method == "cma-es" else Search(runner).run()
-    trials, start, leader, fresh = found.trials, runner.start, found.leader, found.fresh
-    fresh_games = 2 * len(fresh) * runner.games_a_round
+    trials, start, leader = found.trials, runner.start, found.leader
     evolved, is_grid = any(each.generation for each in trials), bool(runner.settings.grid_size)
-    repeats = not runner.has_new_openings_for(fresh.stop) and all(
-        map(runner.only_repeats, (leader, start))
-    )
-    gain = low = high = 0.0
-    if leader is not start:
-        runner.games.expect(fresh_games)
-        scores = runner.play([(leader, fresh), (start, fresh)])
-        lead = replace(leader, scores=scores[0]).lead_over(replace(start, scores=scores[1]))
-        gain, (low, high) = lead.mean, replace(lead, units=1 if repeats else lead.units).interval()
+    repeats = book.size < 2 and all(map(runner.only_repeats, (leader, start)))
+    confirmed = confirm(runner, found, repeats)
+    best = leader if confirmed.low > 0 else start
     tried = ranked([each for each in dict.fromkeys([*trials, start]) if not each.generation])
-    level = [
-        each
-        for each in tried
-        if each.status != "dropped"
-        and not (each is start and low > 0)
-        and each.lead_over(leader).interval(ALPHA / len(trials))[1] >= 0
-    ]
+    leads = _leads_of_level(runner, tried, leader, ALPHA / len(trials))
+    level = [each for each in leads if each is not start or best is start]
     beaten = list(set(tried) - set(level))
-    led, began = describe_values(leader.values), describe_values(start.values)
-    measured = f"{wording.points_with_interval(gain, low, high)} on {fresh_games:,} fresh games"
-    if evolved:
-        led, began = "another set of values", "the starting values"
-    if low > 0 and evolved:
-        verdict = f"The tuned values beat the starting ones: {measured}."
-    elif low > 0:
-        verdict = f"{led} beats the starting {began}: {measured}."
-    elif leader is not start:
-        verdict = f"No gain confirmed: {led} led the search, but scored {measured}. Keep {began}."
-    elif set(trials) <= set(level):
-        verdict = f"No gain: the curve is flat, with no value told from the start. Keep {began}."
-    else:
-        verdict = f"No gain: nothing tried beats the starting values. Keep {began}."
+    rivals = [lead for each, lead in leads.items() if each is not leader]
+    verdict = verdict_of(runner, found, confirmed, rivals, bool(beaten), repeats)
     table = _table(runner, trials, evolved)  # before the probes, which may play the start on
     idle = (
         idle_in_grid(runner, trials) if is_grid else idle_beside(runner, leader) if method else []
     )
+    # Where nothing was told apart, the best values lie at an end only by luck.
+    curve = trials if len(runner.settings.parameters) == 1 else []
+    edges = edges_of(runner, best.values, level, curve) if best is leader and beaten else {}
     return Tuning(
         strategy=runner.settings.strategy,
         boards=list(map(str, runner.config.plan.boards)),
         start=start.values,
         leader=leader.values,
-        best=leader.values if low > 0 else start.values,
-        gain=gain,
-        gain_low=low,
-        gain_high=high,
+        best=best.values,
+        gain=confirmed.gain,
+        gain_low=confirmed.low,
+        gain_high=confirmed.high,
         verdict=verdict,
         level=[each.values for each in level if each is not leader],
         plateau=_plateau(leader, level, beaten),
         start_score=start.estimate.mean,
         games=runner.games.count,
-        warnings=[_repetition_warning(runner, fresh.stop)] * repeats
-        + [_FEW_TRIALS] * (method == "cma-es" and not evolved),
+        warnings=list(warnings_of(repeats, method == "cma-es" and not evolved)),
         out=out,
         trials=table,
         method="cma-es" if evolved else "grid" if is_grid else "tpe",
         no_effect=idle,
+        at_edge={name: end for name, end in edges.items() if name not in idle},
     )
 
 
-def _repetition_warning(runner: TrialRunner, rounds: int) -> str:
-    conditions = runner.config.plan.conditions
-    if len(conditions.openings.moves) <= 1:
-        return _REPEATS
-    return (
-        "Nobody uses chance, so games repeated once the listed openings ran out, and no gain can "
-        f"be confirmed. List {rounds * conditions.unit_pairs:,} different openings, lower `games`, "
-        "or use `random_plies`."
-    )
-
-
-_REPEATS = (
-    "Nobody uses chance, so every trial repeated the same few games and no gain can be confirmed. "
-    "Add `openings: {random_plies: 2}`."
-)
-
-
-_FEW_TRIALS = (
-    "There were too few trials to follow so many parameters uphill, so this was a wide search "
-    "alone. Many short trials find more, as with `games: 100` and `trials: 800`."
-)
-
-
-def describe_values(values: dict[str, Any]) -> str:
-    return ", ".join(f"{name} {describe_value(value)}" for name, value in values.items())
+def _leads_of_level(
+    runner: TrialRunner, tried: list[Trial], leader: Trial, alpha: float
+) -> dict[Trial, Estimate]:
+    """The trials that can't be told from the leader, each with its lead over it."""
+    openings = runner.book.search.openings_of(range(leader.rounds))
+    leads = {
+        each: each.lead_across(leader, openings)
+        for each in tried
+        # Dropping a trial judged it on its own openings, which says little if they repeated.
+        if each.status != "dropped" or len(np.unique(openings[: each.rounds])) < each.by_pair.size
+    }
+    return {each: lead for each, lead in leads.items() if lead.interval(alpha)[1] >= 0}
 
 
 def _generation_column(parameters: dict[str, Any]) -> str:

@@ -45,7 +45,8 @@ class Manifest:
     `code` has each strategy's share of `user_files`; version 1 lacks it. The strategies in
     `unrepeatable` were seen to use chance that the seed doesn't fix. Those in `withdrawn` are
     still in `config`, but have no games. `method` is a tuning's search; version 1 lacks it, and
-    knew only grids and TPE.
+    knew only grids and TPE. A tuning that `holds_out` may keep half of its openings for the
+    confirmation; one stored without that goes on with the whole list.
     """
 
     command: str
@@ -62,6 +63,7 @@ class Manifest:
     withdrawn: dict[str, Withdrawal] = field(default_factory=dict)
     sweeps: Sweeps = field(default_factory=dict)
     method: Method | None = None
+    holds_out: bool = False
 
     @classmethod
     def of(cls, command: str, config: Config, out: Path | None) -> "Manifest":
@@ -79,7 +81,7 @@ class Manifest:
         folder = Path(folder).as_posix()
         manifest = cls(command, as_stored, files, name, folder, code=code, withdrawn=unloaded)
         method = config.tune.method if config.tune and command == "tune" else None
-        return replace(manifest, sweeps=config.sweeps, method=method)
+        return replace(manifest, sweeps=config.sweeps, method=method, holds_out=bool(method))
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -149,7 +151,8 @@ class Manifest:
         }
         unrepeatable = [name for name in self.unrepeatable if name not in outdated]
         withdrawn = kept | new.withdrawn
-        return replace(new, unrepeatable=unrepeatable, withdrawn=withdrawn, method=self.method)
+        new = replace(new, method=self.method, holds_out=self.holds_out)
+        return replace(new, unrepeatable=unrepeatable, withdrawn=withdrawn)
 
     def outdated_by(self, new: "Manifest") -> dict[str, list[str]]:
         """The entries that `new` changes or lacks, each with what happened to it."""
