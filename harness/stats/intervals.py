@@ -72,11 +72,13 @@ class Estimate:
         """How many chances a whole pair, or a unit that counts as one game, had to be rare."""
         return max(self.games / 2, min(self.units, self.games))
 
-    def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
+    def interval(self, alpha: float = ALPHA, *, steering: bool = False) -> tuple[float, float]:
+        """One for `steering` a search must never change, and so doesn't allow for a rare pair."""
         least, most = self.bounds
         if self.units < 2:
             return least, most
         t, unseen = t_quantile(self.units, alpha), 1 - (alpha / 2) ** (1 / self._pairs)
+        unseen *= not steering
         down, up = (max(self._reach(room, t), unseen * room) for room in self.rooms)
         return max(least, self.mean - down), min(most, self.mean + up)
 

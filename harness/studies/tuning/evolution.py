@@ -128,7 +128,7 @@ def _starts_well(start: Trial, scouts: list[Trial]) -> bool:
 
 
 def _is_ahead(trial: Trial, other: Trial, alpha: float) -> bool:
-    return trial.lead_over(other).interval(alpha)[0] > 0
+    return trial.lead_over(other).interval(alpha, steering=True)[0] > 0
 
 
 def _run_generations(

@@ -110,9 +110,9 @@ def _screen(runner: TrialRunner, new: Sequence[Trial], trials: Sequence[Trial]) 
         runner.extend(running, rounds)
         best = ranked([each for each in trials if each.status != "dropped"])[0]
         for trial in running:
-            low, high = trial.estimate.interval()
+            low, high = trial.estimate.interval(steering=True)
             measured = not runner.settings.grid_size or high - low <= _WIDEST_INTERVAL_IN_A_GRID
-            hopeless = trial.lead_over(best).interval(_ALPHA_TO_DROP)[1] < 0
+            hopeless = trial.lead_over(best).interval(_ALPHA_TO_DROP, steering=True)[1] < 0
             if measured and hopeless and trial is not runner.start:
                 trial.status = "dropped"
         running = [each for each in running if each.status != "dropped"]
