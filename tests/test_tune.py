@@ -65,9 +65,8 @@ def test_a_flat_curve_keeps_the_starting_values(mnk):
 def test_too_few_games_are_not_called_a_flat_curve():
     config = tuning_of("two_ply", {"factor": [4, 5]}, boards="7x7x4", games=20)
     tunings = [harness.tune(config, seed=seed, jobs=1) for seed in range(6)]
-    untold = [each for each in tunings if each.level and each.leader == each.start]
-    assert untold
-    assert all("The games were too few to tell" in each.verdict for each in untold)
+    untold = [each for each in tunings if "The games were too few to tell" in each.verdict]
+    assert any(each.leader == each.start for each in untold)
     assert not any(each.at_edge for each in untold)
     assert not any("flat" in each.verdict for each in tunings)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from harness.game.json_data import JsonData
-from harness.inputs.values import describe_value, is_number, listing
+from harness.inputs.values import is_number, listing
 from harness.stats import wording
 from harness.stats.intervals import ALPHA, Estimate
 from harness.studies.games import StudyGames
