@@ -286,7 +286,8 @@ def test_a_stored_tuning_plays_only_what_it_lacks(name, state):
     released = rows(pd.read_csv(STORED / f"{name}_finished" / "trials.csv"))
     RELEASE.assert_holds(rows(pd.read_csv(f"{out}/trials.csv")), released, "trials.csv")
     new_games = 2 * sum(path.stat().st_size for path in stamps(f"{out}/outcomes")) - stored_games
-    assert new_games == 0 or out != "tune_finished"
+    assert new_games < tuning.games
+    assert stored_games + new_games == tuning.games or name == "tune_book"
     if state == "finished":  # some are played again, to see that the code is the same
         assert games_begun() - new_games < stored_games
 
