@@ -9,12 +9,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from harness.entrants.adapters.adapted import Adapted
+from harness.entrants.adapters.form import Form
 from harness.entrants.definitions import LineHeuristic, Preset
 from harness.entrants.kinds import is_compiled
-from harness.entrants.programs.scorer import Program
+from harness.entrants.kinds.program import Program
 from harness.entrants.python import own_games, user_code
-from harness.entrants.python.adapters.adapted import Adapted
-from harness.entrants.python.adapters.form import Form
 from harness.entrants.python.methods import Method, public_methods
 from harness.entrants.python.user_files import UserFile
 from harness.errors import InputError, warn

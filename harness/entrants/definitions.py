@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from harness.entrants.python.adapters.adapted import Adapted
-from harness.entrants.python.adapters.form import Form
+from harness.entrants.adapters.adapted import Adapted
+from harness.entrants.adapters.form import Form
 
 
 class LineHeuristic:

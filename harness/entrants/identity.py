@@ -4,7 +4,7 @@ import hashlib
 from functools import singledispatch
 from pathlib import Path
 
-from harness.entrants.programs.command import Command
+from harness.entrants.processes.command import Command
 from harness.entrants.python.code_text import describe_code
 from harness.entrants.spec import Spec
 from harness.players.memory.file import MemoryFile

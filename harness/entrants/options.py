@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
+from harness.entrants.adapters import advice
+from harness.entrants.adapters.adapted import Adapted
 from harness.entrants.definitions import LineHeuristic
 from harness.entrants.kinds import option_taker
-from harness.entrants.python.adapters import advice
-from harness.entrants.python.adapters.adapted import Adapted
-from harness.entrants.python.line_heuristics import MAX_DEPTH
+from harness.entrants.kinds.line import MAX_DEPTH
 from harness.entrants.python.signatures import signature_of
 from harness.errors import InputError
 from harness.game.cells import COORDINATES, TypedCell, read_typed_cell

@@ -10,8 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from harness.entrants import kinds
+from harness.entrants.adapters.adapted import Adapted
+from harness.entrants.adapters.form import Form
 from harness.entrants.catalog import Origin
 from harness.entrants.definitions import LineHeuristic, Preset
+from harness.entrants.kinds.program import Program
+from harness.entrants.limits import Limits
 from harness.entrants.options import (
     ANY_OTHER,
     BEAM,
@@ -23,11 +27,7 @@ from harness.entrants.options import (
     all_options,
     own_options,
 )
-from harness.entrants.programs.command import Command
-from harness.entrants.programs.scorer import Program
-from harness.entrants.python.adapters.adapted import Adapted
-from harness.entrants.python.adapters.form import Form
-from harness.entrants.supervision.limits import Limits
+from harness.entrants.processes.command import Command
 from harness.errors import Faults, InputError, about
 from harness.files import user_path
 from harness.game import Board

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from harness.entrants.limits import COSTLY_FAULTS
 from harness.entrants.spec import Spec
-from harness.entrants.supervision.limits import COSTLY_FAULTS
 from harness.errors import RunError
 from harness.kernels import Array
 from harness.players.activity import Activity

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
+from harness.entrants.kinds.line import MAX_DEPTH, TOO_LARGE, nodes_searched
 from harness.entrants.options import ReadBy, read_beam
-from harness.entrants.python.line_heuristics import MAX_DEPTH, TOO_LARGE, nodes_searched
 from harness.errors import InputError
 from harness.game import MARKS, Batch, Board, Position
 from harness.game.geometry import geometry, mark_of

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.entrants.python.adapters import advice
+from harness.entrants.adapters import advice
 from harness.game import Batch
 from harness.game.geometry import mark_of
 from harness.kernels import Array

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from harness.entrants.adapters import advice
 from harness.entrants.python import global_chance, user_code
-from harness.entrants.python.adapters import advice
 from harness.entrants.python.flat_scores import FlatScores
 from harness.entrants.python.signatures import signature_of
 from harness.entrants.python.turn import Turn

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from harness.entrants.limits import Limits
+from harness.entrants.loading import LoadFailure, supervised_spec
 from harness.entrants.spec import Spec
-from harness.entrants.supervision.limits import Limits
-from harness.entrants.supervision.spec import LoadFailure, supervised_spec
 from harness.errors import Faults, InputError, Where, about
 from harness.game import Board
 from harness.inputs.values import canonical, read_list, read_own_name, shown

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any
 
 from harness.entrants.chance import meet_without_chance
+from harness.entrants.limits import Limits
+from harness.entrants.loading import try_out
 from harness.entrants.spec import Spec
-from harness.entrants.supervision.limits import Limits
-from harness.entrants.supervision.spec import try_out
 from harness.errors import RunError
 from harness.game import Board, Openings
 from harness.game.board import unwinnable_note

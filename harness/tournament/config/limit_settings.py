@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from harness.entrants.supervision.limits import Limits
+from harness.entrants.limits import Limits
 from harness.inputs.values import Range, Section, canonical, read_name, read_real, read_whole
 
 _SECONDS = Range(above=0, high=86_400)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from harness.entrants.loading import SupervisedSpec
 from harness.entrants.option_paths import Entries, numbers_under, option_name, option_values
 from harness.entrants.spec import Spec
-from harness.entrants.supervision.spec import SupervisedSpec
 from harness.errors import InputError
 from harness.game import Board
 from harness.inputs.values import (

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from harness.entrants.limits import Limits
 from harness.entrants.spec import Spec
-from harness.entrants.supervision.limits import Limits
 from harness.errors import InputError, about, argument
 from harness.files import PathLike
 from harness.game import Board, Openings

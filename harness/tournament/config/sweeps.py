@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
+from harness.entrants.loading import SupervisedSpec
 from harness.entrants.spec import Spec
-from harness.entrants.supervision.spec import SupervisedSpec
 from harness.errors import Faults, InputError, about, command
 from harness.inputs.values import canonical, describe_value, read_untyped, shown
 from harness.tournament.config.globs import as_mapping

@@ -10,7 +10,7 @@ from typing import Any
 
 import cloudpickle
 
-from harness.entrants.pickling import pack
+from harness.entrants.python.pickling import pack
 from harness.errors import InputError, RunError, argument
 from harness.tournament.matches.shards import Shard, ShardResult, close_players, play_shard
 

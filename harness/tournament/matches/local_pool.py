@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 
 import psutil
 
-from harness.entrants.pickling import pack
+from harness.entrants.python.pickling import pack
 from harness.errors import HarnessWarning, RunError
 from harness.kernels.clock import working_seconds
 from harness.tournament.matches.shards import Shard, ShardResult, play_shard

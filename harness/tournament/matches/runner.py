@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent import futures
 from typing import Protocol
 
-from harness.entrants.pickling import pack
+from harness.entrants.python.pickling import pack
 from harness.errors import InputError, RunError, about, argument, warn
 from harness.inputs.values import Range, listing, read_whole
 from harness.tournament.matches.local_pool import SECONDS_WORTH_A_POOL, LocalPool, usable_cores

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
-from harness.entrants.supervision.limits import COSTLY_FAULTS
+from harness.entrants.limits import COSTLY_FAULTS
 from harness.game import Board
 from harness.players.activity import Activity
 from harness.tournament.results.pairing_totals import PairingTotals

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.entrants.identity import code_hashes
-from harness.entrants.supervision.limits import Limits
+from harness.entrants.limits import Limits
 from harness.errors import InputError, command
 from harness.files import write_atomically
 from harness.inputs.text import read_text

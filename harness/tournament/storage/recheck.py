@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.entrants.supervision.limits import COSTLY_FAULTS
+from harness.entrants.limits import COSTLY_FAULTS
 from harness.game import Board, Games
 from harness.game.batch import FAULT_KINDS
 from harness.kernels import Array

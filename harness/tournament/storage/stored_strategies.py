@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from harness.entrants.identity import code_hashes, object_label
+from harness.entrants.loading import supervised_spec
 from harness.entrants.spec import Spec
-from harness.entrants.supervision.spec import supervised_spec
 from harness.errors import InputError
 from harness.inputs.values import listing
 from harness.tournament.storage.game_files import GameStore

@@ -1,0 +1,1 @@
+"""Entrants in processes of their own: a host for Python, and programs in any language."""

@@ -1,0 +1,140 @@
+"""The scorer that stands for a user's entry in a host process."""
+
+import math
+import time
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from harness.entrants.limits import COSTLY_FAULTS, Limits
+from harness.entrants.processes.child import ChildProcess
+from harness.entrants.processes.host import OnBoard
+from harness.entrants.processes.hosted import HostProcess
+from harness.entrants.processes.restarting import RestartingScorer
+from harness.errors import InputError, RunError
+from harness.game import Batch, Board, Games
+from harness.kernels import Array, cellsets
+from harness.players.scorer import Memory
+from harness.search.scores import Scores
+
+_MOST_ROWS = 4096
+_SECONDS_A_REQUEST = 0.25
+
+
+class HostedScorer(RestartingScorer):
+    """Stands for the scorer of a user's entry, which lives in a host process."""
+
+    def __init__(self, board: Board, parcel: bytes, known: OnBoard, limits: Limits) -> None:
+        super().__init__(board, limits)
+        self._parcel, self._seconds_per_move = parcel, known.seconds_per_move
+        self.uses_chance, self.repeats, self.warning = known.state
+        self._hosted_memory = known.memory_kind and _HostedMemory(self, known.memory_kind)
+        self.memory = self._hosted_memory or None
+        self.learns = self.memory is not None
+        self._rows_at_once = 1
+
+    def new_process(self) -> ChildProcess:
+        return HostProcess(self.limits)
+
+    def prepare(self) -> None:
+        self._process.call("load", self.limits.start_time, self._parcel, Path())
+        self._process.call("start", self.limits.start_time, self.board)
+        if self._hosted_memory:
+            self._hosted_memory.begin_again()
+
+    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        """Asks about many positions at once. Only a position that fails alone is at fault."""
+        scores, self.faults = Scores.zeros(batch), {}
+        rows = cellsets.rows_with_a_choice(candidates, exact)
+        if self._hosted_memory and (failure := self._hosted_memory.take_failure()):
+            for row in range(len(batch)):
+                self._fail_in(failure, batch, row)
+            return scores
+        done = suspect_until = 0
+        while done < len(rows) and not self.is_past_hope:
+            some = rows[done : done + (1 if done < suspect_until else self._rows_at_once)]
+            try:
+                scores.values[some], scores.tolerance[some] = self._ask(
+                    batch.take(some), candidates[some], exact
+                )
+            except RunError as error:
+                self._rows_at_once = 1
+                if len(some) > 1:
+                    suspect_until = done + len(some)
+                    continue
+                self._fail_in(error, batch, int(some[0]))
+                suspect_until = 0
+            done += len(some)
+        if done < len(rows):
+            self.give_up(rows[done:].tolist())
+        return scores
+
+    def label(self, score: float) -> str | None:
+        return cast(str | None, self.running().call("label", self.limits.start_time, score))
+
+    def seconds_per_move(self) -> float:
+        return self._seconds_per_move
+
+    def _fail_in(self, error: RunError, batch: Batch, row: int) -> None:
+        if error.fault in COSTLY_FAULTS:  # the host names the position in the others
+            (position,) = batch.take(np.array([row])).positions()
+            error = type(error)(f"{error} in {position} on {self.board}")
+        self.fail(error, row)
+
+    def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        process, limit, began = self.running(), self.limits.move_time, time.monotonic()
+        arrays = [batch.empty, batch.crosses, batch.codes, batch.keys, batch.ids]
+        scores, state = process.call("score", limit, batch.ply, arrays, candidates, exact)
+        # What one process found out stays true of the next.
+        self.uses_chance |= state.uses_chance
+        self.repeats &= state.repeats
+        self.warning = self.warning or state.warning
+        # A batch-scoring class makes all its moves in one, which must stay well within the limit.
+        load = max(
+            (time.monotonic() - began) / _SECONDS_A_REQUEST,
+            2 * process.longest_move / (limit or math.inf),
+        )
+        if load > 1 or len(batch) == self._rows_at_once:
+            self._rows_at_once = int(np.clip(len(batch) / max(load, 1 / 8), 1, _MOST_ROWS))
+        return cast(Scores, scores)
+
+
+class _HostedMemory(Memory):
+    """A process that dies takes the memories with it, and its series begin again."""
+
+    def __init__(self, scorer: HostedScorer, kind: str) -> None:
+        self._scorer, self.kind = scorer, kind
+        self._failure: RunError | None = None
+
+    def begin(self, keys: Array, saved: Any) -> None:
+        self._start = keys, saved
+        if self._scorer.is_running:
+            self._attempt("begin", self._scorer.limits.start_time, keys, saved)
+
+    def begin_again(self) -> None:
+        self._call("begin", self._scorer.limits.start_time, *self._start)
+
+    def learn(self, games: Games, side: int) -> None:
+        if not self._scorer.is_past_hope:
+            self._attempt("learn", self._scorer.limits.move_time, games, side)
+
+    def dump(self) -> Any:
+        return self._call("dump", self._scorer.limits.start_time)
+
+    def take_failure(self) -> RunError | None:
+        """What went wrong between two games, which the next move pays for."""
+        failure, self._failure = self._failure, None
+        return failure
+
+    def _call(self, method: str, seconds: float | None, *arguments: Any) -> Any:
+        return self._scorer.running().call("remember", seconds, method, *arguments)
+
+    def _attempt(self, method: str, seconds: float | None, *arguments: Any) -> None:
+        try:
+            self._call(method, seconds, *arguments)
+        except (InputError, RunError) as error:
+            kind = type(error) if isinstance(error, RunError) else RunError
+            self._failure = kind(f"{error}, in `{method}`, before its move")
+            if not self._scorer.may_forfeit:
+                raise kind(f"{error}, in `{method}`") from None

@@ -1,1 +1,0 @@
-"""Running users' code in processes of its own, within limits."""
