@@ -60,6 +60,17 @@ def has_ended(process):
     return True
 
 
+def hosts_and_helpers():
+    """This process's descendants, but for the idle fork server."""
+    own = psutil.Process()
+    family = set(own.children(recursive=True))
+    for child in own.children():
+        with suppress(psutil.Error):
+            if "harness.entrants.processes.fork_server" in child.cmdline():
+                family.discard(child)
+    return family
+
+
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not condition():

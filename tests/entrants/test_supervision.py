@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 import release_strategies as users
-from support import GATED, MNK, games_of, has_ended, wait_until, write
+from support import GATED, MNK, games_of, has_ended, hosts_and_helpers, wait_until, write
 
 import harness
 
@@ -49,12 +49,12 @@ def against_constant(mine, **settings):
 )
 def test_a_fault_loses_its_own_game_and_no_other(mnk, line, end):
     write("mine.py", FAULTY.format(line))
-    before = psutil.Process().children(recursive=True)
+    before = hosts_and_helpers()
     results = harness.run(against_constant("mine.py:f"), jobs=1)
     expected = games_of(harness.run(against_constant("constant"), jobs=1))
     assert games_of(results) == expected | {("3x3x3", "other", "mine", 1): ("x", (1,))}
     assert [each for each in results.games.end if each not in ("line", "full")] == [end]
-    assert psutil.Process().children(recursive=True) == before
+    wait_until(lambda: hosts_and_helpers() <= before, seconds=5)
 
 
 def test_eating_memory_is_a_crash(mnk):

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 import psutil
 
@@ -61,14 +61,11 @@ class ChildProcess:
         self._read, self._lock, self._is_busy = read, threading.RLock(), threading.Event()
         self._wait: _Wait | None = None
         self._failure: RunError | None = None
-        options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         # The child appends, so that the file can be emptied under it.
         self._childs_end = Path(self._errors_path).open("ab", buffering=0)  # noqa: SIM115
         self._remove_errors_file()
         try:
-            self._child = subprocess.Popen(
-                command, stderr=self._childs_end, **reaper.OWN_GROUP, **options
-            )
+            self._child = self._start(command, self._childs_end, **options)
         except BaseException:
             self._close_errors_file()
             raise
@@ -76,8 +73,11 @@ class ChildProcess:
         self._process = psutil.Process(self._child.pid)
         threading.Thread(target=self._watch, daemon=True).start()
 
+    def _start(self, command: Sequence[str], errors: IO[bytes], **options: Any) -> Any:
+        options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": errors}
+        return subprocess.Popen(command, **reaper.OWN_GROUP, **options)
+
     def send(self, data: bytes) -> None:
-        assert self._child.stdin is not None
         with suppress(OSError):  # it has died, which `receive` finds out
             self._child.stdin.write(data)
             self._child.stdin.flush()
@@ -91,7 +91,7 @@ class ChildProcess:
         if not self._is_busy.is_set():
             self._is_busy.set()
         try:
-            message = self._read(cast(IO[bytes], self._child.stdout))
+            message = self._read(self._child.stdout)
         except Exception:  # whatever can't be read means that it is dead, or no longer itself
             raise self._failure or Crash(self._how_it_ended()) from None
         finally:
@@ -123,7 +123,7 @@ class ChildProcess:
 
     @property
     def pid(self) -> int:
-        return self._child.pid
+        return int(self._child.pid)
 
     @property
     def is_closed(self) -> bool:
@@ -138,7 +138,7 @@ class ChildProcess:
             strays = self._children()
             if grace:
                 with suppress(OSError, subprocess.TimeoutExpired):
-                    cast(IO[bytes], self._child.stdin).close()
+                    self._child.stdin.close()
                     self._child.wait(grace)
             with self._lock:
                 self._kill(strays)
@@ -148,7 +148,7 @@ class ChildProcess:
             self._is_busy.set()
             for pipe in (self._child.stdin, self._child.stdout):
                 with suppress(OSError):
-                    cast(IO[bytes], pipe).close()
+                    pipe.close()
 
     def _kill(self, strays: list[Any]) -> None:
         reaper.end(self._child.pid)

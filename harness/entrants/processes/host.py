@@ -149,7 +149,7 @@ class _Stopwatch:
         self._send(("compiling" if begins else "working", None))
 
 
-def _serve() -> None:
+def serve() -> None:
     # The pipes move out of the way of the user's `print` and `input`.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -182,6 +182,6 @@ def _serve() -> None:
 
 if __name__ == "__main__":
     # Under its own name, so that what it pickles can be read by the parent.
-    from harness.entrants.processes.host import _serve as serve
+    from harness.entrants.processes import host
 
-    serve()
+    host.serve()

@@ -3,10 +3,15 @@
 import os
 import pickle
 import sys
-from typing import Any
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import IO, Any
+
+import psutil
 
 from harness.entrants.limits import Limits
 from harness.entrants.processes.child import ChildProcess
+from harness.entrants.processes.fork_server import ForkedHost
 
 _COMPILING_SECONDS = 300.0  # for our own start-up too, which isn't the entry's fault
 _ENVIRONMENT = {
@@ -19,11 +24,18 @@ _ENVIRONMENT = {
 
 class HostProcess(ChildProcess):
     def __init__(self, limits: Limits) -> None:
-        environment = os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        path = os.pathsep.join(map(os.path.abspath, sys.path))
+        environment = os.environ | _ENVIRONMENT | {"PYTHONPATH": path}
         command = [sys.executable, "-P", "-m", "harness.entrants.processes.host"]
         super().__init__(command, pickle.load, limits.max_memory, env=environment)
         self._is_ready = False
         self.longest_move = 0.0  # in the latest call, in processor seconds
+
+    def _start(self, command: Sequence[str], errors: IO[bytes], **options: Any) -> Any:
+        if psutil.LINUX:  # Windows has no fork, and macOS's libraries don't survive one
+            with suppress(OSError):  # a plain start works too, or shows what is wrong
+                return ForkedHost(options["env"], errors)
+        return super()._start(command, errors, **options)
 
     def call(self, method: str, seconds: float | None, *arguments: Any) -> Any:
         """Call a method of `Host`, which has `seconds` for each move. Raises what that raises.
