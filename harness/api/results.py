@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from harness.inputs.values import read_name
 from harness.reporting.file_names import TABLE_SUFFIXES
-from harness.reporting.tables.formats import formatted
-from harness.reporting.tables.tournament import tournament_table
+from harness.reporting.media.papers import formatted
+from harness.reporting.views.tables import tournament_table
 from harness.tournament.results import results
 
 if TYPE_CHECKING:
@@ -38,6 +38,6 @@ class Results(results.Results):
         return formatted(tournament_table(self, name, board), format)
 
     def _repr_html_(self) -> str:
-        from harness.reporting.notebook import results_html
+        from harness.reporting.media.notebook import results_html
 
         return results_html(self)

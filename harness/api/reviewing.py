@@ -30,7 +30,7 @@ class Review(analysis.Review):
 
 class Reviews(list[Review]):
     def _repr_html_(self) -> str:
-        from harness.reporting.notebook import reviews_html
+        from harness.reporting.media.notebook import reviews_html
 
         return reviews_html(self)
 

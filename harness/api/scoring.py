@@ -18,7 +18,7 @@ _LONG_SECONDS = 60
 
 class Scores(list[Assessment]):
     def _repr_html_(self) -> str | None:
-        from harness.reporting.notebook import scores_html
+        from harness.reporting.media.notebook import scores_html
 
         return scores_html(self) if self else None
 

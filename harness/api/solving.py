@@ -21,7 +21,7 @@ class Audit(auditing.Audit):
     __doc__ = auditing.Audit.__doc__
 
     def _repr_html_(self) -> str:
-        from harness.reporting.notebook import audit_html
+        from harness.reporting.media.notebook import audit_html
 
         return audit_html(self)
 

@@ -61,7 +61,7 @@ def answer(
 ) -> None:
     """Do a command's work, then print the result as JSON or for a person.
 
-    `render` is a "module:function" of `reporting.terminal`, which is slow to import. It gets
+    `render` is a "module:function" of `reporting.views`, which is slow to import. It gets
     the result and the `settings`.
     """
     try:
@@ -75,9 +75,9 @@ def answer(
 
         print(json.dumps(as_json_data(to_json(result) if to_json else result), indent=2))
     else:
-        from harness.reporting.terminal.drawing import show
+        from harness.reporting.media.terminal import show
 
-        show(pkgutil.resolve_name(f"harness.reporting.terminal.{render}")(result, **settings))
+        show(pkgutil.resolve_name(f"harness.reporting.views.{render}")(result, **settings))
 
 
 def results_folder(out: Path | None, config: Path) -> Path:

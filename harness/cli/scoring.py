@@ -39,6 +39,6 @@ def score(
         lambda: harness.score(
             position, strategies, board=board, seed=seed, plot=plot, explain=explain
         ),
-        "drawing:render_scores",
+        "scores:render_scores",
         as_json,
     )

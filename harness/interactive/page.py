@@ -13,8 +13,8 @@ from harness.interactive.game import Game
 from harness.interactive.opponent import Opponent
 from harness.players.assessment import Assessment
 from harness.players.memory.knowledge import Knowledge, Pattern
-from harness.reporting.terminal.drawing import describe_choice
-from harness.reporting.terminal.learners import name_pattern
+from harness.reporting.media.terminal import describe_choice
+from harness.reporting.views.learners import name_pattern
 
 _MARKED = "ringed"
 _ROOMY_SIDE = 5

@@ -16,8 +16,8 @@ from harness.inputs.values import printable, shown
 from harness.interactive import wording
 from harness.interactive.game import Game
 from harness.interactive.opponent import Opponent
-from harness.reporting.terminal.drawing import describe_choice, draw_board, draw_scores, show
-from harness.reporting.terminal.learners import render_knowledge
+from harness.reporting.media.terminal import describe_choice, draw_board, draw_scores, show
+from harness.reporting.views.learners import render_knowledge
 
 
 class TerminalPlay:

@@ -7,8 +7,8 @@ from harness.game.board import unwinnable_note
 from harness.interactive.game import Game
 from harness.interactive.opponent import Motive, Opponent
 from harness.players.assessment import Assessment
-from harness.reporting.terminal.drawing import describe_choice
-from harness.reporting.terminal.learners import describe_reason
+from harness.reporting.media.terminal import describe_choice
+from harness.reporting.views.learners import describe_reason
 
 RESULT_AND_CHANCE = r"(draw|loss) ([\d.]+%)"
 _MEANINGS = {

@@ -6,10 +6,10 @@ from pathlib import Path
 from harness.files import write_atomically
 from harness.reporting.csv_files import write_csv, write_long_csv
 from harness.reporting.file_names import REPORT_MARK, TABLE_SUFFIXES, write_unless_foreign
+from harness.reporting.media.papers import formatted
 from harness.reporting.pages.tournament import tournament_page
 from harness.reporting.plot_files import Plots, write_plots
-from harness.reporting.tables.formats import formatted
-from harness.reporting.tables.tournament import tournament_table
+from harness.reporting.views.tables import tournament_table
 from harness.tournament.results.results import Results
 from harness.tournament.results.tables import LEARNING_COLUMNS, learning_blocks
 from harness.tournament.storage.exact_file import ExactOdds

@@ -11,8 +11,8 @@ import harness
 from harness.analysis.best_response import worst_case_score
 from harness.entrants.spec import Spec
 from harness.game.openings import Openings
-from harness.reporting.terminal.drawing import show
-from harness.reporting.terminal.randomness import render_randomness
+from harness.reporting.media.terminal import show
+from harness.reporting.views.randomness import render_randomness
 from harness.studies.games import study_games
 from harness.studies.randomness.effects import measure_effects
 from harness.studies.randomness.subjects import RANDOM_TIES, Subject, drawn_ranks

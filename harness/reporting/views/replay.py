@@ -15,7 +15,7 @@ from harness.game.cells import cell_name, cell_names
 from harness.inputs.values import listing
 from harness.reporting.file_names import REVIEW_FOLDER, REVIEW_INDEX
 from harness.reporting.game_records import Export
-from harness.reporting.terminal.drawing import (
+from harness.reporting.media.terminal import (
     MARK_STYLES,
     describe_choice,
     draw_board,

@@ -12,7 +12,7 @@ from harness.entrants.catalog import Listing
 from harness.inputs.values import listing
 from harness.inputs.yaml_text import one_line
 from harness.players.tactics import TACTICS
-from harness.reporting.terminal.drawing import plain_table
+from harness.reporting.media.terminal import plain_table
 from harness.tournament.config.forecast import Check
 
 _SHARED_OPTIONS = {

@@ -10,7 +10,7 @@ from harness.analysis.auditing import Audit, Blunder, LosingMove, positions_of
 from harness.analysis.odds import Odds
 from harness.game.cells import cell_name, cell_names, name_moves
 from harness.inputs.values import either, printable
-from harness.reporting.terminal.drawing import (
+from harness.reporting.media.terminal import (
     describe_choice,
     draw_board,
     draw_scores,

@@ -12,9 +12,9 @@ from harness.game.board_html import board_html
 from harness.game.cells import cell_name, cell_names, name_moves
 from harness.players.assessment import Assessment, format_score
 from harness.reporting.direction import fenced
+from harness.reporting.media.papers import Table, as_html
+from harness.reporting.media.terminal import describe_choice
 from harness.reporting.pages.mistakes import CAUSES, causes_of, verdict
-from harness.reporting.tables.formats import Table, as_html
-from harness.reporting.terminal.drawing import describe_choice
 from harness.stats import wording
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _MOST_LESSONS = 3
 
 
 def results_html(results: "Results") -> str:
-    from harness.reporting.tables.tournament import tournament_table
+    from harness.reporting.views.tables import tournament_table
     from harness.tournament.results.findings import findings
 
     names, parts = list(results.config["strategies"]), []

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from harness.inputs.values import printable
 from harness.reporting.direction import fenced
-from harness.reporting.terminal.drawing import plain_table
+from harness.reporting.media.terminal import plain_table
 from harness.stats import wording
 from harness.tournament.results.comparison import Comparison
 from harness.tournament.results.findings import findings

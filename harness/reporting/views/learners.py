@@ -9,7 +9,7 @@ from harness.game import Board
 from harness.game.cells import cell_name, cell_names
 from harness.inputs.values import printable
 from harness.players.memory.knowledge import Column, Knowledge, Pattern, Reason
-from harness.reporting.terminal.drawing import draw_board, plain_table, side_by_side
+from harness.reporting.media.terminal import draw_board, plain_table, side_by_side
 from harness.studies.training import Stage, Training
 
 _PATTERN_KEY = (

@@ -7,7 +7,7 @@ from rich.console import Group
 from rich.text import Text
 
 from harness.inputs.values import describe_value, printable
-from harness.reporting.terminal.drawing import plain_table
+from harness.reporting.media.terminal import plain_table
 from harness.stats import wording
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import Any
 from harness.errors import InputError
 from harness.game import Board
 from harness.inputs.values import read_name
-from harness.reporting.tables.formats import Table
+from harness.reporting.media.papers import Table
 from harness.reporting.units import duration
 from harness.stats import wording
 from harness.stats.intervals import ALPHA

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from harness.inputs.values import printable
 from harness.reporting.direction import fenced
-from harness.reporting.terminal.drawing import plain_table
-from harness.reporting.terminal.studies import closing_line
+from harness.reporting.media.terminal import plain_table
+from harness.reporting.views.studies import closing_line
 from harness.stats import wording
 
 if TYPE_CHECKING:
