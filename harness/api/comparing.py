@@ -70,7 +70,7 @@ def compare(
     one, other = Spec.parse(a), Spec.parse(b)
     first = Entrant(one.name, one)
     # Names tell the two games of a pair apart.
-    second = Entrant(other.name + " (second)" * (one.name == other.name), other)
+    second = Entrant(f"{other.name} (second)" if one.name == other.name else other.name, other)
     notes = [unwinnable_note(on)]
     for entrant in (first, second):
         notes.append(slowness_note(entrant.name, entrant.spec, on, games=100))

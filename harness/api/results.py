@@ -38,6 +38,7 @@ class Results(results.Results):
         return formatted(tournament_table(self, name, board), format)
 
     def _repr_html_(self) -> str:
-        from harness.reporting.media.notebook import results_html
+        from harness.reporting.media.notebook import as_html
+        from harness.reporting.views.tournament import results_view
 
-        return results_html(self)
+        return as_html(results_view(self, with_warnings=True))

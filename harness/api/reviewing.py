@@ -30,9 +30,10 @@ class Review(analysis.Review):
 
 class Reviews(list[Review]):
     def _repr_html_(self) -> str:
-        from harness.reporting.media.notebook import reviews_html
+        from harness.reporting.media.notebook import as_html
+        from harness.reporting.views.mistakes import reviews_view
 
-        return reviews_html(self)
+        return as_html(reviews_view(self))
 
 
 def replay(

@@ -18,9 +18,10 @@ _LONG_SECONDS = 60
 
 class Scores(list[Assessment]):
     def _repr_html_(self) -> str | None:
-        from harness.reporting.media.notebook import scores_html
+        from harness.reporting.media.notebook import as_html
+        from harness.reporting.views.scores import scores_view
 
-        return scores_html(self) if self else None
+        return as_html(scores_view(self)) if self else None
 
 
 def score(

@@ -21,9 +21,10 @@ class Audit(auditing.Audit):
     __doc__ = auditing.Audit.__doc__
 
     def _repr_html_(self) -> str:
-        from harness.reporting.media.notebook import audit_html
+        from harness.reporting.media.notebook import as_html
+        from harness.reporting.views.exact_answers import audit_view
 
-        return audit_html(self)
+        return as_html(audit_view(self))
 
 
 def solve(

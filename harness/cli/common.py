@@ -54,14 +54,14 @@ Override = Annotated[str | None, typer.Option(metavar="N", help="Overrides the c
 
 def answer(
     compute: Callable[[], T],
-    render: str,
+    view: str,
     as_json: bool,
     to_json: Callable[[T], Any] | None = None,
     **settings: Any,
 ) -> None:
     """Do a command's work, then print the result as JSON or for a person.
 
-    `render` is a "module:function" of `reporting.views`, which is slow to import. It gets
+    `view` is a "module:function" of `reporting.views`, which is slow to import. It gets
     the result and the `settings`.
     """
     try:
@@ -77,7 +77,7 @@ def answer(
     else:
         from harness.reporting.media.terminal import show
 
-        show(pkgutil.resolve_name(f"harness.reporting.views.{render}")(result, **settings))
+        show(*pkgutil.resolve_name(f"harness.reporting.views.{view}")(result, **settings))
 
 
 def results_folder(out: Path | None, config: Path) -> Path:
@@ -91,7 +91,7 @@ def warn_of(result: T) -> T:
     return result
 
 
-def config_command(name: str, render: str, summary: str) -> Callable[..., None]:
+def config_command(name: str, view: str, summary: str) -> Callable[..., None]:
     """The command for the API function of that name, which plays a config into a folder."""
 
     def command(
@@ -118,7 +118,7 @@ def config_command(name: str, render: str, summary: str) -> Callable[..., None]:
         where = {"out": results_folder(out, config), "resume": resume, "force": force}
         where |= {"update": True} if update else {}
         how = {"seed": seed, "games": games, "jobs": jobs, "scheduler": scheduler, "progress": True}
-        answer(lambda: warn_of(getattr(harness, name)(config, **where, **how)), render, as_json)
+        answer(lambda: warn_of(getattr(harness, name)(config, **where, **how)), view, as_json)
 
     command.__doc__ = summary
     signature = inspect.signature(command)

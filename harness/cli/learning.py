@@ -35,7 +35,7 @@ def train(
             seed=seed,
             progress=True,
         ),
-        "learners:render_training",
+        "learners:training_view",
         as_json,
     )
 
@@ -51,4 +51,4 @@ def knowledge(
     as_json: common.AsJson = False,
 ) -> None:
     """Show what a pattern learner knows, and what it would play."""
-    common.answer(lambda: harness.knowledge(file, position), "learners:render_knowledge", as_json)
+    common.answer(lambda: harness.knowledge(file, position), "learners:knowledge_view", as_json)

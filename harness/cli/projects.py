@@ -22,7 +22,7 @@ def init(
     """Write a starter config and a heuristic to edit."""
     common.answer(
         lambda: harness.init(folder, classroom=classroom),
-        "projects:render_starter",
+        "projects:starter_view",
         as_json,
         lambda paths: {"files": list(map(str, paths))},
     )
@@ -31,10 +31,10 @@ def init(
 @commands.command("list", epilog="Example: mnk list")
 def list_strategies(as_json: common.AsJson = False) -> None:
     """Show the strategies and their options."""
-    common.answer(harness.list_strategies, "projects:render_listings", as_json)
+    common.answer(harness.list_strategies, "projects:listings_view", as_json)
 
 
 @commands.command(epilog="Example: mnk check configs/boards.yaml")
 def check(config: common.ConfigArgument, as_json: common.AsJson = False) -> None:
     """Find a config's faults and its size, and try your own entries."""
-    common.answer(lambda: common.warn_of(harness.check(config)), "projects:render_check", as_json)
+    common.answer(lambda: common.warn_of(harness.check(config)), "projects:check_view", as_json)

@@ -39,6 +39,6 @@ def score(
         lambda: harness.score(
             position, strategies, board=board, seed=seed, plot=plot, explain=explain
         ),
-        "scores:render_scores",
+        "scores:scores_view",
         as_json,
     )

@@ -39,7 +39,7 @@ def solve(
     """Find the result under perfect play, and every move that keeps it."""
     common.answer(
         lambda: harness.solve(position, board=board, max_positions=max_positions, progress=True),
-        "exact_answers:render_solution",
+        "exact_answers:solution_view",
         as_json,
     )
 
@@ -58,7 +58,7 @@ def exact(
         lambda: harness.exact(
             x, o, board=board, random_plies=random_plies, max_positions=max_positions, progress=True
         ),
-        "exact_answers:render_odds",
+        "exact_answers:odds_view",
         as_json,
     )
 
@@ -78,6 +78,6 @@ def audit(
         lambda: harness.audit(
             strategy, board=board, examples=examples, max_positions=max_positions, progress=True
         ),
-        "exact_answers:render_audit",
+        "exact_answers:audit_view",
         as_json,
     )

@@ -46,18 +46,18 @@ def compare(
     test: dict[str, Any] = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
     common.answer(
         lambda: harness.compare(a, b, **games, **test, max_games=max_games, progress=True),
-        "studies:render_duel",
+        "studies:duel_view",
         as_json,
     )
 
 
 commands.command("tune", epilog="Example: mnk tune configs/tune_factor.yaml")(
     common.config_command(
-        "tune", "studies:render_tuning", "Find the best options, and confirm them on fresh games."
+        "tune", "studies:tuning_view", "Find the best options, and confirm them on fresh games."
     )
 )
 commands.command("randomness", epilog="Example: mnk randomness configs/randomness.yaml")(
     common.config_command(
-        "randomness", "randomness:render_randomness", "Find out whether chance helps each strategy."
+        "randomness", "randomness:randomness_view", "Find out whether chance helps each strategy."
     )
 )

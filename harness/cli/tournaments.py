@@ -18,7 +18,7 @@ ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder o
 commands.command("run", epilog="Example: mnk run configs/classic.yaml --games 10000")(
     common.config_command(
         "run",
-        "tournament:render_results",
+        "tournament:results_view",
         "Play a config's tournament, and write tables, plots and a page.",
     )
 )
@@ -39,7 +39,7 @@ def report(
     """Write a run's tables, plots and page again from its games."""
     common.answer(
         lambda: common.warn_of(harness.report(out, plots=plots, tables=tables)),
-        "tournament:render_results",
+        "tournament:results_view",
         as_json,
     )
 
@@ -63,7 +63,7 @@ def replay(
         number = None if move is None else read_whole(move, Range(low=1))
     common.answer(
         lambda: harness.replay(out, x=x, o=o, game=game, board=board),
-        "replay:render_replay",
+        "replay:replay_view",
         as_json,
         move=number,
     )
@@ -87,7 +87,7 @@ def review(
     """Find why each strategy lost its games, and write a page for each."""
     common.answer(
         lambda: harness.review(out, strategies, board=board, games=games, jobs=jobs, progress=True),
-        "replay:render_reviews",
+        "mistakes:reviews_view",
         as_json,
         out=out,
     )
@@ -116,6 +116,6 @@ def export(
         lambda: harness.export(
             results, format=format, out=out, board=board, x=x, o=o, games=games, force=force
         ),
-        "replay:render_export",
+        "replay:export_view",
         as_json,
     )

@@ -13,8 +13,8 @@ from harness.interactive.game import Game
 from harness.interactive.opponent import Opponent
 from harness.players.assessment import Assessment
 from harness.players.memory.knowledge import Knowledge, Pattern
-from harness.reporting.media.terminal import describe_choice
 from harness.reporting.views.learners import name_pattern
+from harness.reporting.views.scores import describe_choice
 
 _MARKED = "ringed"
 _ROOMY_SIDE = 5
@@ -136,8 +136,8 @@ def _rows(
         name = cell_name(cell, board)
         facts = [
             f"Cell {name}, row {row + 1}, column {column + 1}: {mark.upper() if mark else 'empty'}",
-            ("played" if played else "last move") * is_last,
-            "winning line" * (cell in winning),
+            ("played" if played else "last move") if is_last else "",
+            "winning line" if cell in winning else "",
             f"score {score if aside else move.label}" if move else "",
             aside,
             "best" if move and move.best else "",

@@ -161,4 +161,4 @@ def _file_name(entry: Entry, board: Board) -> str:
     safe = re.sub(r"[^a-z0-9_]+", "_", entry.name.lower())[:40]
     if safe != entry.name:
         safe += f"-{stream(entry.name) >> 32:08x}"
-    return f"{'config-' * entry.is_from_config}{safe}-{board}.json"
+    return f"config-{safe}-{board}.json" if entry.is_from_config else f"{safe}-{board}.json"

@@ -16,8 +16,10 @@ from harness.inputs.values import printable, shown
 from harness.interactive import wording
 from harness.interactive.game import Game
 from harness.interactive.opponent import Opponent
-from harness.reporting.media.terminal import describe_choice, draw_board, draw_scores, show
-from harness.reporting.views.learners import render_knowledge
+from harness.reporting.blocks import Diagram
+from harness.reporting.media.terminal import show
+from harness.reporting.views.learners import knowledge_view
+from harness.reporting.views.scores import describe_choice
 
 
 class TerminalPlay:
@@ -44,9 +46,9 @@ class TerminalPlay:
                 self._obey(word)
             except _Mistake as mistake:
                 _say(str(mistake), "yellow")
-        tally = Counter(self._outcomes.values())
+        counts = Counter(self._outcomes.values())
         if len(self._outcomes) > 1:
-            _say(f"You won {tally['win']}, drew {tally['draw']} and lost {tally['loss']}.")
+            _say(f"You won {counts['win']}, drew {counts['draw']} and lost {counts['loss']}.")
 
     def _words(self) -> Iterator[str]:
         """Each answer to the prompt. A pipe may hold several on a line, and they are echoed."""
@@ -118,7 +120,7 @@ class TerminalPlay:
         game = self._game
         print()
         highlighted = game.position.winning_cells or game.moves[-1:]
-        show(draw_board(game.shown, {} if game.board.gravity else None, highlighted))
+        show(Diagram(game.shown, highlighted, {} if game.board.gravity else None))
         if caption:
             _say(caption)
 
@@ -134,8 +136,8 @@ class TerminalPlay:
         if self._game.is_over:
             raise _Mistake("The game is over, so there is no move to score.")
         assessment = self._opponent.assess(self._game)
-        show(draw_scores(replace(assessment, position=self._game.shown)))
-        _say(f"In your place {self._opponent.name} {describe_choice(assessment)}.")
+        show(Diagram(replace(assessment, position=self._game.shown)))
+        _say(f"In your place {self._opponent.name} {describe_choice(assessment, 'starred')}.")
         for note in wording.describe_scores(assessment):
             _say(note, "dim")
 
@@ -148,7 +150,7 @@ class TerminalPlay:
     def _knowledge(self) -> None:
         knowledge = self._opponent.knowledge(self._game)
         assert knowledge is not None
-        show(render_knowledge(knowledge))
+        show(*knowledge_view(knowledge))
 
 
 class _Mistake(Exception):

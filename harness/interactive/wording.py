@@ -7,8 +7,8 @@ from harness.game.board import unwinnable_note
 from harness.interactive.game import Game
 from harness.interactive.opponent import Motive, Opponent
 from harness.players.assessment import Assessment
-from harness.reporting.media.terminal import describe_choice
 from harness.reporting.views.learners import describe_reason
+from harness.reporting.views.scores import describe_choice
 
 RESULT_AND_CHANCE = r"(draw|loss) ([\d.]+%)"
 _MEANINGS = {
@@ -72,4 +72,6 @@ def describe_scores(assessment: Assessment) -> list[str]:
         for pattern, meaning in _MEANINGS.items()
         if any(re.fullmatch(pattern, move.label) for move in assessment.moves)
     ]
-    return notes + ["These scores involve chance, and are one sample."] * assessment.sampled
+    if assessment.sampled:
+        notes.append("These scores involve chance, and are one sample.")
+    return notes

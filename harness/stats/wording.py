@@ -76,6 +76,11 @@ def rank_range(rank: Rank) -> str:
     return str(rank.low) if rank.low == rank.high else f"{rank.low}–{rank.high}"
 
 
+def counted(count: int, noun: str) -> str:
+    """Such as "1 game" or "1,200 games"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def roughly(count: int) -> str:
     """Rounded up to two significant digits."""
     step = 10 ** max(0, len(str(count)) - 2)

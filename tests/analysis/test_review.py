@@ -201,7 +201,7 @@ def test_replay_is_compact_marks_the_losing_move_and_crops_no_board(mnk, monkeyp
     arguments = ["replay", "a", "--x", "two_ply", "--o", "random"]
     replay, shown = mnk(*arguments, "--json").json, mnk(*arguments).out.splitlines()
     assert len(shown) < len(replay["moves"]) + 25
-    (marked,) = (line for line in shown if "losing move" in line)
+    (marked,) = (line for line in shown if "?? the losing move" in line)
     assert marked.split()[0] == f"{replay['loss']['ply']}."
     empty = "/".join(["." * 15] * 15)
     for out in (mnk(*arguments, "--move", 9).out, mnk("score", empty, "-s", "mcts").out):

@@ -34,7 +34,7 @@ def test_the_example_runs_from_a_heuristic_to_a_figure(tmp_path, monkeypatch):
     assert cells_of(position.data["text/html"]) == list("XX34O6789")
     assert cells_of(scores.data["text/html"])[2:4] == ["3 3", "4 2"]
     assert "The losing move" in audit.data["text/html"]
-    ranked = cells_of(results.data["text/html"])[::9]
+    ranked = cells_of(results.data["text/html"])[1::9]
     assert ranked.index("with rules") < ranked.index("busy cells") < ranked.index("random")
     assert cells_of(review.data["text/html"])[:2] == ["with rules", "5x5x4"]
     assert base64.b64decode(figure.data["image/png"]).startswith(b"\x89PNG")

@@ -12,7 +12,7 @@ from harness.analysis.best_response import worst_case_score
 from harness.entrants.spec import Spec
 from harness.game.openings import Openings
 from harness.reporting.media.terminal import show
-from harness.reporting.views.randomness import render_randomness
+from harness.reporting.views.randomness import randomness_view
 from harness.studies.games import study_games
 from harness.studies.randomness.effects import measure_effects
 from harness.studies.randomness.subjects import RANDOM_TIES, Subject, drawn_ranks
@@ -188,7 +188,7 @@ def test_a_subject_is_tried_for_chance_on_every_board():
 
 
 def test_the_terminal_measures_epsilon_as_its_sentence_does(study, capsys):
-    show(render_randomness(study))
+    show(*randomness_view(study))
     table = capsys.readouterr().out.partition("rule_book on")[2]
     row = next(line for line in table.splitlines() if line.startswith("best response"))
     slips = finding(study, "rule_book", "epsilon 0.05", "best response")

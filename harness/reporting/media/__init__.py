@@ -1,1 +1,1 @@
-"""Tables for people to read: in Markdown, LaTeX or a notebook."""
+"""A renderer of blocks for each medium: the terminal, a notebook, and Markdown or LaTeX."""

@@ -1,11 +1,10 @@
-"""A table as Markdown, LaTeX or HTML. Whatever a name holds, it stays text."""
+"""A table as Markdown or LaTeX. Whatever a name holds, it stays text."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from harness.reporting.blocks import Table
 from harness.reporting.direction import fenced
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*<>|&~^$:@{}]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.", re.I)
@@ -32,27 +31,16 @@ _LATEX_SIGNS = str.maketrans(
 )
 
 
-@dataclass(frozen=True)
-class Table:
-    """The first `text_columns` hold any text, and the rest figures."""
-
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    text_columns: int = 1
-
-
 def formatted(table: Table, format: str, comment: str = "") -> str:
     """`format` is "markdown" or "latex"."""
+    rows = [list(map(str, row)) for row in (table.columns, *table.rows)]
     if format == "latex":
-        return f"% {comment}\n" * bool(comment) + _latex(table)
-    return f"<!-- {comment} -->\n\n" * bool(comment) + _markdown(table)
+        return (f"% {comment}\n" if comment else "") + _latex(rows, table.text_columns)
+    return (f"<!-- {comment} -->\n\n" if comment else "") + _markdown(rows, table.text_columns)
 
 
-def _markdown(table: Table) -> str:
-    texts = table.text_columns
-    rows = [
-        [*map(_markdown_text, row[:texts]), *row[texts:]] for row in (table.columns, *table.rows)
-    ]
+def _markdown(cells: list[list[str]], texts: int) -> str:
+    rows = [[*map(_markdown_text, row[:texts]), *row[texts:]] for row in cells]
     heading, *body = _aligned(rows, texts)
     rule = [
         ":".ljust(len(cell), "-") if index < texts else ":".rjust(len(cell), "-")
@@ -67,12 +55,13 @@ def _markdown_text(text: str) -> str:
     return fenced(escaped, [escaped])
 
 
-def _latex(table: Table) -> str:
-    rows = [list(map(_latex_text, row)) for row in (table.columns, *table.rows)]
+def _latex(cells: list[list[str]], texts: int) -> str:
+    rows = [list(map(_latex_text, row)) for row in cells]
     for row in rows:  # TeX would take these signs for an argument of the line break before them
-        row[0] = "{}" * row[0].lstrip().startswith(("[", "*")) + row[0]
-    heading, *body = (" & ".join(row) + r" \\" for row in _aligned(rows, table.text_columns))
-    alignment = ("l" * table.text_columns).ljust(len(table.columns), "r")
+        if row[0].lstrip().startswith(("[", "*")):
+            row[0] = "{}" + row[0]
+    heading, *body = (" & ".join(row) + r" \\" for row in _aligned(rows, texts))
+    alignment = ("l" * texts).ljust(len(rows[0]), "r")
     lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", heading, r"\midrule", *body]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
 
@@ -93,19 +82,3 @@ def _aligned(rows: Sequence[Sequence[str]], text_columns: int) -> list[list[str]
         ]
         for row in rows
     ]
-
-
-def as_html(table: Table) -> str:
-    """Without colours or rules, which the notebook's theme supplies."""
-
-    def line(tag: str, row: Sequence[str]) -> str:
-        cells = (
-            f'<{tag} style="text-align:{"left" if index < table.text_columns else "right"}">'
-            f"{html.escape(fenced(cell, [cell]))}</{tag}>"
-            for index, cell in enumerate(row)
-        )
-        return f"<tr>{''.join(cells)}</tr>"
-
-    body = "".join(line("td", row) for row in table.rows)
-    head = f"<thead>{line('th', table.columns)}</thead>"
-    return f'<table style="margin-left:0;table-layout:auto">{head}<tbody>{body}</tbody></table>'

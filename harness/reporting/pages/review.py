@@ -11,6 +11,7 @@ from typing import Any
 from harness.analysis.review import Loss, Review
 from harness.errors import warn
 from harness.files import write_atomically, writing
+from harness.game.cells import cell_name
 from harness.inputs.values import listing
 from harness.reporting.file_names import (
     REVIEW_FOLDER,
@@ -19,14 +20,15 @@ from harness.reporting.file_names import (
     review_page_names,
     review_pages,
 )
-from harness.reporting.pages.mistakes import CAUSES, causes_of, lost_game, own_scores
 from harness.reporting.pages.rendering import render_page
-from harness.reporting.pages.viewer import viewer_data
+from harness.reporting.pages.viewer import viewer_data, viewer_game
+from harness.reporting.views.mistakes import CAUSES, causes_of, verdict
 from harness.stats import wording
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.results import Results
 
 _MOST_LISTED_LOSSES = 200
+_MOST_SCORES_OF_A_KIND = 4
 _ROW = re.compile(r'<script type="application/json" id="index-row">(\{.*?\})</script>')
 _ROW_FORMAT_VERSION = 1
 
@@ -123,12 +125,12 @@ def _board(leaderboard: Leaderboard, review: Review) -> dict[str, Any]:
         {
             "loss": loss,
             "title": CAUSES[loss.kind].title,
-            "viewer": viewer_data(review.board, [lost_game(review, loss)]),
-            "scores": own_scores(review, loss),
+            "viewer": viewer_data(review.board, [_lost_game(review, loss)]),
+            "scores": _own_scores(review, loss),
         }
         for loss in (review.losses[place] for place in review.instructive)
     ]
-    listed = [lost_game(review, loss) for loss in _varied(review.losses)]
+    listed = [_lost_game(review, loss) for loss in _varied(review.losses)]
     return {
         "review": review,
         "standing": standing,
@@ -149,3 +151,34 @@ def _varied(losses: Sequence[Loss]) -> list[Loss]:
     turns = [each for games in seatings.values() for each in enumerate(games.values())]
     kept = [loss for _, loss in sorted(turns, key=lambda each: each[0])[:_MOST_LISTED_LOSSES]]
     return sorted(kept, key=lambda loss: (loss.o if loss.result == "o" else loss.x, loss.game))
+
+
+def _lost_game(review: Review, loss: Loss) -> dict[str, Any]:
+    game = viewer_game(
+        review.board, loss.x, loss.o, loss.game, loss.moves, loss.opening_plies, loss.result
+    )
+    return game | {
+        "losing": loss.ply,
+        "better": loss.better,
+        "exact": review.is_exact,
+        "verdict": verdict(loss, review.board, review.is_exact),
+    }
+
+
+def _own_scores(review: Review, loss: Loss) -> list[dict[str, Any]]:
+    """The strategy's scores for the losing move, its favourites and the better moves."""
+    if loss.scores is None:
+        return []
+    ranked = sorted(loss.scores.moves, key=lambda move: (-move.score, -move.probability))
+    better = [move for move in ranked if move.cell in loss.better]
+    shown = {move.cell for moves in (ranked, better) for move in moves[:_MOST_SCORES_OF_A_KIND]}
+    notes = dict.fromkeys(loss.better, "proven not to lose" if review.is_exact else "no loss found")
+    return [
+        {
+            "cell": cell_name(move.cell, review.board),
+            "move": move,
+            "note": "the losing move" if move.cell == loss.cell else notes.get(move.cell, ""),
+        }
+        for move in ranked
+        if move.cell in shown or move.cell == loss.cell
+    ]

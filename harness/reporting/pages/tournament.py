@@ -12,6 +12,8 @@ from harness.reporting.pages.rendering import render_page
 from harness.reporting.pages.viewer import viewer_data, viewer_game
 from harness.reporting.plot_files import Plots
 from harness.reporting.plots.placing import rating_axis
+from harness.reporting.views.tables import tournament_table
+from harness.reporting.views.tournament import self_play_table
 from harness.tournament.results.findings import findings, first_move_advantage, rating_faults
 from harness.tournament.results.game_stats import PAIRS_CHECKED_FOR_BLUNDERS
 from harness.tournament.results.leaderboard import Leaderboard
@@ -27,11 +29,8 @@ def tournament_page(results: Results, exact: ExactOdds, plots: Callable[[], Plot
         {
             "leaderboard": leaderboard,
             "findings": findings(leaderboard),
-            "self_play": [
-                (a, totals)
-                for (a, b), totals in leaderboard.totals.items()
-                if a == b and totals.played
-            ],
+            "standings": tournament_table(results, "standings", leaderboard.board),
+            "self_play": self_play_table(leaderboard),
             "rating_axis": rating_axis([each.rating for each in leaderboard.standings]),
             "rating_notes": leaderboard.standings
             and [first_move_advantage(leaderboard), *rating_faults(leaderboard)],

@@ -1,1 +1,1 @@
-"""What the commands print."""
+"""Each result in words, tables and boards: as blocks, which any medium can render."""

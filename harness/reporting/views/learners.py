@@ -1,15 +1,13 @@
-"""A learner's training and knowledge, for the terminal."""
+"""A learner's training and knowledge."""
 
 from collections.abc import Sequence
 
-from rich.console import Group
 from rich.text import Text
 
 from harness.game import Board
 from harness.game.cells import cell_name, cell_names
-from harness.inputs.values import printable
 from harness.players.memory.knowledge import Column, Knowledge, Pattern, Reason
-from harness.reporting.media.terminal import draw_board, plain_table, side_by_side
+from harness.reporting.blocks import Blocks, Diagram, Gallery, Heading, Table
 from harness.studies.training import Stage, Training
 
 _PATTERN_KEY = (
@@ -28,44 +26,41 @@ def describe_reason(reason: Reason, cells: Sequence[int], board: Board) -> str:
     """The words that follow "It plays 3"."""
     words = _REASONS[reason].format(name_pattern(cells, board))
     is_limited = board.gravity and reason in ("build", "random")
-    return words + ", counting only what can be played now" * is_limited
+    return f"{words}, counting only what can be played now" if is_limited else words
 
 
 def name_pattern(cells: Sequence[int], board: Board) -> str:
     return "-".join(cell_names(cells, board))
 
 
-def render_training(training: Training) -> Group:
-    table = plain_table("games", "wins", "draws", "losses", "score")
-    rows: dict[str, Stage | Training] = {f"{s.first:,} to {s.last:,}": s for s in training.stages}
-    for label, tally in (rows | {"all": training}).items():
-        counts = (f"{count:,}" for count in (tally.wins, tally.draws, tally.losses))
-        table.add_row(label, *counts, f"{tally.score:.1%}", style="bold" * (tally is training))
-    heading = f"{training.strategy} against {training.against} on {training.board}\n"
+def training_view(training: Training) -> Blocks:
+    def figures(games: Stage | Training) -> list[str]:
+        return [f"{games.wins:,}", f"{games.draws:,}", f"{games.losses:,}", f"{games.score:.1%}"]
+
+    rows = [[f"{it.first:,} to {it.last:,}", *figures(it)] for it in training.stages]
+    total = [Text(cell, "bold") for cell in ("all", *figures(training))]
+    yield Heading(f"{training.strategy} against {training.against} on {training.board}")
+    yield Table(("games", "wins", "draws", "losses", "score"), [*rows, total])
     saved = "Added what it learned to" if training.continued else "Saved its memory in"
-    return Group(Text(printable(heading)), table, Text(printable(f"\n{saved} {training.memory}")))
+    yield f"{saved} {training.memory}"
 
 
-def render_knowledge(knowledge: Knowledge) -> Group:
-    position, choice = knowledge.position, knowledge.choice
-    known, lines = len(knowledge.patterns), len(position.board.lines)
-    parts = [Text(f"It knows {known} of the {lines} lines of {position.board}.")]
+def knowledge_view(knowledge: Knowledge) -> Blocks:
+    position, board, choice = knowledge.position, knowledge.position.board, knowledge.choice
+    yield f"It knows {len(knowledge.patterns)} of the {len(board.lines)} lines of {board}."
     if position.ply:
-        parts.append(draw_board(position))
+        yield Diagram(position)
     chosen = choice.pattern if choice else None
-    columns = [
-        _draw_column("Learner", knowledge.learner, position.board, chosen),
-        _draw_column("Opponent", knowledge.opponent, position.board, chosen),
-    ]
-    verdict = []
+    columns = {"Learner": knowledge.learner, "Opponent": knowledge.opponent}
+    yield Gallery([_draw_column(title, it, board, chosen) for title, it in columns.items()])
     if choice:
-        reason = describe_reason(choice.reason, chosen.cells if chosen else (), position.board)
-        cell = f"{cell_name(choice.cell, position.board)} " if choice.cell and chosen else ""
-        verdict = [Text(f"It plays {cell}{reason}.")]
-    return Group(*parts, Text(), side_by_side(columns), *verdict, Text(_PATTERN_KEY, "dim"))
+        reason = describe_reason(choice.reason, chosen.cells if chosen else (), board)
+        cell = f"{cell_name(choice.cell, board)} " if choice.cell and chosen else ""
+        yield f"It plays {cell}{reason}."
+    yield Text(_PATTERN_KEY, "dim")
 
 
-def _draw_column(title: str, column: Column, board: Board, chosen: Pattern | None) -> list[Text]:
+def _draw_column(title: str, column: Column, board: Board, chosen: Pattern | None) -> Text:
     # Each bit gets the room of the widest V sum, so that the sums stand under their cells.
     room = len(str(max(column.v_sums)))
 
@@ -82,9 +77,10 @@ def _draw_column(title: str, column: Column, board: Board, chosen: Pattern | Non
         for each in column.live
     ]
     sums = aligned(column.v_sums[::-1])
-    return [
+    lines = [
         Text(f"{title} ({column.mark.upper()})", "bold"),
         *(rows or [Text("no live pattern", "dim")]),
         Text("─" * len(sums), "dim"),
         Text(f"{sums}   V sums"),
     ]
+    return Text("\n", no_wrap=True, overflow="ignore").join(lines)

@@ -1,18 +1,17 @@
-"""The terminal output of init, list and check."""
+"""What `init`, `list` and `check` show."""
 
 import inspect
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from rich.console import Group
 from rich.text import Text
 
 from harness.entrants.catalog import Listing
 from harness.inputs.values import listing
 from harness.inputs.yaml_text import one_line
 from harness.players.tactics import TACTICS
-from harness.reporting.media.terminal import plain_table
+from harness.reporting.blocks import Blocks, Table
 from harness.tournament.config.forecast import Check
 
 _SHARED_OPTIONS = {
@@ -26,31 +25,29 @@ _SHARED_OPTIONS = {
 }
 
 
-def render_starter(paths: Sequence[Path]) -> Text:
-    return Text(f"Wrote {listing(paths)}.\nNext: mnk run {shlex.quote(paths[0].as_posix())}")
+def starter_view(paths: Sequence[Path]) -> Blocks:
+    return [f"Wrote {listing(paths)}.", f"Next: mnk run {shlex.quote(paths[0].as_posix())}"]
 
 
-def render_listings(listings: Sequence[Listing]) -> Group:
-    strategies = plain_table("Strategy", "Plays", text_columns=2)
+def listings_view(listings: Sequence[Listing]) -> Blocks:
+    strategies = []
     for each in listings:
-        defaults = Text(f"\n{one_line(each.options)[1:-1]}" * bool(each.options), "cyan")
-        strategies.add_row(Text(each.name, "bold"), Text(each.description) + defaults)
-    shared = plain_table("Shared option", "Meaning", text_columns=2)
-    for option, meaning in _SHARED_OPTIONS.items():
-        shared.add_row(Text(option, "cyan"), meaning)
-    rules = plain_table("Rule", "Names the cells that", text_columns=2)
-    for name, rule in TACTICS.items():
-        rules.add_row(Text(name, "cyan"), inspect.getdoc(rule))
-    usage = "\nChange options as in {use: exponential, factor: 3}. Use your own as mine.py:corners."
-    return Group(strategies, "", shared, "", rules, usage)
+        defaults = f"\n{one_line(each.options)[1:-1]}" if each.options else ""
+        strategies.append(
+            (Text(each.name, "bold"), Text.assemble(each.description, (defaults, "cyan")))
+        )
+    yield Table(("Strategy", "Plays"), strategies, text_columns=2)
+    shared = [(Text(option, "cyan"), meaning) for option, meaning in _SHARED_OPTIONS.items()]
+    yield Table(("Shared option", "Meaning"), shared, text_columns=2)
+    rules = [(Text(name, "cyan"), inspect.getdoc(rule) or "") for name, rule in TACTICS.items()]
+    yield Table(("Rule", "Names the cells that"), rules, text_columns=2)
+    yield "Change options as in {use: exponential, factor: 3}. Use your own as mine.py:corners."
 
 
-def render_check(check: Check) -> Text:
+def check_view(check: Check) -> Blocks:
     failing = f", but these entries fail: {', '.join(check.failing)}" if check.failing else ""
-    return Text(
-        f"The config is sound{failing}.\n"
-        f"Boards: {', '.join(check.boards)}\n"
-        f"Strategies: {', '.join(check.strategies)}\n"
-        f"Pairings: {check.pairings:,}\n"
-        f"Games that `mnk run` plays in all: {check.games:,}"
-    )
+    yield f"The config is sound{failing}."
+    yield f"Boards: {', '.join(check.boards)}"
+    yield f"Strategies: {', '.join(check.strategies)}"
+    yield f"Pairings: {check.pairings:,}"
+    yield f"Games that `mnk run` plays in all: {check.games:,}"

@@ -1,13 +1,12 @@
-"""The terminal output of compare and tune."""
+"""What `compare` and `tune` show."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.console import Group
 from rich.text import Text
 
-from harness.inputs.values import describe_value, printable
-from harness.reporting.media.terminal import plain_table
+from harness.inputs.values import describe_value
+from harness.reporting.blocks import Blocks, Cell, Table
 from harness.stats import wording
 
 if TYPE_CHECKING:
@@ -17,59 +16,58 @@ if TYPE_CHECKING:
 _TRIALS_SHOWN = 12
 
 
-def render_duel(duel: "Duel") -> Group:
+def duel_view(duel: "Duel") -> Blocks:
     pairs = ", ".join(f"{count:,}" for count in duel.pentanomial)
     lower, upper = duel.bounds
-    return Group(
-        Text(printable(f"{duel.decision}: {duel.verdict}"), "bold"),
-        *(Text(printable(finding)) for finding in duel.findings),
-        Text(
-            f"{duel.games:,} games on {duel.board}: {duel.wins:,} won, {duel.draws:,} drawn and "
-            f"{duel.losses:,} lost, a score of {wording.percent(duel.score)}.\n"
-            f"Pairs worth 0, ½, 1, 1½ and 2 points: {pairs}.\n"
-            f"Log-likelihood ratio {duel.llr:.2f}; the bounds are {lower:.2f} and {upper:.2f}."
-        ),
+    yield Text(f"{duel.decision}: {duel.verdict}", "bold")
+    yield from duel.findings
+    yield (
+        f"{duel.games:,} games on {duel.board}: {duel.wins:,} won, {duel.draws:,} drawn and "
+        f"{duel.losses:,} lost, a score of {wording.percent(duel.score)}."
     )
+    yield f"Pairs worth 0, ½, 1, 1½ and 2 points: {pairs}."
+    yield f"Log-likelihood ratio {duel.llr:.2f}; the bounds are {lower:.2f} and {upper:.2f}."
 
 
-def render_tuning(tuning: "Tuning") -> Group:
-    verdict, *others = map(printable, tuning.findings)
-    closing = closing_line(tuning.games, tuning.out, "The trials and best.yaml")
-    search = _start_and_end(tuning) if tuning.evolved else _best_trials(tuning)
-    return Group(search, Text(), Text(verdict, "bold"), *map(Text, others), closing)
+def tuning_view(tuning: "Tuning") -> Blocks:
+    yield from _start_and_end(tuning) if tuning.evolved else _best_trials(tuning)
+    verdict, *others = tuning.findings
+    yield Text(verdict, "bold")
+    yield from others
+    yield from closing_line(tuning.games, tuning.out, "The trials and best.yaml")
 
 
-def _start_and_end(tuning: "Tuning") -> Group:
-    table = plain_table("Parameter", "Start", "End", text_columns=1)
-    for name, value in tuning.start.items():
-        cells = (name, describe_value(value), describe_value(tuning.leader[name]))
-        table.add_row(*(Text(printable(cell)) for cell in cells))
-    heading = f"\nWhere {len(tuning.generations)} generations of CMA-ES led."
-    return Group(Text(heading, "dim"), table)
+def _start_and_end(tuning: "Tuning") -> Blocks:
+    yield Text(f"Where {len(tuning.generations)} generations of CMA-ES led.", "dim")
+    rows = [
+        (name, describe_value(value), describe_value(tuning.leader[name]))
+        for name, value in tuning.start.items()
+    ]
+    yield Table(("Parameter", "Start", "End"), rows)
 
 
-def _best_trials(tuning: "Tuning") -> Group:
+def _best_trials(tuning: "Tuning") -> Blocks:
     from harness.studies.tuning.verdict import column_of
 
-    boards = tuning.board_columns
-    columns = ["Games", "Score", "95% interval", *boards.values(), ""]
-    table = plain_table(*tuning.start, *columns, text_columns=0)
+    boards, total = tuning.board_columns, len(tuning.trials)
     best = tuning.trials.sort_values("score", ascending=False, kind="stable").head(_TRIALS_SHOWN)
-    for row in best.to_dict("records"):
-        table.add_row(
-            *(Text(printable(describe_value(row[column_of(name)]))) for name in tuning.start),
+    some = f"The best {len(best)} of {total}" if total > len(best) else "The"
+    yield Text(f"{some} trials. The top ones flatter themselves.", "dim")
+    rows: list[list[Cell]] = [
+        [
+            *(describe_value(row[column_of(name)]) for name in tuning.start),
             f"{row['games']:,}",
             wording.percent(row["score"]),
-            Text(wording.interval(row["score_low"], row["score_high"])),
+            wording.interval(row["score_low"], row["score_high"]),
             *(wording.percent(row[column]) for column in boards),
             Text(row["status"], "dim"),
-        )
-    some = (
-        f"The best {len(best)} of {len(tuning.trials)}" if len(tuning.trials) > len(best) else "The"
-    )
-    return Group(Text(f"\n{some} trials. The top ones flatter themselves.", "dim"), table)
+        ]
+        for row in best.to_dict("records")
+    ]
+    columns = [*tuning.start, "Games", "Score", "95% interval", *boards.values(), ""]
+    yield Table(columns, rows, text_columns=0)
 
 
-def closing_line(games: int, out: Path | None, what: str) -> Text:
+def closing_line(games: int, out: Path | None, what: str, remark: str = "") -> Blocks:
     where = f" {what} are in {out}; open {out / 'report.html'}" if out else ""
-    return Text(f"\n{games:,} games.{where}")
+    return ["", f"{games:,} games{remark}.{where}"]

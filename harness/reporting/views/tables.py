@@ -6,7 +6,7 @@ from typing import Any
 from harness.errors import InputError
 from harness.game import Board
 from harness.inputs.values import read_name
-from harness.reporting.media.papers import Table
+from harness.reporting.blocks import Table
 from harness.reporting.units import duration
 from harness.stats import wording
 from harness.stats.intervals import ALPHA
@@ -31,7 +31,8 @@ def tournament_table(results: Results, name: str, board: object = None) -> Table
             raise InputError(f"this run has no {on}; choose from {', '.join(boards)}")
         frame, boards = frame[frame.board == on], [on]
     texts, figures = _LAYOUTS[name]
-    texts = [_text("Board", "board")] * ("board" in frame and len(boards) > 1) + texts
+    if "board" in frame and len(boards) > 1:
+        texts = [_text("Board", "board"), *texts]
     rows = frame.to_dict("records")
     columns = [*texts, *figures, *_extras(rows)]
     cells = [[cell(row) for _, cell in columns] for row in rows]
@@ -74,7 +75,7 @@ def _interval(row: Row) -> str:
 def _p_value(row: Row) -> str:
     p: float = row["p_holm"]
     figure = f"< {_LEAST_P_SHOWN}" if p < _LEAST_P_SHOWN else f"{p:.3f}" if p <= 1 else "no test"
-    return figure + "*" * (p < ALPHA)
+    return f"{figure}*" if p < ALPHA else figure
 
 
 def _time_for_a_position(row: Row) -> str:

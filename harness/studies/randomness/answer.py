@@ -47,9 +47,9 @@ def answer(findings: pd.DataFrame, series: pd.DataFrame) -> list[str]:
     ]
     for kind, own in _by_kind(ties):
         whom = kind + (f" over {series.games.max():,} games" if kind == _KINDS[LEARNER] else "")
-        details = [f"Against {whom}, random tie-breaks {_tally(own)}.", *_largest_gain(own)]
+        details = [f"Against {whom}, random tie-breaks {_outcomes(own)}.", *_largest_gain(own)]
         details += [
-            f"Random moves {_tally(rows)}." for each, rows in _by_kind(moves) if each == kind
+            f"Random moves {_outcomes(rows)}." for each, rows in _by_kind(moves) if each == kind
         ]
         sentences.append(" ".join(details))
     return sentences + list(_reversals(series))[:_REVERSALS_NAMED]
@@ -94,10 +94,10 @@ def _against_whom(rows: pd.DataFrame) -> str:
 
 def _size(rows: pd.DataFrame) -> str:
     sizes = 100 * rows.difference.abs()
-    return f"{'up to ' * (len(sizes) > 1)}{sizes.max():.1f} points"
+    return f"{'up to ' if len(sizes) > 1 else ''}{sizes.max():.1f} points"
 
 
-def _tally(rows: pd.DataFrame) -> str:
+def _outcomes(rows: pd.DataFrame) -> str:
     """Such as "helped in 3 cases and hurt in 1"."""
     counts = rows.verdict.value_counts()
     counted = [
@@ -108,7 +108,7 @@ def _tally(rows: pd.DataFrame) -> str:
         return (
             words if count == 1 else f"{words} in {'both' if count == 2 else f'all {count}'} cases"
         )
-    first = f"{words} in {count} case{'s' * (count != 1)}"
+    first = f"{words} in {wording.counted(count, 'case')}"
     return listing([first, *(f"{words} in {count}" for words, count in rest)])
 
 

@@ -63,10 +63,6 @@ class Book:
         is_held = np.isin(numbers, dealt[: size // 2])
         return cls(size, part("search", ~is_held), part("confirmation", is_held))
 
-    @property
-    def is_halved(self) -> bool:
-        return self.search is not self.confirmation
-
     def unseen(self, fresh: range, searched: list[range]) -> Array:
         """(fresh,) bool: the confirmation's rounds with no opening from the search's rounds."""
         seen = np.concatenate([self.search.openings_of(rounds) for rounds in searched])
@@ -79,7 +75,8 @@ def number_openings(listed: tuple[tuple[int, ...], ...], board: Board) -> Array:
     grids = [grid, grid[:, ::-1]]
     if not board.gravity:
         grids += [each[::-1] for each in grids]
-        grids += [each.T for each in grids] * (board.width == board.height)
+        if board.width == board.height:
+            grids += [each.T for each in grids]
     images = [each.ravel().tolist() for each in grids]
     positions = [
         min(

@@ -21,9 +21,8 @@ class Confirmation:
 
     def __str__(self) -> str:
         gain = wording.points_with_interval(self.gain, self.low, self.high)
-        plural = "s" * (self.openings > 1)
-        source = f" from {self.openings:,} opening{plural} that the search never saw"
-        return f"{gain} on {self.games:,} fresh games{source * bool(self.openings)}"
+        source = f" from {wording.counted(self.openings, 'opening')} that the search never saw"
+        return f"{gain} on {self.games:,} fresh games{source if self.openings else ''}"
 
 
 def confirm(runner: TrialRunner, found: Found, only_repeats: bool) -> Confirmation:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from harness.game.json_data import JsonData
-from harness.inputs.values import is_number, listing
+from harness.inputs.values import either, is_number, listing
 from harness.stats import wording
 from harness.stats.intervals import ALPHA, Estimate
 from harness.studies.games import StudyGames
@@ -69,22 +69,23 @@ class Tuning(JsonData):
     @property
     def findings(self) -> list[str]:
         began = f"In the search, the starting values scored {wording.percent(self.start_score)}."
-        idle = [
-            f"No effect: changing {listing(self.no_effect, len(self.no_effect), 'or')} changed "
-            "no result in the games tried, so the search says nothing about it."
-        ] * bool(self.no_effect)
-        if self.evolved:
-            return [self.verdict, *self.edge_notes, began, *idle]
-        others = [self._as_good(), began, *self._leaders_elsewhere(), *idle]
-        return [self.verdict, *self.edge_notes, *others]
+        found = [began] if self.evolved else [self._as_good(), began, *self._leaders_elsewhere()]
+        if self.no_effect:
+            found.append(
+                f"No effect: changing {either(self.no_effect)} changed no result in the games "
+                "tried, so the search says nothing about it."
+            )
+        return [self.verdict, *self.edge_notes, *found]
 
     @property
     def edge_notes(self) -> list[str]:
+        if not self.at_edge:
+            return []
         ends = [f"the {end} end for {name}" for name, end in self.at_edge.items()]
         return [
             f"Better values may lie beyond the range searched: the best reach "
             f"{listing(ends, len(ends))}. Widen it, and tune again."
-        ] * bool(ends)
+        ]
 
     @property
     def evolved(self) -> bool:
@@ -112,7 +113,7 @@ class Tuning(JsonData):
             return f"All else that was tried scored less than {led}."
         named = [describe_values(values) for values in self.level[:_LEVEL_TRIALS_NAMED]]
         more = len(self.level) - len(named)
-        rest = f"; and {more} more" * bool(more)
+        rest = f"; and {more} more" if more else ""
         return f"The games can't tell these from {led}: {'; '.join(named)}{rest}."
 
     def _leaders_elsewhere(self) -> Iterator[str]:

@@ -1,0 +1,100 @@
+"""Losing moves in words, and what a review shows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.analysis.auditing import positions_of
+from harness.analysis.review import Loss, Review
+from harness.game import Board
+from harness.game.cells import cell_name, cell_names
+from harness.inputs.values import listing
+from harness.reporting.blocks import Blocks, Diagram, Gallery, Heading, Table
+from harness.reporting.file_names import REVIEW_FOLDER, REVIEW_INDEX
+
+_MOST_CELLS_NAMED = 12
+_MOST_LESSONS = 3
+
+
+class Cause(NamedTuple):
+    """`deed` completes "the losing move …". `rules` are those that guard against it."""
+
+    title: str
+    deed: str = ""
+    rules: str = ""
+
+
+CAUSES = {
+    "missed_win": Cause("A missed win", "passed over a cell that would have won at once", "win"),
+    "missed_block": Cause("A missed block", "left the opponent's winning cell free", "win, block"),
+    "opened_win": Cause("A winning cell opened", "went right below the opponent's winning cell"),
+    "allowed_fork": Cause(
+        "A fork allowed",
+        "let the opponent make two threats at once",
+        "win, block, block_fork",
+    ),
+    "allowed_forced_win": Cause(
+        "A forced win allowed", "let the opponent force a win some moves later"
+    ),
+    "opening": Cause("Lost in the opening"),
+    "forfeit": Cause("A forfeit"),
+}
+
+
+def causes_of(reviews: Sequence[Review]) -> list[tuple[Cause, int]]:
+    """How many games each cause lost, the commonest first."""
+    counts = Counter(loss.kind for review in reviews for loss in review.losses)
+    found = [(cause, counts[kind]) for kind, cause in CAUSES.items() if counts[kind]]
+    return sorted(found, key=lambda each: -each[1])
+
+
+def verdict(loss: Loss, board: Board, is_exact: bool) -> str:
+    if loss.kind == "forfeit":
+        return f"It forfeited this game by a fault: {loss.end}."
+    if loss.cell is None:
+        return "The opponent had a proven win after the opening, and never let it go."
+    cells = listing(cell_names(loss.better, board), _MOST_CELLS_NAMED, "or")
+    if is_exact:
+        instead = f"Cell {cells} would have held."
+    elif loss.better:
+        instead = f"No loss found after {cells}."
+    else:
+        instead = "No better move is known, so the game may have been lost sooner."
+    return (
+        f"The losing move is move {loss.ply}, at cell {cell_name(loss.cell, board)}: it "
+        f"{CAUSES[loss.kind].deed}. From there the opponent's win is proven. {instead}"
+    )
+
+
+def reviews_view(reviews: Sequence[Review], out: Path | None = None) -> Blocks:
+    """A row for each. Without pages to point to, a lone review shows its own lessons."""
+    rows = []
+    for each in reviews:
+        commonest = next((f"{it.title} ({games:,})" for it, games in causes_of([each])), "")
+        counts = (each.games, len(each.losses), each.missed_wins, each.missed_blocks)
+        rows.append((each.strategy, str(each.board), commonest, *(f"{it:,}" for it in counts)))
+    figures = ("Games", "Lost", "Missed wins", "Missed blocks")
+    yield Table(("Strategy", "Board", "Commonest cause", *figures), rows, text_columns=3)
+    if out is not None:
+        yield f"Each strategy has a page; open {out / REVIEW_FOLDER / REVIEW_INDEX}"
+    elif len(reviews) == 1:
+        yield from _lessons(reviews[0])
+    else:
+        yield "Each item of this list shows its own losses."
+
+
+def _lessons(review: Review) -> Blocks:
+    if len(causes := causes_of([review])) > 1:
+        yield Table(("Cause", "Games lost"), [(it.title, f"{games:,}") for it, games in causes])
+    for loss in (review.losses[place] for place in review.instructive[:_MOST_LESSONS]):
+        winner = loss.x if loss.result == "x" else loss.o
+        yield Heading(f"{CAUSES[loss.kind].title}, in game {loss.game} against {winner}")
+        yield verdict(loss, review.board, review.is_exact)
+        positions, diagrams = positions_of(review.board, loss.moves), []
+        if loss.scores:
+            diagrams.append(Diagram(loss.scores, caption=f"Its scores before move {loss.ply}"))
+        if loss.ply and loss.cell:
+            diagrams.append(Diagram(positions[loss.ply], [loss.cell], caption="The losing move"))
+        end = positions[-1]
+        yield Gallery([*diagrams, Diagram(end, end.winning_cells, caption="The end")])
