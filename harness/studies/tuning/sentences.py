@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from harness.errors import argument
 from harness.inputs.values import describe_value
 from harness.stats.intervals import Estimate
 from harness.studies.tuning.confirmation import Confirmation
@@ -38,7 +39,7 @@ def verdict_of(
         return (
             f"No gain confirmed: {led} led the search, but the book of {runner.book.size:,} "
             f"openings is too short to confirm it on any that the search never saw. A fresh run "
-            f"(--force) keeps half of them for that. Keep {began}."
+            f"({argument('force', True)}) keeps half of them for that. Keep {began}."
         )
     scored = f"No gain confirmed: {led} led the search, but scored {confirmed}."
     if confirmed.high > LEAD_WORTH_A_WORD and not only_repeats:
