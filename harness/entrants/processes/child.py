@@ -208,6 +208,11 @@ class ChildProcess:
         return seconds, is_running
 
     def _children(self) -> list[Any]:
+        # psutil goes through all the machine's processes, but Linux tells at once if it has none.
+        with suppress(OSError):
+            lists = list(Path(f"/proc/{self.pid}/task").glob("*/children"))
+            if lists and not any(map(Path.read_bytes, lists)):
+                return []
         with suppress(psutil.Error):
             return list(self._process.children(recursive=True))
         return []
