@@ -13,7 +13,7 @@ from harness.progress import progress_bar
 from harness.tournament.config.plan import Pairing
 from harness.tournament.matches.outcomes import outcomes_of
 from harness.tournament.matches.runner import MatchRunner
-from harness.tournament.matches.shards import Match, Shard
+from harness.tournament.matches.shards import PLAYERS_KEPT, Match, Shard
 from harness.tournament.results.faults import costly_faults, costly_faults_in, withdrawal_of
 from harness.tournament.results.game_stats import GameStats
 from harness.tournament.results.pairing_totals import PairingTotals
@@ -26,8 +26,8 @@ from harness.tournament.storage.recheck import MOST_PAIRS, Recheck
 from harness.tournament.storage.shard_store import gaps
 from harness.tournament.storage.withdrawal import Withdrawal, too_few_left
 
-# Two blocks' supervised processes are as many as a worker keeps running.
-_ENTRIES_IN_A_BLOCK = 12
+# A worker keeps a block's players, with room for a few of the opponents that pass by.
+_ENTRIES_IN_A_BLOCK = PLAYERS_KEPT - 4
 
 
 class RoundRobin:
@@ -109,15 +109,17 @@ class RoundRobin:
         return sum(totals.games for totals in self.totals.values())
 
     def _in_order(self) -> list[Pairing]:
-        """The pairings, so that supervised processes are seldom started again."""
+        """A block of entries stays running while each later entry in turn meets all of them."""
         if not self._limits.supervises:
             return list(self.totals)
         boards = {board: index for index, board in enumerate(self.plan.boards)}
-        block = {name: index // _ENTRIES_IN_A_BLOCK for index, name in enumerate(self.plan.names)}
-        return sorted(
-            self.totals,
-            key=lambda it: (boards[it.board], sorted([block[it.first], block[it.second]])),
-        )
+        places = {name: index for index, name in enumerate(self.plan.names)}
+
+        def turn(pairing: Pairing) -> tuple[int, ...]:
+            earlier, later = sorted([places[pairing.first], places[pairing.second]])
+            return boards[pairing.board], earlier // _ENTRIES_IN_A_BLOCK, later, earlier
+
+        return sorted(self.totals, key=turn)
 
     def _check_stored(
         self, matches: Mapping[Pairing, Match], recheck: Recheck, update: bool
