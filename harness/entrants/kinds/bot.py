@@ -7,7 +7,7 @@ import numpy as np
 
 from harness.entrants.adapters import advice
 from harness.entrants.adapters.adapted import Adapted, Caller, grids_of, position_of
-from harness.entrants.python import user_code
+from harness.entrants.python import global_chance, user_code
 from harness.entrants.python.scorers import UserScorer, seeds_of
 from harness.entrants.python.signatures import signature_of
 from harness.errors import IllegalAnswer, InputError, RunError
@@ -43,12 +43,17 @@ class BotScorer(UserScorer):
     def seconds_per_move(self) -> float:
         return 2e-5 + 1e-6 * self.board.cells
 
-    def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Array:
+    def _ask_seeded(self, batch: Batch, candidates: Array, exact: bool) -> Array:
+        return self._ask(batch, candidates, exact, seeded=True)  # one batch is quicker than many
+
+    def _ask(self, batch: Batch, candidates: Array, exact: bool, seeded: bool = False) -> Array:
         values, grids = np.zeros((len(batch), self.board.cells)), grids_of(batch)
         legal = cellsets.to_masks(batch.legal, self.board.cells)
-        seeds = seeds_of(batch) if self._caller.takes_rng else [0] * len(batch)
+        seeds = seeds_of(batch) if seeded or self._caller.takes_rng else [0] * len(batch)
         try:
             for row, seed in enumerate(seeds):
+                if seeded:
+                    global_chance.seed_global_generators(seed)
                 grid = grids[row].tobytes()
                 answer = self._answer(grid, batch.side, seed)
                 cell = self._cell_of(answer, grid)

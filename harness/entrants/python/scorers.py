@@ -51,12 +51,16 @@ class UserScorer(Scorer):
                     self._spot_check(batch, candidates, exact, values)
                     return values
                 self._uses_global_generators = self.uses_chance = True
-            values = np.empty((len(batch), self.board.cells))
-            for row, seed in enumerate(seeds_of(batch)):
-                global_chance.seed_global_generators(seed)
-                game = batch.take(np.array([row]))
-                values[row] = self._ask(game, candidates[row : row + 1], exact)[0]
-            return values
+            return self._ask_seeded(batch, candidates, exact)
+
+    def _ask_seeded(self, batch: Batch, candidates: Array, exact: bool) -> Array:
+        """`_ask`, with the global generators seeded afresh for each game."""
+        values = np.empty((len(batch), self.board.cells))
+        for row, seed in enumerate(seeds_of(batch)):
+            global_chance.seed_global_generators(seed)
+            game = batch.take(np.array([row]))
+            values[row] = self._ask(game, candidates[row : row + 1], exact)[0]
+        return values
 
     def _spot_check(self, batch: Batch, candidates: Array, exact: bool, values: Array) -> None:
         self._calls += 1
