@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from harness.tournament.results.pairing_totals import Evidence, PairingTotals
 # Leads and misses in score that are large enough to matter.
 NOTABLE = 0.05
 _LARGE = 0.1
+# It is a slow search, and many short pairings have the same estimate.
+_units_to_show = lru_cache(maxsize=4096)(Estimate.units_to_show)
 
 
 class Counts(NamedTuple):
@@ -113,7 +116,7 @@ class Comparison(Performance):
             size = f"{math.ceil(1e4 * (farthest - 0.5)) / 100:g} points"
             elo = wording.elo_phrase(farthest, 0, 1).removeprefix("+")
             return f"the data rule out a lead of more than {size} ({elo}) for either"
-        needed = self.estimate.units_to_show(max(lead, NOTABLE), ALPHA / self.tests)
+        needed = _units_to_show(self.estimate, max(lead, NOTABLE), ALPHA / self.tests)
         if not self.repetition:
             needed *= self.counts.games // self.estimate.units
         what = "openings" if self.repetition else "games"
