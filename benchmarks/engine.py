@@ -8,7 +8,7 @@ import numpy as np
 
 import harness
 from benchmarks.figures import REPEATS, Figure, on_cores, play, seconds
-from harness.entrants.spec import Spec
+from harness.entrants.loading import load_spec
 from harness.game import Batch, Position
 from harness.kernels import Array
 
@@ -87,7 +87,7 @@ def _compiled_over_plain(function: Callable[..., float], style: str) -> Figure:
     positions = [reduce(Position.play, cells.tolist(), Position(board)) for cells in openings]
 
     def choose(spec: object) -> float:
-        with Spec.parse(spec).player(board) as player:
+        with load_spec(spec).player(board) as player:
             return seconds(partial(player.choose, Batch.of(positions)))
 
     choose(compiled), choose(plain)

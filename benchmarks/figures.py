@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from harness import Board
-from harness.entrants.spec import Spec
+from harness.entrants.loading import load_spec
 from harness.game import Games, Openings
 from harness.tournament.matches.referee import Referee
 
@@ -110,5 +110,5 @@ def built(name: str, folder: Path) -> Path:
 def play(x: object, o: object, board: str, games: int, random_plies: int = 0) -> Games:
     """Games from the engine alone, moves included. The players are new, with empty caches."""
     referee = Referee(Board.parse(board), 0, Openings(random_plies))
-    first, second = (Spec.parse(spec).player(referee.board, n) for spec, n in ((x, "x"), (o, "o")))
+    first, second = (load_spec(spec).player(referee.board, n) for spec, n in ((x, "x"), (o, "o")))
     return referee.play(first, second, np.arange(games))

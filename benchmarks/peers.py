@@ -10,7 +10,7 @@ from scipy import stats
 from benchmarks import rivals
 from benchmarks.figures import Figure, on_cores, play, rates_in_turn
 from harness import Board, Move, Position
-from harness.entrants.spec import Spec
+from harness.entrants.loading import load_spec
 from harness.game import Batch, streams
 from harness.kernels import Array
 from harness.players.player import Player
@@ -135,4 +135,4 @@ def _our_mcts_move(position: Position, seed: int) -> int:
 
 @cache
 def _mcts_player(board: Board) -> Player:
-    return Spec.parse("mcts").player(board)
+    return load_spec("mcts").player(board)

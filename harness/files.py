@@ -1,7 +1,8 @@
 """Paths as configs spell them, and writing files that are whole or absent."""
 
 import os
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,6 +16,19 @@ def user_path(text: str, folder: Path) -> Path:
     """A path from a config, which lies in `folder`. Windows' backslashes work everywhere."""
     path = Path(text.replace("\\", "/"))
     return folder / (Path.home().joinpath(*path.parts[1:]) if path.parts[:1] == ("~",) else path)
+
+
+class NamesFiles(ABC):
+    """An option's value that depends on the user's files."""
+
+    @property
+    @abstractmethod
+    def hashes(self) -> dict[str, str]:
+        """A SHA-256 for each file."""
+
+    @abstractmethod
+    def plain(self, moved: Callable[[str], str]) -> object:
+        """As a config writes it. `moved` rewrites the paths of files."""
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import numpy as np
 
 from harness import Board
-from harness.entrants.spec import Spec
+from harness.entrants.loading import load_spec
 from harness.game.openings import Openings
 from harness.tournament.matches.referee import Referee
 
@@ -13,8 +13,8 @@ class Series:
 
     def __init__(self, learner, opponent, count, pairs, board="3x3", random_plies=0, first=0):
         self.count, self.pairs, board = count, pairs, Board.parse(board)
-        self.learner = Spec.parse(learner).player(board, "learner")
-        other = Spec.parse(opponent).player(board, "opponent")
+        self.learner = load_spec(learner).player(board, "learner")
+        other = load_spec(opponent).player(board, "opponent")
         referee = Referee(board, 0, Openings(random_plies))
         starts = np.arange(first, first + count) * pairs
         self.seatings = referee.play_series(self.learner, other, starts, pairs)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from harness.entrants.identity import Entrant
-from harness.entrants.spec import Spec
+from harness.entrants.loading import load_spec
 from harness.errors import Faults, argument, command, warn
 from harness.files import PathLike
 from harness.game import Board, Openings
@@ -67,7 +67,7 @@ def compare(
     with faults.at():
         starts = Openings.of_flags(on, random_plies, radius, openings, shuffle, whole_seed)
     faults.raise_any()
-    one, other = Spec.parse(a), Spec.parse(b)
+    one, other = load_spec(a), load_spec(b)
     first = Entrant(one.name, one)
     # Names tell the two games of a pair apart.
     second = Entrant(f"{other.name} (second)" if one.name == other.name else other.name, other)

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from harness.entrants.catalog import installed
+from harness.entrants.loading import load_spec
 from harness.entrants.memory_keeper import MemoryKeeper
-from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, argument, warn
 from harness.files import PathLike
 from harness.game import Board, Openings, Position
@@ -35,7 +35,7 @@ def train(
 
     If the file exists the learner continues from it. It is written once, at the end.
     """
-    on, spec, rival = Board.parse(board), Spec.parse(strategy), Spec.parse(against)
+    on, spec, rival = Board.parse(board), load_spec(strategy), load_spec(against)
     faults = Faults()
     with faults.at(argument("games")):
         count = read_whole(games, Range(1, _MAX_GAMES))
@@ -58,7 +58,7 @@ def knowledge(memory: PathLike, position: Position | str | None = None) -> Knowl
     at = Position(file.board) if position is None else Position.parse(position, file.board)
     ties = "learned" if LearnedTies.kind in file.memories else "random"
     for name in file.memories.keys() & installed().keys():
-        with Spec.parse({"use": name, "memory": file, "ties": ties}).player(file.board) as player:
+        with load_spec({"use": name, "memory": file, "ties": ties}).player(file.board) as player:
             if isinstance(player.scorer, KnowsPatterns):
                 return player.scorer.knowledge(at, at.to_move)
     kinds = " and ".join(file.memories)

@@ -4,8 +4,9 @@ from importlib import resources
 from pathlib import Path
 
 from harness.entrants.catalog import Listing, installed
+from harness.entrants.loading import with_defaults
 from harness.entrants.options import FOR_LEARNERS, SHARED
-from harness.entrants.spec import Spec
+from harness.entrants.processes import hosts
 from harness.errors import InputError
 from harness.files import PathLike, write_atomically
 from harness.tournament.config.forecast import Check, cautions, repetition_notes, trial_failures
@@ -20,7 +21,7 @@ def list_strategies() -> list[Listing]:
     common = {name: option.default for name, option in (SHARED | FOR_LEARNERS).items()}
     listings = []
     for name in installed():
-        spec = Spec.with_defaults(name)
+        spec = with_defaults(name)
         options = {
             option: value
             for option, value in spec.plain().items()
@@ -47,6 +48,7 @@ def init(folder: PathLike = ".", *, classroom: bool = False) -> list[Path]:
     return paths
 
 
+@hosts.kept()
 def check(config: ConfigSource) -> Check:
     """Find a config's faults and its size, and try each user's entry on a few positions.
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from harness.entrants.spec import Spec
+from harness.entrants.loading import load_spec
 from harness.errors import InputError, about, argument, warn
 from harness.files import PathLike
 from harness.game import Position
@@ -48,7 +48,7 @@ def score(
             position.play(explain)
     with about(argument("seed")):
         key, assessments = stream("score", read_whole(seed)), Scores()
-    for spec in [Spec.parse(spec) for spec in specs]:
+    for spec in [load_spec(spec) for spec in specs]:
         with spec.player(position.board) as player:
             if player.scorer.seconds_per_move() > _LONG_SECONDS and not position.result:
                 warn(f"{spec.name} may think for a long time on {position.board}; Ctrl-C stops it")

@@ -5,7 +5,7 @@ from typing import Any
 from harness.analysis import auditing
 from harness.analysis.budget import MAX_POSITIONS
 from harness.analysis.odds import Odds, exact_odds
-from harness.entrants.spec import Spec
+from harness.entrants.loading import load_spec
 from harness.errors import about, argument, warn
 from harness.game import Board, Openings, Position
 from harness.game.board import unwinnable_note
@@ -62,7 +62,7 @@ def exact(
     on = _read_board(board)
     openings = Openings.of_flags(on, random_plies)
     budget = _read_budget(max_positions) or MAX_POSITIONS
-    with Spec.parse(x).player(on) as first, Spec.parse(o).player(on) as second:
+    with load_spec(x).player(on) as first, load_spec(o).player(on) as second:
         return exact_odds(first, second, openings, budget, progress)
 
 
@@ -82,7 +82,7 @@ def audit(
     budget = _read_budget(max_positions) or MAX_POSITIONS
     with about(argument("examples")):
         count = read_whole(examples, _EXAMPLES)
-    with Spec.parse(strategy).player(_read_board(board)) as player:
+    with load_spec(strategy).player(_read_board(board)) as player:
         return Audit(**vars(auditing.audit_player(player, count, budget, progress)))
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from harness.api.preparing import Job
+from harness.entrants.processes import hosts
 from harness.errors import InputError
 from harness.files import PathLike
 from harness.inputs.values import Whole
@@ -44,6 +45,7 @@ class RandomnessStudy(verdicts.RandomnessStudy):
         return chosen_figure(randomness_plots(self), kind, board)
 
 
+@hosts.kept()
 def tune(
     config: ConfigSource,
     *,
@@ -78,6 +80,7 @@ def tune(
     return tuning
 
 
+@hosts.kept()
 def randomness(
     config: ConfigSource,
     *,

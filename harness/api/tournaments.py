@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from harness.api.painter import Painter
 from harness.api.preparing import Job
-from harness.entrants.identity import code_hashes
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, argument, command, warn
 from harness.files import PathLike
@@ -127,7 +126,7 @@ def _trusted(config: Config) -> dict[str, Spec]:
     return {
         name: spec
         for name, spec in config.strategies.items()
-        if not (config.limits.supervises and code_hashes(spec))
+        if not (config.limits.supervises and spec.hashes)
     }
 
 

@@ -29,14 +29,14 @@ def play(
     ] = None,
 ) -> None:
     """Play against a strategy in the terminal. Moves may be piped in."""
-    from harness.entrants.spec import Spec
+    from harness.entrants.loading import load_spec
     from harness.game.board import Board
     from harness.game.position import MARKS
     from harness.interactive.game import FIRST_MOVERS, Game
     from harness.interactive.opponent import Opponent
     from harness.interactive.terminal import TerminalPlay
 
-    on, spec, faults = Board.parse(board), Spec.parse(strategy), Faults()
+    on, spec, faults = Board.parse(board), load_spec(strategy), Faults()
     with faults.at("--mark"):
         mark = read_name(mark, MARKS, "mark")
     with faults.at("--first"):
@@ -84,12 +84,12 @@ def engine(
     ] = None,
 ) -> None:
     """Be a Gomocup engine on standard input and output."""
-    from harness.entrants.spec import Spec
+    from harness.entrants.loading import load_spec
     from harness.interactive.engine import Engine
     from harness.interactive.pipes import private_pipes
 
     with about("--seed"):
         number = secrets.randbits(63) if seed is None else read_whole(seed)
     with private_pipes() as pipes:  # first, since a user's file may print as it loads
-        for answer in Engine(Spec.parse(strategy), number).answers(pipes.lines()):
+        for answer in Engine(load_spec(strategy), number).answers(pipes.lines()):
             pipes.send(answer)

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -12,16 +13,16 @@ from typing import Any
 from harness.entrants.adapters.adapted import Adapted
 from harness.entrants.adapters.form import Form
 from harness.entrants.definitions import LineHeuristic, Preset
-from harness.entrants.kinds import is_compiled
 from harness.entrants.kinds.program import Program
 from harness.entrants.python import own_games, user_code
+from harness.entrants.python.code_text import describe_code, sha256
 from harness.entrants.python.methods import Method, public_methods
 from harness.entrants.python.user_files import UserFile
 from harness.errors import InputError, warn
 from harness.files import user_path
 from harness.game.json_data import JsonData
 from harness.inputs.values import printable, read_name
-from harness.players.scorer import Indifferent
+from harness.players.scorer import Indifferent, Scorer
 
 ENTRY_POINT_GROUP = "mnk_harness.strategies"
 _OUR_DISTRIBUTION = "mnk-harness"
@@ -81,17 +82,15 @@ class Origin:
     form: Form | None = None
 
     @classmethod
-    def find(cls, use: Any, folder: Path) -> "Origin":
+    def find(cls, use: Any, folder: Path, form: Form | None = None) -> "Origin":
         if not isinstance(use, str):
-            name = next((name for name, known in installed().items() if known is use), None)
-            return cls(name) if name else cls(_name_of(use), given=use)
+            name = _installed_name(use)
+            return cls(name, form=form) if name else cls(_name_of(use), given=use, form=form)
         use = str(use).strip()
-        path, colon, attribute = use.rpartition(":")
-        if colon and path.strip().lower().endswith(".py"):
-            file = UserFile.read(
-                user_path(path.strip(), folder), attribute.strip().partition(".")[0]
-            )
-            origin = cls(f"{path.strip()}:{attribute.strip()}", file)
+        if path := file_in(use):
+            attribute = use.rpartition(":")[2].strip()
+            file = UserFile.read(user_path(path, folder), attribute.partition(".")[0])
+            origin = cls(f"{path}:{attribute}", file, form=form)
             if line := file.line_starting_a_game():
                 warn(f"{file.path.name}, line {line} runs when it is loaded. {own_games.ADVICE}")
             origin.load()
@@ -103,7 +102,25 @@ class Origin:
             raise InputError(f"write {use!r} as {named[1]}.py:{named[2]}")
         if "," in use and use not in installed():
             raise InputError(f"several strategies go in brackets: [{printable(use[:200])}]")
-        return cls(read_name(use, _by_name(), "strategy"))
+        return cls(read_name(use, _by_name(), "strategy"), form=form)
+
+    @property
+    def is_users(self) -> bool:
+        return self.file is not None or self.given is not None
+
+    @functools.cached_property
+    def hashes(self) -> dict[str, str]:
+        """A SHA-256 for each of its files, or for the object."""
+        if self.file is not None:
+            folder, sources = Path(self.use.rpartition(":")[0]).parent, self.file.sources
+            return {(folder / name).as_posix(): sha256(text) for name, text in sources.items()}
+        if self.given is not None:
+            return {object_label(self.use): sha256(describe_code(self.given))}
+        return {}
+
+    def plain(self, moved: Callable[[str], str]) -> str:
+        path, _, attribute = self.use.rpartition(":")
+        return self.use if self.file is None else f"{moved(path)}:{attribute}"
 
     def load(self) -> Any:
         if self.file is None:
@@ -124,7 +141,8 @@ class Origin:
         """The strategy under any presets, and the defaults that they set."""
         strategy, defaults = self.load(), dict[str, Any]()
         if self.form is not None:
-            if is_compiled(strategy) or isinstance(strategy, Preset | LineHeuristic):
+            is_scorer = inspect.isclass(strategy) and issubclass(strategy, Scorer)
+            if is_scorer or isinstance(strategy, Preset | LineHeuristic):
                 raise InputError(f"{self.use} is a strategy already, so it takes no `as`")
             return Adapted(strategy, self.form), defaults
         for _ in range(_MAX_PRESET_CHAIN):
@@ -135,6 +153,25 @@ class Origin:
                 base = installed()[read_name(base, installed(), "strategy")]
             strategy = Indifferent if base is None else base
         raise InputError(f"the preset {self.use} is built on itself")
+
+
+def file_in(use: Any) -> str | None:
+    """The path in a `use` such as `mine.py:corners`."""
+    path = use.rpartition(":")[0].strip() if isinstance(use, str) else ""
+    return path if path.lower().endswith(".py") else None
+
+
+def names_users_python(use: Any) -> bool:
+    return bool(file_in(use)) if isinstance(use, str) else _installed_name(use) is None
+
+
+def object_label(use: str) -> str:
+    """What stands for a file's name where a strategy was given as a Python object."""
+    return f"<Python object {use}>"
+
+
+def _installed_name(strategy: Any) -> str | None:
+    return next((name for name, known in installed().items() if known is strategy), None)
 
 
 def _method_of(owner: Any, owner_name: str, name: str) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from harness.entrants.loading import with_options
 from harness.entrants.spec import Spec
 from harness.game import Batch, Board, Openings, Position
 
@@ -18,7 +19,7 @@ _SAMPLERS_OF_FORMAT_1 = ("mcts", "monte_carlo")
 
 def scores_use_chance(spec: Spec, board: Board) -> bool:
     """As far as a few varied games show."""
-    with spec.with_options({"epsilon": 0.5}).player(board) as player:
+    with with_options(spec, {"epsilon": 0.5}).player(board) as player:
         for key in range(_PROBING_GAMES):
             position = Position(board)
             while not (player.scorer.uses_chance or position.result):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from harness.entrants.loading import load_spec, with_options
 from harness.entrants.python.turn import Turn
 from harness.entrants.spec import Spec
 from harness.errors import InputError
@@ -55,4 +56,4 @@ class Heuristic:
 
 def heuristic(spec: Any, **options: Any) -> Heuristic:
     """A strategy, such as "available", as a function of `(position, move)`."""
-    return Heuristic(Spec.parse(spec).with_options(options))
+    return Heuristic(with_options(load_spec(spec), options))

@@ -1,235 +1,247 @@
-"""A user's entry as the harness knows it when only a host process may load its code."""
+"""From a config's value to a Spec.
+
+Only `_declare` runs the user's code. Under supervision it does so in a host, and all else is read
+here, from what the strategy has declared.
+"""
 
 import hashlib
-import numbers
-import os
-import random
-import re
-import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
+import inspect
+import uuid
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from harness.entrants.catalog import Origin, installed
-from harness.entrants.identity import code_hashes
+from harness.entrants import kinds, paths
+from harness.entrants.adapters.adapted import Adapted
+from harness.entrants.adapters.form import Form
+from harness.entrants.catalog import Origin, file_in, names_users_python
+from harness.entrants.definitions import Preset
 from harness.entrants.limits import Limits
-from harness.entrants.options import SHARED
-from harness.entrants.processes.command import Command
-from harness.entrants.processes.host import Description, OnBoard
-from harness.entrants.processes.hosted import HostProcess
-from harness.entrants.processes.hosted_scorer import HostedScorer
-from harness.entrants.python.pickling import pack
+from harness.entrants.options import ANY_OTHER, REQUIRED, Option, with_shared_options
+from harness.entrants.processes import hosts
+from harness.entrants.processes.hosts import Guest, LoadFailure
 from harness.entrants.spec import Spec
-from harness.errors import InputError, RunError
+from harness.errors import Faults, InputError, about
 from harness.files import user_path
-from harness.game import Batch, Board, Position
-from harness.inputs.values import canonical
-from harness.kernels import Array
-from harness.players.memory.file import MemoryFile
-from harness.players.scorer import Scorer
+from harness.game import Board
+from harness.inputs.values import canonical, read_keys, read_real, shown
+from harness.inputs.yaml_text import Document
 
-_GAMES_TRIED = 3
-_BOARDS_TRIED = 3
+_NO_LIMITS = Limits()
 
 
-class LoadFailure(InputError):
-    """A user's entry doesn't load. `hashes` are of the files that could be read."""
+@hosts.kept()
+def load_spec(
+    value: Any, folder: Path = Path(), limits: Limits = _NO_LIMITS, boards: Sequence[Board] = ()
+) -> Spec:
+    """Read `two_ply`, `mine.py:corners`, `{use: ..., option: ...}` or a Python object.
 
-    printed = ""
-    hashes: Mapping[str, str] = {}
-
-
-class _ProgramInside:
-    """In a list of an entry's code: a command."""
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class SupervisedSpec(Spec):
-    """Its `options` are only those that all strategies share. A host knows the others."""
-
-    known: Description = field(repr=False)
-
-    @classmethod
-    def of(cls, known: Description, limits: Limits) -> "SupervisedSpec":
-        origin = Origin(known.use, given=known.use if known.is_object else None)
-        return cls(origin, known.options, known=known, limits=limits)
-
-    def with_options(self, given: Mapping[str, Any], folder: Path = Path()) -> Spec:
-        if not given:
-            return self
-        calls = [("change", given, folder), ("describe", list(self.known.boards))]
-        return self.of(_in_a_host(self.known.parcel, Path(), self.limits, calls), self.limits)
-
-    def apply(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """`function(spec, *arguments)` for the real spec."""
-        return _in_a_host(self.known.parcel, Path(), self.limits, [("apply", function, *arguments)])
-
-    @property
-    def doc(self) -> str:
-        return self.known.doc
-
-    @property
-    def is_learner(self) -> bool:
-        return self.known.is_learner
-
-    @property
-    def name(self) -> str:
-        return self.known.name
-
-    def plain(self, moved: Callable[[str], str] = str) -> dict[str, Any]:
-        shared = {name: self.options[name] for name in SHARED}
-        return dict(_with_paths(self.known.plain, moved)) | shared
-
-    def seconds_per_move(self, board: Board) -> float:
-        return self._on(board).seconds_per_move
-
-    def scorer(self, board: Board) -> Scorer:
-        return HostedScorer(board, self.known.parcel, self._on(board), self.limits)
-
-    def _on(self, board: Board) -> OnBoard:
-        if board not in self.known.boards:
-            more = _in_a_host(self.known.parcel, Path(), self.limits, [("describe", [board])])
-            self.known.boards.update(more.boards)
-        return self.known.boards[board]
-
-
-code_hashes.register(SupervisedSpec, lambda spec: dict(spec.known.hashes))
-
-
-def supervised_spec(entry: Any, folder: Path, boards: Sequence[Board], limits: Limits) -> Spec:
-    """A config's entry, checked on the boards. A user's is loaded in a process of its own.
-
-    Raises LoadFailure if that fails.
+    Paths are relative to `folder`, and it is checked on the `boards`. Under supervision, any
+    fault of an entry with the user's code in it is a LoadFailure.
     """
-    if isinstance(entry, SupervisedSpec):
-        return replace(entry, limits=limits)
-    code = _users_code_in(entry)
+    loader = _Loader(folder, limits)
     try:
-        if all(isinstance(each, _ProgramInside) for each in code):
-            spec = Spec.parse(entry, folder)
-            # A program has a process of its own already, but a strategy around one needs a host.
-            if spec.is_program or not code:
-                spec = replace(spec, limits=limits) if code else spec
-                for board in boards:
-                    spec.check(board)
-                return spec
+        spec = loader.load(value)
+        for board in boards:
+            spec.check(board)
     except InputError as error:
-        raise LoadFailure(*error.faults) if code else error from None
-    try:
-        known = _in_a_host(_packed(entry, code), folder, limits, [("describe", boards)])
-    except LoadFailure as failure:
-        failure.hashes = _readable_hashes(code, folder)
-        raise
-    return SupervisedSpec.of(known, limits)
+        if not (limits.supervises and loader.users_code):
+            raise
+        failure = LoadFailure(*error.faults)
+        failure.printed = error.printed if isinstance(error, LoadFailure) else loader.printed
+        failure.hashes = loader.readable_hashes()
+        raise failure from None
+    return spec
 
 
-def try_out(entry: Any, folder: Path, boards: Sequence[Board], limits: Limits) -> list[str]:
-    """What goes wrong when a user's entry is asked about a few positions of each board."""
-    limits = replace(limits, faults="stop", move_time=limits.move_time or limits.start_time)
-    if not _users_code_in(entry):
-        return []
-    try:
-        spec = supervised_spec(entry, folder, boards[:_BOARDS_TRIED], limits)
-        for board in boards[:_BOARDS_TRIED]:
-            with closing(spec.scorer(board)) as scorer:
-                if scorer.memory:
-                    scorer.memory.begin(np.zeros(1, np.uint64), None)
-                answers = {}
-                enough = time.monotonic() + limits.start_time
-                for position in _some_positions(board):
-                    if time.monotonic() < enough:
-                        batch = Batch.of([position])
-                        answers[position] = scorer.score(batch, batch.legal, exact=False).values
-                if spec.is_program and not scorer.uses_chance:
-                    _check_determinism(scorer, answers)
-                if scorer.warning:
-                    return [scorer.warning]
-    except (InputError, RunError) as error:
-        return [str(error)]
-    return []
+def with_options(spec: Spec, given: Mapping[str, Any], folder: Path = Path()) -> Spec:
+    """The spec with some options changed. A key may be a dotted path."""
+    return _Loader(folder, spec.limits).with_options(spec, given)
 
 
-def _check_determinism(scorer: Scorer, answers: Mapping[Position, Array]) -> None:
-    for key, (position, before) in enumerate(answers.items(), start=1):
-        batch = Batch.of([position], np.array([key], np.uint64))
-        if (scorer.score(batch, batch.legal, exact=False).values != before).any():
-            raise RunError(f"is called `deterministic`, but gave two answers for {position}")
+def with_defaults(use: Any) -> Spec:
+    """A strategy with nothing changed, even if it has an option that needs a value."""
+    return _declare(use, Path(), None)
 
 
-def _some_positions(board: Board) -> list[Position]:
-    """Each first move's reply on a small board, and the starts and ends of some random games."""
-    chance, start = random.Random(0), Position(board)
-    middle = len(start.legal_moves) // 2
-    positions = [start, *map(start.play, start.legal_moves[max(0, middle - 4) : middle + 5])]
-    for _ in range(_GAMES_TRIED):
-        game = [start]
-        while not game[-1].result:
-            game.append(game[-1].play(chance.choice(game[-1].legal_moves)))
-        positions += game[2:4] + game[-3:]
-    return [position for position in dict.fromkeys(positions) if not position.result]
+def look_up(spec: Spec, path: str, folder: Path = Path()) -> tuple[str, Any]:
+    """A dotted path's proper spelling, and the plain value there."""
+    return paths.look_up(spec, path, _Loader(folder, spec.limits).name_of)
 
 
-def _in_a_host(parcel: bytes, folder: Path, limits: Limits, calls: list[tuple[Any, ...]]) -> Any:
-    """What the last of the calls returns, in a process that lives only for them."""
-    with closing(HostProcess(limits)) as host:
+def _declare(use: Any, folder: Path, form: Form | None) -> Spec:
+    origin = Origin.find(use, folder, form)
+    strategy, preset_defaults = origin.resolve()
+    loaded, kind = origin.load(), kinds.kind_of(strategy)
+    declared = with_shared_options(kind.options(strategy))
+    spec = Spec(
+        origin=origin,
+        kind=kind.name,
+        doc=loaded.doc if isinstance(loaded, Preset) else inspect.getdoc(loaded) or "",
+        form=strategy.form if isinstance(strategy, Adapted) else None,
+        has_memory=kind.learns(strategy),
+        declared=declared,
+        options={name: option.default for name, option in declared.items() if name != ANY_OTHER},
+    )
+    strategies_inside = {
+        name: option.default
+        for name, option in declared.items()
+        if option.names in ("strategy", "line weights") and option.default is not REQUIRED
+    }
+    spec = _Loader(folder, _NO_LIMITS).changed(spec, strategies_inside | preset_defaults)
+    return replace(spec, changed=())
+
+
+def _declare_in_a_host(use: Any, folder: Path, form: Form | None) -> Spec:
+    spec = _declare(use, folder, form)
+    _ = spec.hashes  # each origin keeps its own, since the harness can't look into the objects
+    return spec
+
+
+def _advice_on_missing(spec: Spec) -> str:
+    return kinds.named(spec.kind).advice_on_missing(spec.origin.resolve()[0])
+
+
+@dataclass
+class _Loader:
+    """`users_code` has each `use` so far that isn't installed, whether or not it loaded.
+
+    `printed` is the output of the last that didn't.
+    """
+
+    folder: Path
+    limits: Limits
+    users_code: list[Any] = field(default_factory=list)
+    printed: str = ""
+
+    def load(self, value: Any) -> Spec:
+        value = getattr(value, "_spec", value)  # what harness.heuristic returned
+        if isinstance(value, Spec):
+            return self._limited(value)
+        if isinstance(value, str) and (value.lstrip().startswith("{") or "use:" in value[:6]):
+            document = Document(value)
+            with document.locating_faults():
+                return self._load_mapping(document.value)
+        if value is None or isinstance(value, list | int | float):
+            example = "two_ply, mine.py:corners or {use: exponential, factor: 3}"
+            raise InputError(f"expected a strategy such as {example}, not {shown(value)}")
+        return self._load_mapping(value if isinstance(value, Mapping) else {"use": value})
+
+    def name_of(self, value: Any) -> str:
+        return self.load(value).name
+
+    def with_options(self, spec: Spec, given: Mapping[str, Any]) -> Spec:
+        spec = self._limited(self.changed(spec, given))
+        for name, value in spec.options.items():
+            if value is REQUIRED:
+                advice = spec.ask(_advice_on_missing)
+                raise InputError(f"{spec.origin.use} needs a value for {name!r}{advice}")
+        if not spec.is_learner and (spec.options["memory"] or not spec.options["learn"]):
+            raise InputError(
+                f"`memory` and `learn` are for learners, and {spec.origin.use} isn't one"
+            )
+        return spec
+
+    def changed(self, spec: Spec, given: Mapping[str, Any]) -> Spec:
+        """Whole options are read first, and then the paths into them."""
+        faults, options = Faults(), dict(spec.options)
+        whole = {key: value for key, value in given.items() if "." not in str(key)}
+        known = list(options)
+        if ANY_OTHER in spec.declared:
+            known += [key for key in whole if isinstance(key, str)]
+        named = read_keys(whole, known, f"option of {spec.origin.use}:", faults)
+        for name, value in named.items():
+            with faults.at(name):
+                options[name] = self._read(spec.option(name), value)
+        inside: dict[str, dict[str, Any]] = defaultdict(dict)
+        for path in (key for key in given if key not in whole):
+            with faults.at(str(path)):
+                step = paths.first_step(spec, str(path))
+                inside[step.name][step.rest] = given[path]
+        for name, changes in inside.items():
+            with faults.at(name):
+                if isinstance(value := options.get(name), Spec):
+                    value = self.with_options(value, changes)
+                else:
+                    value = paths.with_entries(value, changes, self.name_of)
+                options[name] = self._read(spec.option(name), value)
+        faults.raise_any()
+        changed = tuple(dict.fromkeys([*spec.changed, *named, *inside]))
+        return replace(spec, options=options, changed=changed)
+
+    def readable_hashes(self) -> dict[str, str]:
+        hashes = {}
+        for name in filter(None, map(file_in, self.users_code)):
+            with suppress(OSError, ValueError):
+                hashes[name] = hashlib.sha256(user_path(name, self.folder).read_bytes()).hexdigest()
+        return hashes
+
+    def _load_mapping(self, mapping: Any) -> Spec:
+        given = dict(mapping) if isinstance(mapping, Mapping) else {}
+        use_key = next((key for key in given if canonical(str(key)) == "use"), None)
+        if given.get(use_key) is None:
+            raise InputError("say which strategy with `use`, as in {use: exponential, factor: 3}")
+        use, form = given.pop(use_key), None
+        is_nested = isinstance(getattr(use, "_spec", use), Spec | Mapping)
+        if not is_nested and (names_users_python(use) or canonical(str(use)) == "program"):
+            self.users_code.append(use)
+        for key in [key for key in given if canonical(str(key)) == "as"][:1]:
+            with about(key):
+                form = Form.parse(given.pop(key))
+        if is_nested and form is not None:
+            raise InputError("`as` goes beside the `use` that names the function")
+        return self.with_options(self.load(use) if is_nested else self._declared(use, form), given)
+
+    def _declared(self, use: Any, form: Form | None) -> Spec:
+        if not (self.limits.supervises and names_users_python(use)):
+            return _declare(use, self.folder, form)
+        entry = uuid.uuid4()
         try:
-            for method, *arguments in [("load", parcel, folder), *calls]:
-                answer = host.call(method, limits.start_time, *arguments)
-        except (InputError, RunError) as error:
-            is_input = isinstance(error, InputError)
-            failure = LoadFailure(*error.args if is_input else [f"{error} when it was loaded"])
-            failure.printed = host.take_printed()
-            raise failure from None
-    return answer
+            spec = Guest(entry, self.limits, [use]).run(
+                partial(_declare_in_a_host, use, self.folder, form)
+            )
+        except LoadFailure as failure:
+            self.printed = failure.printed
+            raise
+        return replace(spec, entry=entry)
 
+    def _limited(self, spec: Spec) -> Spec:
+        if not spec.is_users:
+            return spec
+        self.users_code.append(spec)
+        return spec if spec.limits == self.limits else replace(spec, limits=self.limits)
 
-def _users_code_in(entry: Any) -> list[Any]:
-    """The texts in an entry that name a Python file, its commands, and objects not installed."""
-    entry = getattr(entry, "_spec", entry)  # what harness.heuristic returned
-    if isinstance(entry, SupervisedSpec):
-        return [entry]
-    if isinstance(entry, Spec):
-        origin = entry.origin
-        own = [origin.use] if origin.file else [origin.given] * (origin.given is not None)
-        return own + _users_code_in([*entry.options.values()])
-    if isinstance(entry, Command):
-        return [_ProgramInside()]
-    if isinstance(entry, Mapping):
-        entry = [*entry.keys(), *entry.values()]
-    if isinstance(entry, list | tuple):
-        return [code for part in entry for code in _users_code_in(part)]
-    if isinstance(entry, str):
-        if canonical(entry) == "program" or re.search(r"use\W+program\b", entry, re.IGNORECASE):
-            return [_ProgramInside()]
-        return [entry] if re.search(r"\.py\s*:", entry, re.IGNORECASE) else []
-    is_data = entry is None or isinstance(entry, numbers.Number | os.PathLike | MemoryFile)
-    return [] if is_data or any(entry is known for known in installed().values()) else [entry]
+    def _read(self, option: Option, value: Any) -> Any:
+        match option.names:
+            case "file":
+                return option.read(value, self.folder)
+            case "strategy":
+                return self._part(value)
+            case "line weights":
+                return self._line_weights(value)
+        return option.read(value)
 
+    def _part(self, value: Any) -> Spec:
+        """A strategy inside another plays in that one's process, and so needs no limits."""
+        return replace(self.load(value), limits=_NO_LIMITS)
 
-def _packed(entry: Any, code: list[Any]) -> bytes:
-    try:
-        return pack(entry, code)
-    except Exception as error:
-        raise LoadFailure(f"it can't be sent to a process of its own: {error}") from None
-
-
-def _readable_hashes(code: list[Any], folder: Path) -> dict[str, str]:
-    hashes = {}
-    for name in (text.rpartition(":")[0].strip() for text in code if isinstance(text, str)):
-        with suppress(OSError, ValueError):
-            hashes[name] = hashlib.sha256(user_path(name, folder).read_bytes()).hexdigest()
-    return hashes
-
-
-def _with_paths(value: Any, moved: Callable[[str], str]) -> Any:
-    if isinstance(value, dict):
-        return {_with_paths(key, moved): _with_paths(each, moved) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_with_paths(each, moved) for each in value]
-    if isinstance(value, str):
-        return re.sub("\0(.*?)\0", lambda path: moved(path[1]), value)
-    return value
+    def _line_weights(self, value: Any) -> dict[Spec, float]:
+        if not isinstance(value, Mapping) or not value:
+            raise InputError(
+                "expected line heuristics with weights, as in {will_win: 100, available: 1}"
+            )
+        faults, weights = Faults(), dict[Spec, float]()
+        for key, weight in value.items():
+            with faults.at(key.name if isinstance(key, Spec) else str(key)):
+                part = self._part(key)
+                if part.kind != "line" or part.options["depth"] != 1:
+                    raise InputError(f"{part.name} isn't a plain line heuristic")
+                if any(part.name == other.name and part.origin.given is None for other in weights):
+                    raise InputError(f"{part.name} is given twice")
+                weights[part] = read_real(weight)
+        faults.raise_any()
+        return weights

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from harness.entrants.loading import with_options
 from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError
 from harness.files import writing
@@ -40,7 +41,7 @@ class MemoryKeeper:
         """The learner as the file now has it, at the start of one series with this random key."""
         exists = self.stamp() is not None
         self.file = MemoryFile.read(Path(self.name)) if exists else None
-        spec = self._spec.with_options({"memory": self.file}) if exists else self._spec
+        spec = with_options(self._spec, {"memory": self.file}) if exists else self._spec
         player = spec.player(self._board, self._spec.name)
         player.begin_series(np.array([key], np.uint64))
         return player

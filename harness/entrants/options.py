@@ -1,62 +1,46 @@
-"""A strategy's options: those that all share, and its own, which its signature declares."""
+"""A strategy's options: those that all share, and those that a signature declares."""
 
 import inspect
 import numbers
+import os
 import typing
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from harness.entrants.adapters import advice
-from harness.entrants.adapters.adapted import Adapted
 from harness.entrants.definitions import LineHeuristic
-from harness.entrants.kinds import option_taker
-from harness.entrants.kinds.line import MAX_DEPTH
 from harness.entrants.python.signatures import signature_of
 from harness.errors import InputError
+from harness.files import user_path
 from harness.game.cells import COORDINATES, TypedCell, read_typed_cell
 from harness.inputs import values
 from harness.inputs.values import Range, Unquoted
+from harness.players.memory.file import MemoryFile
 from harness.players.tactics import TACTICS
 
 REQUIRED = inspect.Parameter.empty
 ANY_OTHER = "**"  # the key of the option that stands for a function's **kwargs
 TIE_WORDS = ("random", "first", "last", "learned")
-
-
-@dataclass(frozen=True)
-class ReadBy:
-    """In an option's `Annotated` type: the function that checks and converts its value."""
-
-    read: Callable[[Any], Any]
+MAX_DEPTH = 64
 
 
 @dataclass(frozen=True)
 class Option:
-    """`kind` is the declared type, or Any. `allowed` bounds a number."""
+    """One option's declaration. In a parameter's `Annotated` type it says all but the default.
 
-    default: Any
-    kind: Any = Any
-    allowed: Range = values.ANY
+    `read` checks and converts a value. For an option that `names` a file it also gets the
+    config's folder, and returns a `NamesFiles`. Strategies and line weights are loaded as Specs.
+    """
 
-    def read(self, value: Any) -> Any:
-        """Check and convert a value. Options that name strategies or files are the spec's job."""
-        if self.kind is float:
-            return values.read_real(value, self.allowed)
-        if self.kind is int:
-            return values.read_whole(value, self.allowed)
-        if self.kind is numbers.Real:
-            number = values.read_real(value, self.allowed)
-            return int(number) if number.is_integer() and abs(number) < 2**53 else number
-        if self.kind is bool:
-            return values.read_switch(value)
-        if self.kind is str and isinstance(value, Unquoted):
-            return str(value)
-        if typing.get_origin(self.kind) is Literal:
-            choices = {str(choice): choice for choice in typing.get_args(self.kind)}
-            return choices[values.read_name(str(value), choices, "choice")]
-        return self.kind(value) if inspect.isfunction(self.kind) else values.read_untyped(value)
+    read: Callable[..., Any] = values.read_untyped
+    default: Any = None
+    names: Literal["value", "file", "strategy", "line weights"] = "value"
+    goes_to: Literal["code", "search", "player"] = "code"
+    # Games are stored under a hash of the options, which a new option must not change.
+    is_hidden_if_unset: bool = False
 
 
 def _read_rules(value: Any) -> list[str]:
@@ -74,94 +58,106 @@ def _read_ties(value: Any) -> str | list[TypedCell]:
     return cells
 
 
+def _read_memory(value: Any, folder: Path) -> MemoryFile | None:
+    if isinstance(value, MemoryFile):
+        return value
+    if value is None or value in ("null", "~"):
+        return None
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"expected the path of a memory file, not {values.shown(value)}")
+    return MemoryFile.read(user_path(str(value), folder), str(value))
+
+
 def read_beam(value: Any) -> int | None:
     return None if values.is_nothing(value) else values.read_whole(value, Range(1, 1024))
 
 
 SHARED = {
-    "epsilon": Option(0.0, float, Range(0, 1)),
-    "rules": Option([], _read_rules),
-    "temperature": Option(0.0, float, Range(low=0)),
-    "ties": Option("random", _read_ties),
+    "epsilon": Option(partial(values.read_real, allowed=Range(0, 1)), 0.0, goes_to="player"),
+    "rules": Option(_read_rules, [], goes_to="player"),
+    "temperature": Option(partial(values.read_real, allowed=Range(0)), 0.0, goes_to="player"),
+    "ties": Option(_read_ties, "random", goes_to="player"),
 }
-FOR_LEARNERS = {"memory": Option(None), "learn": Option(True, bool)}
-_DEPTH = Option(1, int, Range(1, MAX_DEPTH))
-BEAM = Option(None, read_beam)
+FOR_LEARNERS = {
+    "memory": Option(_read_memory, names="file", goes_to="player"),
+    "learn": Option(values.read_switch, True, goes_to="player"),
+}
+FOR_SEARCH = {
+    "depth": Option(partial(values.read_whole, allowed=Range(1, MAX_DEPTH)), 1, goes_to="search"),
+    "beam": Option(read_beam, goes_to="search", is_hidden_if_unset=True),
+}
 
 
-def all_options(strategy: Any) -> dict[str, Option]:
-    return own_options(strategy) | SHARED | FOR_LEARNERS
+def with_shared_options(own: Mapping[str, Option]) -> dict[str, Option]:
+    shadowed = {name: replace(SHARED[name], read=_refuse) for name in SHARED if name in own}
+    return {**own, **SHARED, **shadowed, **FOR_LEARNERS}
 
 
-def own_options(strategy: Any) -> dict[str, Option]:
-    """The parameters that follow the strategy's fixed ones, `rng` aside."""
-    taker, fixed = option_taker(strategy)
+def _refuse(value: Any) -> None:
+    raise InputError("every strategy has this option; rename your parameter")
+
+
+class Misfit(InputError):
+    """A function that can't take the arguments which its kind of strategy is given."""
+
+
+def parameters_after(function: Callable[..., Any], *given: str) -> dict[str, Option]:
+    """The parameters that follow the `given` ones, `rng` aside."""
     try:
-        signature = signature_of(taker)
-        taken = list(signature.bind_partial(*fixed).arguments)
+        signature = signature_of(function)
+        taken = signature.bind_partial(*given).arguments
     except (TypeError, ValueError):
-        raise InputError(_describe_misfit(taker, fixed)) from None
-    if taken[:1] == ["self"] and inspect.isfunction(taker) and isinstance(strategy, Adapted):
-        raise InputError(
-            f"{taker.__name__} is a method: give an instance's, or file.py:Class.method"
-        )
-    if isinstance(strategy, Adapted):
-        taken += filter(None, ["k", strategy.mark_parameter])
-    hints = _type_hints(taker)
-    options = {}
+        name = getattr(function, "__name__", "the function")
+        raise Misfit(f"{name} must take ({', '.join(given)}) first") from None
+    hints, options = _type_hints(function), {}
     for name, parameter in signature.parameters.items():
         if parameter.kind is parameter.VAR_KEYWORD:
-            options[ANY_OTHER] = Option(None)
+            options[ANY_OTHER] = Option()
         elif name not in (*taken, "rng") and parameter.kind is not parameter.VAR_POSITIONAL:
-            options[name] = _declared_option(parameter.default, hints.get(name))
-    if isinstance(strategy, LineHeuristic):
-        options["depth"] = _DEPTH
-        options.setdefault("beam", BEAM)
-    elif isinstance(strategy, Adapted) and strategy.form.role == "evaluation":
-        if "depth" not in signature.parameters:
-            options["depth"] = _DEPTH
-        options.setdefault("beam", BEAM)
-    elif fixed == ("position", "move") and list(signature.parameters)[:2] == ["mine", "theirs"]:
-        raise InputError("a function of (mine, theirs, k) needs @harness.line_heuristic above it")
+            declared = _declared_by(hints.get(name), parameter.default)
+            options[name] = replace(declared, default=parameter.default)
     return options
 
 
-def _describe_misfit(taker: Callable[..., Any], fixed: tuple[str, ...]) -> str:
-    misfit = f"{getattr(taker, '__name__', 'the function')} must take ({', '.join(fixed)}) first"
-    if fixed not in (("position", "move"), ("board",)):
-        return misfit
-    with suppress(TypeError, ValueError):
-        if not signature_of(taker).parameters:
-            return (
-                f"{misfit}, but takes nothing. If it reads a board of its own, enter a function "
-                "that takes a board, copies it there and calls this one"
-            )
-    return f"{misfit}. If it takes a board, add {advice.likely_line(taker)}"
-
-
-def advice_on_missing(strategy: Any) -> str:
-    """What to add when an option has no value: the parameter may be no option at all."""
-    taker, fixed = option_taker(strategy)
-    if fixed != ("position", "move") or list(signature_of(taker).parameters)[1:2] == ["move"]:
-        return ""
-    line = advice.likely_line(taker)
-    return f". It is called with (position, move); if it takes a board, add {line}"
-
-
-def _type_hints(taker: Callable[..., Any]) -> Mapping[str, Any]:
-    function = taker.__init__ if inspect.isclass(taker) else taker
+def _type_hints(function: Callable[..., Any]) -> Mapping[str, Any]:
+    annotated = function.__init__ if inspect.isclass(function) else function
     with suppress(Exception):  # annotations that can't be evaluated only lose their checks
-        return typing.get_type_hints(function, include_extras=True)
+        return typing.get_type_hints(annotated, include_extras=True)
     return {}
 
 
-def _declared_option(default: Any, hint: Any) -> Option:
+def _declared_by(hint: Any, default: Any) -> Option:
     allowed = values.ANY
     if typing.get_origin(hint) is Annotated:
         hint, *notes = typing.get_args(hint)
+        for option in (note for note in notes if isinstance(note, Option)):
+            return option
         allowed = next((note for note in notes if isinstance(note, Range)), allowed)
-        hint = next((note.read for note in notes if isinstance(note, ReadBy)), hint)
-    if hint is None:
-        # `bonus=1` doesn't mean that 2.5 is wrong.
-        hint = {bool: bool, int: numbers.Real, float: float, str: str}.get(type(default), Any)
-    return Option(default, hint, allowed)
+    if typing.get_args(hint)[:1] == (LineHeuristic,):
+        return Option(names="line weights")
+    if typing.get_origin(hint) is Literal:
+        return Option(partial(_read_choice, {str(each): each for each in typing.get_args(hint)}))
+    if hint is None and type(default) is int:
+        hint = numbers.Real  # `bonus=1` doesn't mean that 2.5 is wrong
+    readers: list[tuple[type, Callable[..., Any]]] = [
+        (float, partial(values.read_real, allowed=allowed)),
+        (int, partial(values.read_whole, allowed=allowed)),
+        (numbers.Real, partial(_read_number, allowed=allowed)),
+        (bool, values.read_switch),
+        (str, _read_text),
+    ]
+    wanted = type(default) if hint is None else hint
+    return next((Option(read) for each, read in readers if each is wanted), Option())
+
+
+def _read_choice(choices: Mapping[str, Any], value: Any) -> Any:
+    return choices[values.read_name(str(value), choices, "choice")]
+
+
+def _read_number(value: Any, allowed: Range) -> float:
+    number = values.read_real(value, allowed)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def _read_text(value: Any) -> Any:
+    return str(value) if isinstance(value, Unquoted) else values.read_untyped(value)

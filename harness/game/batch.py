@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,6 +64,13 @@ class Games:
         return [int(cell) + 1 for cell in self.moves[row, : self.lengths[row]]]
 
 
+class History(NamedTuple):
+    """One game's moves so far, as cells from 0. Nobody chose the first `opening_plies`."""
+
+    moves: tuple[int, ...]
+    opening_plies: int = 0
+
+
 @dataclass(slots=True)
 class Batch:
     """Unfinished games that advance in lockstep.
@@ -72,6 +79,7 @@ class Batch:
     codes: (games, lines) uint16, each line's marks as in `geometry`, and padding after them
     keys: (games,) uint64, the source of each game's random numbers
     ids: (games,) uint32, the row that each game began in; rows move as other games end
+    history: how a batch of one game came about, for a scorer that `follows_games`
     """
 
     board: Board
@@ -82,6 +90,7 @@ class Batch:
     codes: Array
     keys: Array
     ids: Array
+    history: History | None = None
 
     @classmethod
     def start(cls, board: Board, keys: Array) -> "Batch":
@@ -116,6 +125,10 @@ class Batch:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        arrays = (self.empty, self.crosses, self.codes, self.keys, self.ids)
+        return _with_lines, (self.board, self.ply, *arrays, self.history)
+
     @property
     def side(self) -> int:
         """Who moves: 0 for X, 1 for O."""
@@ -139,7 +152,10 @@ class Batch:
     def take(self, rows: Array) -> "Batch":
         """A copy of some rows, given by number."""
         arrays = (self.empty, self.crosses, self.codes, self.keys, self.ids)
-        return Batch(self.board, self.lines, self.ply, *(each.take(rows, 0) for each in arrays))
+        empty, crosses, codes, keys, ids = (each.take(rows, 0) for each in arrays)
+        return Batch(
+            self.board, self.lines, self.ply, empty, crosses, codes, keys, ids, self.history
+        )
 
     def forfeit(self, faults: Array, record: Games) -> "Batch":
         """End the games with a (games,) fault as lost by the side to move, and return the rest."""
@@ -156,6 +172,7 @@ class Batch:
             word_steps(self.board), self.lines.k, self.ply, cells, rows, record.moves, ended
         )
         self.ply += 1
+        self.history = None
         left = len(self) - wins
         if wins:
             _retire(ended[:wins], self.ply, rows, record.lengths, record.results)
@@ -165,6 +182,11 @@ class Batch:
         if left < len(self):
             arrays = (self.empty, self.crosses, self.codes, self.keys, self.ids)
             self.empty, self.crosses, self.codes, self.keys, self.ids = (a[:left] for a in arrays)
+
+
+def _with_lines(board: Board, *fields: Any) -> Batch:
+    """The lines are larger than most batches, so each process has its own."""
+    return Batch(board, geometry(board), *fields)
 
 
 class Turns(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from harness.entrants.identity import Entrant, code_hashes
+from harness.entrants.identity import Entrant
 from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError, warn
 from harness.files import user_path
@@ -38,7 +38,7 @@ class LiveConfig:
         if unloaded := self._config.unloaded.get(name):
             raise RunError(f"{name!r} doesn't load: {unloaded.reason}")
         spec = self.strategies.get(name)
-        if self._failure and self._has_changed(self._files(code_hashes(spec) if spec else ())):
+        if self._failure and self._has_changed(self._files(spec.hashes if spec else ())):
             raise RunError(self._failure)
 
     def _load(self) -> None:
@@ -49,7 +49,7 @@ class LiveConfig:
             old = self.strategies.get(name, spec)
             strategies[name] = old if _identity(old) == _identity(spec) else spec
         self.strategies, self._failure = strategies, None
-        hashes = [*map(code_hashes, strategies.values())]
+        hashes = [spec.hashes for spec in strategies.values()]
         hashes += [each.hashes for each in config.unloaded.values()]
         files = self._files(name for each in hashes for name in each)
         self._stamps = {file: before.get(file, now) for file, now in _stamps_of(files).items()}

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from harness.entrants.catalog import installed
+from harness.entrants.loading import load_spec, with_options
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError
 from harness.game import Board
@@ -141,7 +142,7 @@ class Roster:
 
 
 def _make_fixed(entry: Entry, settings: Settings, board: Board) -> Opponent:
-    spec = entry.spec.with_options(dict(settings))
+    spec = with_options(entry.spec, dict(settings))
     opponent = Opponent(spec, board, spec.name if settings else entry.name)
     if settings and opponent.seconds_per_move() > _MOST_SECONDS_A_MOVE:
         raise InputError(f"{spec.name} would think for too long on {board}; ask for less")
@@ -149,7 +150,7 @@ def _make_fixed(entry: Entry, settings: Settings, board: Board) -> Opponent:
 
 
 def _installed_entry(name: str) -> Entry:
-    spec = Spec.parse(name)
+    spec = load_spec(name)
     # A learner has one memory for each board, so there is only one of it.
     names = [] if spec.is_learner else [each for each in DIALS if each in spec.options]
     dials = {each: describe_value(spec.options[each]) for each in names}

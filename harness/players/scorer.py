@@ -1,7 +1,6 @@
 """What the engine asks of every strategy: scores for a batch, and perhaps a memory."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import Any
 
 from harness.errors import RunError
@@ -17,6 +16,7 @@ class Memory(ABC):
     """
 
     kind: str  # its key in a memory file
+    defers_failures = False  # if so, a `learn` that fails raises at that series' next move instead
 
     @abstractmethod
     def begin(self, keys: Array, saved: Any) -> None:
@@ -44,9 +44,8 @@ class Scorer(ABC):
     # and only then are the strategy's move probabilities known.
     uses_chance = False
     repeats = True  # whether the seed fixes all its scores
-    # If so, a referee gives it one game at a time, and keeps `moves_so_far` (from 0) up to date.
+    # If so, a referee gives it one game at a time, and that game's `batch.history`.
     follows_games = False
-    moves_so_far: Sequence[int] = ()
     learns = False
     memory: Memory | None = None  # set wherever `learns` is
     warning: str | None = None  # something about the strategy that its user should be told

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from harness.entrants.option_paths import Entries
+from harness.entrants.loading import with_options
 from harness.files import user_path, write_atomically
 from harness.game import Board
 from harness.game.opening_files import Opening, are_columns, cells_of
@@ -21,7 +21,6 @@ from harness.reporting.plots.tuning import tuning_plots
 from harness.studies.tuning.trials import opponents_of
 from harness.studies.tuning.verdict import Tuning, column_of
 from harness.tournament.config.limit_settings import plain_limits
-from harness.tournament.config.parameters import ask
 from harness.tournament.config.reading import Config
 from harness.tournament.storage.manifest import Manifest
 
@@ -41,8 +40,7 @@ def write_tuning_files(tuning: Tuning, config: Config, manifest: Manifest, out: 
 
     tuned = config.strategies[tuning.strategy]
     if tuning.best != tuning.start:
-        entries = ask(tuned, Entries.of, list(tuning.best))
-        tuned = tuned.with_options(entries.changes(tuning.best), config.folder)
+        tuned = with_options(tuned, tuning.best, config.folder)
     specs = {tuning.strategy: tuned} | opponents
     best = (
         config.plan.plain()

@@ -52,7 +52,7 @@ def train_learner(
     with keeper.locked(), keeper.resume(streams.stream("train", referee.seed)) as learner:
         learner.memory_file()  # a learner that can't save should say so before it plays
         if keeper.file:  # going on from a file must not meet the same chance all over again
-            referee.seed = streams.stream(referee.seed, keeper.file.sha256())
+            referee.seed = streams.stream(referee.seed, keeper.file.hashes[keeper.file.name])
         opponent.begin_series(np.array([streams.stream("against", referee.seed)], np.uint64))
         with progress_bar(progress, count, "games") as bar:
             for game in range(count):

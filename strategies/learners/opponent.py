@@ -1,7 +1,10 @@
 """The learner that finds out how to beat one opponent, and then does it again."""
 
+from typing import Annotated
+
 import numpy as np
 
+from harness.entrants.options import Option
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.game import Batch, Board, streams
@@ -13,6 +16,8 @@ from harness.search.scores import Scores
 
 from .reply_memory import ReplyMemory
 
+Strategy = Annotated[Spec, Option(names="strategy")]
+
 
 class OpponentModel(Scorer):
     """Learns this opponent's replies, replays its wins, and tries new moves until it has some.
@@ -23,7 +28,7 @@ class OpponentModel(Scorer):
 
     learns = True
 
-    def __init__(self, board: Board, base: Spec = "two_ply") -> None:  # type: ignore[assignment]
+    def __init__(self, board: Board, base: Strategy = "two_ply") -> None:  # type: ignore[assignment]
         super().__init__(board)
         if base.learns:
             raise InputError(f"the base {base.name} learns; give it `learn: false`")

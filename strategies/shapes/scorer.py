@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from harness.entrants.kinds.line import MAX_DEPTH, TOO_LARGE, nodes_searched
-from harness.entrants.options import ReadBy, read_beam
+from harness.entrants.kinds.line import TOO_LARGE, nodes_searched
+from harness.entrants.options import MAX_DEPTH, Option, read_beam
 from harness.errors import InputError
 from harness.game import MARKS, Batch, Board, Position
 from harness.game.geometry import geometry, mark_of
@@ -26,8 +26,8 @@ from . import weights as options
 from .defaults import default_weights
 from .weights import SideWeights, Weights, worth_of_cells
 
-Counts = Annotated[list[float] | None, ReadBy(options.read_counts)]
-ShapeWeights = Annotated[dict[str, float] | None, ReadBy(options.read_shapes)]
+Counts = Annotated[list[float] | None, Option(options.read_counts)]
+ShapeWeights = Annotated[dict[str, float] | None, Option(options.read_shapes)]
 
 
 class Shapes(Scorer):
@@ -43,10 +43,10 @@ class Shapes(Scorer):
         shapes: ShapeWeights = None,
         their_counts: Counts = None,
         their_shapes: ShapeWeights = None,
-        center: Annotated[float | None, ReadBy(options.read_center)] = None,
-        cells: Annotated[list[list[float]] | None, ReadBy(options.read_cells)] = None,
+        center: Annotated[float | None, Option(options.read_center)] = None,
+        cells: Annotated[list[list[float]] | None, Option(options.read_cells)] = None,
         depth: Annotated[int, Range(1, MAX_DEPTH)] = 1,
-        beam: Annotated[int | None, ReadBy(read_beam)] = None,
+        beam: Annotated[int | None, Option(read_beam)] = None,
     ) -> None:
         super().__init__(board)
         mine = SideWeights(counts or [], shapes or {})

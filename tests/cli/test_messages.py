@@ -10,7 +10,13 @@ import harness
 
 CONFIG = {"games": 4, "strategies": ["random", "two_ply"]}
 # Only the command reaches these.
-COMMAND_ONLY = ("cli/", "interactive/", "reporting/views/projects.py", "reporting/views/replay.py", "api/starter/")
+COMMAND_ONLY = (
+    "cli/",
+    "interactive/",
+    "reporting/views/projects.py",
+    "reporting/views/replay.py",
+    "api/starter/",
+)
 
 
 @pytest.mark.parametrize(

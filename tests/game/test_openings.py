@@ -10,7 +10,7 @@ from support import games_of, write
 import harness
 from harness import InputError, Position
 from harness.analysis.odds import exact_odds
-from harness.entrants.spec import Spec
+from harness.entrants.loading import load_spec
 from harness.game import Board, Openings
 
 pytestmark = pytest.mark.usefixtures("no_plots")
@@ -154,7 +154,7 @@ def test_random_plies_fill_their_radius_and_no_more():
 
 def test_exact_odds_keep_to_the_radius():
     board = Board.parse("4x3x3")
-    player = Spec.parse("random").player(board)
+    player = load_spec("random").player(board)
     within = exact_odds(player, player, Openings(1, radius=1))
     listed = exact_odds(player, player, Openings(moves=((2,), (3,), (6,), (7,), (10,), (11,))))
     assert within.x_wins == pytest.approx(listed.x_wins)

@@ -9,7 +9,7 @@ from support import read_csv, tables_of, write
 
 import harness
 from harness.analysis.best_response import worst_case_score
-from harness.entrants.spec import Spec
+from harness.entrants.loading import load_spec
 from harness.game.openings import Openings
 from harness.reporting.media.terminal import show
 from harness.reporting.views.randomness import randomness_view
@@ -64,7 +64,7 @@ def test_on_a_tiny_board_the_baseline_is_the_mean_of_every_order():
     row = finding(harness.randomness(config, jobs=1), "random", RANDOM_TIES, "best response")
     scores = []
     for order in permutations([1, 2, 3, 4]):
-        player = Spec.parse({"use": "random", "ties": list(order)}).player(harness.Board(4, 1, 2))
+        player = load_spec({"use": "random", "ties": list(order)}).player(harness.Board(4, 1, 2))
         scores.append(np.mean([worst_case_score(player, side, Openings()) for side in (0, 1)]))
     assert (row.method, row.orders) == ("exact", 24)
     assert (row.baseline, row.baseline_min, row.baseline_max) == pytest.approx(
@@ -74,7 +74,7 @@ def test_on_a_tiny_board_the_baseline_is_the_mean_of_every_order():
 
 @pytest.mark.parametrize("openings", [Openings(), Openings(random_plies=1)])
 def test_each_orders_score_is_that_of_a_player_with_that_order(openings):
-    board, plain = harness.Board(3, 3, 3), Spec.parse("rule_book")
+    board, plain = harness.Board(3, 3, 3), load_spec("rule_book")
     subject = Subject(board, "rule_book", {RANDOM_TIES: plain}, {})
     scores = score_orders(plain.player(board), None, openings, 10_000, seed=3, wanted=1).scores
     for ranks, score in zip(drawn_ranks(board, 3, range(10)), scores, strict=False):
@@ -85,8 +85,8 @@ def test_each_orders_score_is_that_of_a_player_with_that_order(openings):
 
 def test_the_baseline_keeps_one_order_for_a_series_and_draws_all_orders_evenly():
     board = harness.Board(3, 3, 3)
-    subject = Subject(board, "any", {RANDOM_TIES: Spec.parse("random")}, {})
-    players = subject.baseline.player(board, "any"), Spec.parse("constant").player(board)
+    subject = Subject(board, "any", {RANDOM_TIES: load_spec("random")}, {})
+    players = subject.baseline.player(board, "any"), load_spec("constant").player(board)
     starts = 3 * np.arange(9_000)
     as_x, as_o = Referee(board).play_series(*players, starts, pairs=3)
     openers = as_x.moves[:, 0].reshape(-1, 3)
@@ -101,9 +101,7 @@ def test_the_baseline_keeps_one_order_for_a_series_and_draws_all_orders_evenly()
 def effects_against_two_ply(board, name, seeds):
     """One row of the study for each seed. The other rows would take ten times as long."""
     board = harness.Board.parse(board)
-    subject = Subject(
-        board, name, {RANDOM_TIES: Spec.parse(name)}, {"rival": Spec.parse("two_ply")}
-    )
+    subject = Subject(board, name, {RANDOM_TIES: load_spec(name)}, {"rival": load_spec("two_ply")})
     with MatchRunner(jobs=1) as runner:
         for seed in seeds:
             plan = Plan(Conditions(seed), 400, (board,), (name,))
@@ -125,7 +123,7 @@ def test_no_true_effect_seldom_gets_a_verdict(board, name, monkeypatch):
 
 def test_rule_book_against_the_best_response(study):
     def worst_cases(ties):
-        player = Spec.parse({"use": "rule_book", "ties": ties}).player(harness.Board(3, 3, 3))
+        player = load_spec({"use": "rule_book", "ties": ties}).player(harness.Board(3, 3, 3))
         return [worst_case_score(player, side, Openings()) for side in (0, 1)]
 
     assert worst_cases("first") == [0, 0]

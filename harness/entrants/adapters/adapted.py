@@ -11,7 +11,7 @@ import numpy as np
 from harness.entrants.adapters import connectx
 from harness.entrants.adapters.form import Form, Sign
 from harness.entrants.python import user_code
-from harness.entrants.python.methods import Method, describe_class
+from harness.entrants.python.methods import Method, describe_class, is_callable_class
 from harness.entrants.python.signatures import signature_of
 from harness.errors import InputError
 from harness.game import Batch, Board, Position
@@ -28,7 +28,7 @@ class Adapted:
     def __init__(self, code: Any, form: Form) -> None:
         code = code.code if isinstance(code, Adapted) else code
         if inspect.isclass(code):
-            if not any("__call__" in vars(base) for base in code.__mro__):
+            if not is_callable_class(code):
                 raise InputError(describe_class(code))
             code = Method(code, "__call__")
         if not callable(code) and not isinstance(code, Method):

@@ -36,6 +36,17 @@ def likely_line(function: Any, role: str | None = None) -> str:
     return line
 
 
+def on_misfit(function: Any) -> str:
+    """What to add to the message that a function can't take its arguments."""
+    with suppress(TypeError, ValueError):
+        if not signature_of(function).parameters:
+            return (
+                ", but takes nothing. If it reads a board of its own, enter a function "
+                "that takes a board, copies it there and calls this one"
+            )
+    return f". If it takes a board, add {likely_line(function)}"
+
+
 def expects_a_side(function: Any) -> bool:
     """Whether its second parameter is named for a player, and not for a move."""
     names = _parameters(function)[1:2]

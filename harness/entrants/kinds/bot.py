@@ -1,5 +1,6 @@
-"""The scorer behind every bot: code that is shown a board and returns its move."""
+"""A bot: code that is shown a board and returns its move."""
 
+import inspect
 import numbers
 from typing import Any
 
@@ -7,14 +8,41 @@ import numpy as np
 
 from harness.entrants.adapters import advice
 from harness.entrants.adapters.adapted import Adapted, Caller, grids_of, position_of
+from harness.entrants.kinds import Kind, Settings
+from harness.entrants.options import Misfit, Option, parameters_after
 from harness.entrants.python import global_chance, user_code
-from harness.entrants.python.scorers import UserScorer, seeds_of
 from harness.entrants.python.signatures import signature_of
+from harness.entrants.python.user_scorer import UserScorer, seeds_of
 from harness.errors import IllegalAnswer, InputError, RunError
 from harness.game import Batch, Board, rules
 from harness.game.position import Move
 from harness.inputs.values import shown
 from harness.kernels import Array, cellsets
+from harness.players.scorer import Scorer
+
+
+class BotKind(Kind):
+    def accepts(self, strategy: Any) -> bool:
+        return isinstance(strategy, Adapted) and strategy.form.role == "bot"
+
+    def options(self, strategy: Adapted) -> dict[str, Option]:
+        return options_after_the_board(strategy)
+
+    def scorer(self, strategy: Adapted, board: Board, settings: Settings) -> Scorer:
+        return BotScorer(board, strategy, settings.options)
+
+
+def options_after_the_board(adapted: Adapted) -> dict[str, Option]:
+    function = adapted.declaration
+    try:
+        options = parameters_after(function, "board")
+    except Misfit as misfit:
+        raise InputError(f"{misfit}{advice.on_misfit(function)}") from None
+    if inspect.isfunction(function) and next(iter(signature_of(function).parameters)) == "self":
+        raise InputError(
+            f"{function.__name__} is a method: give an instance's, or file.py:Class.method"
+        )
+    return {name: it for name, it in options.items() if name not in ("k", adapted.mark_parameter)}
 
 
 class BotScorer(UserScorer):

@@ -1,4 +1,4 @@
-"""The scorer behind every evaluation: code that is shown a board and returns its value."""
+"""An evaluation: code that is shown a board and returns its value."""
 
 import numbers
 from collections.abc import Callable
@@ -11,14 +11,18 @@ import numpy as np
 from harness.entrants.adapters import advice
 from harness.entrants.adapters.adapted import Adapted, Caller, grids_of, position_of
 from harness.entrants.adapters.compiled import CompiledFunction
+from harness.entrants.kinds import Kind, Settings
+from harness.entrants.kinds.bot import options_after_the_board
 from harness.entrants.kinds.line import nodes_searched
+from harness.entrants.options import FOR_SEARCH, Option
 from harness.entrants.python import user_code
-from harness.entrants.python.scorers import UserScorer, seeds_of
 from harness.entrants.python.signatures import signature_of
+from harness.entrants.python.user_scorer import UserScorer, seeds_of
 from harness.errors import IllegalAnswer, InputError, RunError
 from harness.game import Batch, Board
 from harness.inputs.values import shown
 from harness.kernels import Array, cellsets
+from harness.players.scorer import Scorer
 from harness.search.called_evaluation import (
     INFINITY,
     SIDE_TO_MOVE,
@@ -32,8 +36,28 @@ from harness.search.scores import TIE_TOLERANCE, Scores
 _WIN_UNIT = 1e300  # a win that the search has seen outranks any value
 
 
+class EvaluationKind(Kind):
+    def accepts(self, strategy: Any) -> bool:
+        return isinstance(strategy, Adapted) and strategy.form.role == "evaluation"
+
+    def options(self, strategy: Adapted) -> dict[str, Option]:
+        own = signature_of(strategy.declaration).parameters
+        search = {name: option for name, option in FOR_SEARCH.items() if name not in own}
+        return options_after_the_board(strategy) | search
+
+    def scorer(self, strategy: Adapted, board: Board, settings: Settings) -> Scorer:
+        return EvaluationScorer(board, strategy, settings.options, **settings.search)
+
+
 class EvaluationScorer(UserScorer):
-    def __init__(self, board: Board, evaluation: Adapted, options: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        board: Board,
+        evaluation: Adapted,
+        options: dict[str, Any],
+        depth: int = 1,
+        beam: int | None = None,
+    ) -> None:
         super().__init__(board)
         self._form = form = evaluation.form
         if not (form.view or form.sides or evaluation.mark_parameter):
@@ -42,9 +66,6 @@ class EvaluationScorer(UserScorer):
                 "favours: `view: x`, or `view: mover` for the side to move. If it always favours "
                 'one mark, such as O, give `sides: [O, X, " "]` and no `marks`'
             )
-        own = signature_of(evaluation.declaration).parameters
-        depth = 1 if "depth" in own else options.pop("depth")
-        beam = None if "beam" in own else options.pop("beam")
         self._horizon = Horizon(depth, _WIN_UNIT, beam or 0)
         self._caller = Caller(evaluation, board, options)
         self._compiled = CompiledFunction(evaluation, board, options) if form.compiled else None

@@ -1,18 +1,46 @@
 """Learners written in Python: a class with `__call__(position, move)` and `learn(game)`."""
 
 import copy
+import inspect
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from harness.entrants.kinds import Kind, Settings
+from harness.entrants.kinds.function import FunctionScorer
+from harness.entrants.options import Option, parameters_after
 from harness.entrants.python import global_chance, user_code
-from harness.entrants.python.scorers import FunctionScorer
+from harness.entrants.python.methods import construct, is_callable_class
 from harness.errors import InputError, RunError
 from harness.game import MARKS, Board, Games
 from harness.game.streams import stream
 from harness.kernels import Array
-from harness.players.scorer import Memory
+from harness.players.scorer import Memory, Scorer
+
+
+class LearnerKind(Kind):
+    order = 2
+
+    def accepts(self, strategy: Any) -> bool:
+        return hasattr(strategy, "learn")
+
+    def options(self, strategy: Any) -> dict[str, Option]:
+        if not inspect.isclass(strategy):
+            raise InputError(
+                "give a learner's class, not an instance: each series gets a fresh one"
+            )
+        if not is_callable_class(strategy):
+            raise InputError("a learner needs `__call__(self, position, move)` beside `learn`")
+        return parameters_after(strategy)
+
+    def scorer(self, strategy: type, board: Board, settings: Settings) -> Scorer:
+        make = partial(construct, strategy, settings.options)
+        return LearnerScorer(board, strategy.__name__, make)
+
+    def learns(self, strategy: type) -> bool:
+        return True
 
 
 @dataclass(frozen=True)
@@ -30,12 +58,7 @@ class FinishedGame:
 
 
 class LearnerInstances(Memory):
-    """One instance of the user's class for each series.
-
-    With `defers_failures`, a `learn` that fails raises at that series' next move instead.
-    """
-
-    defers_failures = False
+    """One instance of the user's class for each series."""
 
     def __init__(self, board: Board, kind: str, make: Callable[[], Any]) -> None:
         self.kind = kind

@@ -1,10 +1,15 @@
-"""The scorer behind every line heuristic: it turns the function into tables for the kernels."""
+"""A line heuristic, whose function is turned into tables for the kernels."""
 
 import math
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from harness.entrants.definitions import LineHeuristic
+from harness.entrants.kinds import Kind, Settings
+from harness.entrants.options import FOR_SEARCH, Option, parameters_after
 from harness.entrants.python import global_chance, user_code
 from harness.errors import InputError
 from harness.game import Batch, Board
@@ -16,13 +21,29 @@ from harness.search.evaluation import Horizon
 from harness.search.line_evaluation import line_evaluation, score_one_ply
 from harness.search.scores import Scores
 
-MAX_DEPTH = 64
 TOO_LARGE = 1e300
+
+
+class LineKind(Kind):
+    def accepts(self, strategy: Any) -> bool:
+        return isinstance(strategy, LineHeuristic)
+
+    def options(self, strategy: LineHeuristic) -> dict[str, Option]:
+        """The function's own parameters win, but `depth` is always the search's."""
+        own = parameters_after(strategy.function, "mine", "theirs", "k")
+        return own | {
+            name: option
+            for name, option in FOR_SEARCH.items()
+            if name == "depth" or name not in own
+        }
+
+    def scorer(self, strategy: LineHeuristic, board: Board, settings: Settings) -> Scorer:
+        return LineScorer(board, partial(strategy.function, **settings.options), **settings.search)
 
 
 class LineScorer(Scorer):
     def __init__(
-        self, board: Board, value_of: Callable[[int, int, int], float], depth: int, beam: int | None
+        self, board: Board, value_of: Callable[..., float], depth: int, beam: int | None = None
     ):
         super().__init__(board)
         values = _line_values(board, value_of)

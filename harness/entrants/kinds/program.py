@@ -1,4 +1,4 @@
-"""`use: program`: the scorer that asks a program."""
+"""`use: program`: a command in any language, and the scorer that asks it."""
 
 import math
 import re
@@ -7,17 +7,19 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
+from harness.entrants.kinds import Kind, Settings
 from harness.entrants.limits import Limits
-from harness.entrants.options import ReadBy
+from harness.entrants.options import Option, parameters_after
 from harness.entrants.processes import gomocup
 from harness.entrants.processes.command import Command
 from harness.entrants.processes.line import LineProcess
 from harness.entrants.processes.one_core import on_one_core
 from harness.entrants.processes.program import ProgramProcess
 from harness.entrants.processes.restarting import RestartingScorer
-from harness.entrants.python.scorers import seeds_of
+from harness.entrants.python.user_scorer import seeds_of
 from harness.errors import InputError, RunError
 from harness.game import Batch, Board, Position
+from harness.game.batch import History
 from harness.inputs.values import (
     Range,
     describe_value,
@@ -28,6 +30,7 @@ from harness.inputs.values import (
     shown,
 )
 from harness.kernels import Array, cellsets, clock
+from harness.players.scorer import Scorer
 from harness.search.scores import Scores
 
 _FIRST_CALLS_CHECKED = 16
@@ -55,19 +58,31 @@ def _read_info(value: object) -> dict[str, Any]:
     return {key: int(each) if isinstance(each, bool) else each for key, each in info.items()}
 
 
+class ProgramKind(Kind):
+    def accepts(self, strategy: Any) -> bool:
+        return strategy is Program
+
+    def options(self, strategy: Any) -> dict[str, Option]:
+        return parameters_after(Program, "board", "limits")
+
+    def scorer(self, strategy: Any, board: Board, settings: Settings) -> Scorer:
+        return Program(board, settings.limits, **settings.options)
+
+
 class Program(RestartingScorer):
     """A program in any language, which is started once and asked through its standard input."""
 
     def __init__(
         self,
         board: Board,
-        command: Command,
+        limits: Limits,
+        command: Annotated[Command, Option(Command.read, names="file")],
         protocol: Literal["line", "gomocup"] = "line",
         deterministic: bool = False,
-        time: Annotated[float | None, ReadBy(_read_time)] = None,
-        info: Annotated[dict[str, Any], ReadBy(_read_info)] = {},  # noqa: B006
+        time: Annotated[float | None, Option(_read_time)] = None,
+        info: Annotated[dict[str, Any], Option(_read_info)] = {},  # noqa: B006
     ) -> None:
-        super().__init__(board, Limits())
+        super().__init__(board, limits)
         self._command, self._time, self._info = command, time, info
         self.follows_games = self._is_engine = protocol == "gomocup"
         self.uses_chance = not deterministic
@@ -130,7 +145,7 @@ class Program(RestartingScorer):
                 break
             seed = bits >> 33  # so that it fits an int in any language
             try:
-                scores = self._ask(position, seed)
+                scores = self._ask(position, seed, batch.history)
             except RunError as error:
                 sharing.close()  # or the next process would inherit the one core
                 where = f"was asked about {position} on {self.board}"
@@ -151,11 +166,13 @@ class Program(RestartingScorer):
     def _engine_seconds(self) -> float:
         return self._time or (self.limits.move_time or 2 * _USUAL_ENGINE_SECONDS) / 2
 
-    def _ask(self, position: Position, seed: int) -> dict[int, float]:
+    def _ask(
+        self, position: Position, seed: int, history: History | None = None
+    ) -> dict[int, float]:
         process = self.running()
         try:
             scores: dict[int, float] = (
-                {self._ask_engine(position): 1.0}
+                {self._ask_engine(position, history or History(())): 1.0}
                 if self._is_engine
                 else process.ask(position, seed)
             )
@@ -165,8 +182,8 @@ class Program(RestartingScorer):
             raise
         return scores
 
-    def _ask_engine(self, position: Position) -> int:
-        moves = gomocup.order_of_play(position, self.moves_so_far, self._process.moves)
+    def _ask_engine(self, position: Position, history: History) -> int:
+        moves = gomocup.order_of_play(position, history.moves, self._process.moves)
         if self._process.needs_restart(moves):
             self._can_restart = self._can_restart and self._process.restart()
             if not self._can_restart:

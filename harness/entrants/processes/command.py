@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.errors import InputError
-from harness.files import user_path
+from harness.files import NamesFiles, user_path
 from harness.inputs.values import is_number, printable, read_list, shown
 
 # What the system can start. On Windows, `shutil.which` may accept a script, or miss an .exe.
@@ -16,12 +16,12 @@ _ENDINGS = (".exe", ".com", ".bat", ".cmd") if os.name == "nt" else ("",)
 
 
 @dataclass(frozen=True)
-class Command:
-    """It starts in `folder`. `hashes` are of the executable, and of each word that names a file."""
+class Command(NamesFiles):
+    """It starts in `folder`. Its files are the executable, and each word that names one."""
 
     words: tuple[str, ...]
     folder: Path
-    hashes: dict[str, str]
+    _hashes: dict[str, str]
 
     @classmethod
     def read(cls, value: object, folder: Path) -> "Command":
@@ -35,8 +35,11 @@ class Command:
         hashes = {word: sha for word, path in files.items() if (sha := _sha256(path))}
         return cls(words, folder, hashes)
 
+    @property
+    def hashes(self) -> dict[str, str]:
+        return self._hashes
+
     def plain(self, moved: Callable[[str], str]) -> list[str]:
-        """As a config writes it. `moved` rewrites the paths of files."""
         first, *rest = self.words
         first = moved(first) if _is_file(user_path(first, self.folder)) else first
         return [first, *(moved(word) if word in self.hashes else word for word in rest)]
@@ -64,7 +67,9 @@ def _read_word(value: object) -> str:
 def _executable(word: str, folder: Path) -> str:
     """A path from the folder, or else a name on the PATH."""
     path, is_bare = user_path(word, folder), not {"/", "\\"} & set(word)
-    places = [f"{path}{ending}" for ending in ("", *_ENDINGS)] + [word] * is_bare
+    places = [f"{path}{ending}" for ending in ("", *_ENDINGS)]
+    if is_bare:
+        places.append(word)
     for found in map(shutil.which, places):
         if found and found.lower().endswith(_ENDINGS):
             return str(Path(found).absolute())
@@ -73,7 +78,9 @@ def _executable(word: str, folder: Path) -> str:
             f"{shown(word)} isn't executable. Compile it, run `chmod +x` on it, or name its "
             "interpreter first, as in [python3, bot.py]"
         )
-    message = f"there is no program {shown(word)} in {folder}{' or on the PATH' * is_bare}"
+    message = f"there is no program {shown(word)} in {folder}"
+    if is_bare:
+        message += " or on the PATH"
     if len(word.split()) > 1:
         message += f". No shell splits a command, so write [{printable(', '.join(word.split()))}]"
     raise InputError(message)

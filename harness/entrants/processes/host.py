@@ -6,19 +6,13 @@ import pickle
 import sys
 import time
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from harness.entrants.identity import code_hashes
-from harness.entrants.kinds.learner import LearnerInstances
-from harness.entrants.options import FOR_LEARNERS, SHARED
 from harness.entrants.python import user_code
-from harness.entrants.python.pickling import pack
-from harness.entrants.spec import Spec
+from harness.entrants.python.pickling import pack, unseal
 from harness.errors import HarnessWarning, InputError, RunError, Timeout
-from harness.game import Batch, Board
-from harness.game.geometry import geometry
+from harness.game import Batch
 from harness.kernels import Array, clock
 from harness.kernels.jit import load_numba
 from harness.players.scorer import Scorer
@@ -26,94 +20,62 @@ from harness.players.scorer import Scorer
 _HEARTBEAT_SECONDS = 0.01
 
 
-class ScorerState(NamedTuple):
-    """What a Scorer has come to know of itself."""
+class ScorerFacts(NamedTuple):
+    """What a Scorer says of itself. It may come to know better as it plays."""
 
+    seconds_per_move: float
+    memory_kind: str | None
+    follows_games: bool
     uses_chance: bool
     repeats: bool
     warning: str | None
 
     @classmethod
-    def of(cls, scorer: Scorer) -> "ScorerState":
-        return cls(scorer.uses_chance, scorer.repeats, scorer.warning)
-
-
-class OnBoard(NamedTuple):
-    seconds_per_move: float
-    memory_kind: str | None
-    state: ScorerState
-
-
-class Description(NamedTuple):
-    """All that the harness needs of an entry whose code it doesn't load.
-
-    `parcel` is the pickled Spec, which only a host opens. In `plain`, NULs enclose each path.
-    """
-
-    parcel: bytes
-    use: str
-    is_object: bool
-    name: str
-    doc: str
-    plain: dict[str, Any]
-    options: dict[str, Any]
-    hashes: dict[str, str]
-    is_learner: bool
-    boards: dict[Board, OnBoard]
+    def of(cls, scorer: Scorer) -> "ScorerFacts":
+        return cls(
+            seconds_per_move=scorer.seconds_per_move(),
+            memory_kind=scorer.memory.kind if scorer.memory else None,
+            follows_games=scorer.follows_games,
+            uses_chance=scorer.uses_chance,
+            repeats=scorer.repeats,
+            warning=scorer.warning,
+        )
 
 
 class Host:
-    _spec: Spec
-    _scorer: Scorer
+    """It keeps a scorer for each of the entry's players, under the number that the caller gave."""
 
-    def load(self, parcel: bytes, folder: Path) -> None:
-        self._spec = Spec.parse(pickle.loads(parcel), folder)
-        self._spec.strategy  # noqa: B018 - runs the user's file
-        if "numba" in sys.modules:  # so that the clock stops while the user's own code compiles
+    def __init__(self) -> None:
+        self._scorers: dict[int, Scorer] = {}
+        self._knows_numba = False
+        user_code.on_each_move.append(self._notice_numba)
+
+    def run(self, work: bytes) -> bytes:
+        return pack(unseal(work)(), sealed=True)
+
+    def start(self, number: int, make_scorer: bytes, in_use: set[int]) -> None:
+        for ended in self._scorers.keys() - in_use:
+            self._scorers.pop(ended).close()
+        self._scorers[number] = scorer = unseal(make_scorer)()
+        if scorer.memory:
+            scorer.memory.defers_failures = True
+
+    def score(self, number: int, batch: Batch, candidates: Array, exact: bool) -> Any:
+        scorer = self._scorers[number]
+        scores = scorer.score(batch, candidates, exact)
+        return scores, scorer.uses_chance, scorer.repeats, scorer.warning
+
+    def label(self, number: int, score: float) -> str | None:
+        return self._scorers[number].label(score)
+
+    def remember(self, number: int, method: str, *arguments: Any) -> Any:
+        return getattr(self._scorers[number].memory, method)(*arguments)
+
+    def _notice_numba(self) -> None:
+        """So that the clock stops while the user's own code compiles."""
+        if not self._knows_numba and "numba" in sys.modules:
+            self._knows_numba = True
             load_numba()
-
-    def change(self, options: Mapping[str, Any], folder: Path) -> None:
-        self._spec = self._spec.with_options(options, folder)
-
-    def apply(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        return function(self._spec, *arguments)
-
-    def describe(self, boards: Sequence[Board]) -> Description:
-        spec, on_boards = self._spec, {}
-        for board in boards:
-            user_code.begin_move()
-            with spec.player(board) as player:
-                scorer = player.scorer
-                kind = scorer.memory.kind if scorer.memory else None
-                on_boards[board] = OnBoard(scorer.seconds_per_move(), kind, ScorerState.of(scorer))
-        return Description(
-            parcel=pack(spec),
-            use=spec.origin.use,
-            is_object=spec.origin.given is not None,
-            name=spec.name,
-            doc=spec.doc,
-            plain=spec.plain(lambda path: f"\0{path}\0"),
-            options={name: spec.options[name] for name in SHARED | FOR_LEARNERS},
-            hashes=code_hashes(spec),
-            is_learner=spec.is_learner,
-            boards=on_boards,
-        )
-
-    def start(self, board: Board) -> None:
-        self._scorer = self._spec.scorer(board)
-        if isinstance(self._scorer.memory, LearnerInstances):
-            self._scorer.memory.defers_failures = True
-
-    def score(self, ply: int, arrays: list[Array], candidates: Array, exact: bool) -> Any:
-        board = self._scorer.board
-        scores = self._scorer.score(Batch(board, geometry(board), ply, *arrays), candidates, exact)
-        return scores, ScorerState.of(self._scorer)
-
-    def label(self, score: float) -> str | None:
-        return self._scorer.label(score)
-
-    def remember(self, method: str, *arguments: Any) -> Any:
-        return getattr(self._scorer.memory, method)(*arguments)
 
 
 class _Overtime(BaseException):

@@ -1,47 +1,61 @@
 """The scorer that stands for a user's entry in a host process."""
 
+import itertools
 import math
 import time
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
 
-from harness.entrants.limits import COSTLY_FAULTS, Limits
-from harness.entrants.processes.child import ChildProcess
-from harness.entrants.processes.host import OnBoard
-from harness.entrants.processes.hosted import HostProcess
+from harness.entrants.limits import COSTLY_FAULTS
+from harness.entrants.processes.host import ScorerFacts
+from harness.entrants.processes.hosts import Guest, SharedHost
 from harness.entrants.processes.restarting import RestartingScorer
 from harness.errors import InputError, RunError
 from harness.game import Batch, Board, Games
 from harness.kernels import Array, cellsets
-from harness.players.scorer import Memory
+from harness.players.scorer import Memory, Scorer
 from harness.search.scores import Scores
 
 _MOST_ROWS = 4096
 _SECONDS_A_REQUEST = 0.25
+_NUMBERS = itertools.count()
 
 
 class HostedScorer(RestartingScorer):
     """Stands for the scorer of a user's entry, which lives in a host process."""
 
-    def __init__(self, board: Board, parcel: bytes, known: OnBoard, limits: Limits) -> None:
-        super().__init__(board, limits)
-        self._parcel, self._seconds_per_move = parcel, known.seconds_per_move
-        self.uses_chance, self.repeats, self.warning = known.state
-        self._hosted_memory = known.memory_kind and _HostedMemory(self, known.memory_kind)
-        self.memory = self._hosted_memory or None
+    def __init__(
+        self, board: Board, guest: Guest, make_scorer: Callable[[], Scorer], facts: ScorerFacts
+    ) -> None:
+        super().__init__(board, guest.limits)
+        self._guest, self._make_scorer, self._facts = guest, guest.pack(make_scorer), facts
+        self._number = next(_NUMBERS)
+        self.follows_games, self.warning = facts.follows_games, facts.warning
+        self.uses_chance, self.repeats = facts.uses_chance, facts.repeats
+        self._hosted_memory = _HostedMemory(self, facts.memory_kind) if facts.memory_kind else None
+        self.memory = self._hosted_memory
         self.learns = self.memory is not None
         self._rows_at_once = 1
 
-    def new_process(self) -> ChildProcess:
-        return HostProcess(self.limits)
+    def new_process(self) -> SharedHost:
+        return self._guest.join(self._number)
 
     def prepare(self) -> None:
-        self._process.call("load", self.limits.start_time, self._parcel, Path())
-        self._process.call("start", self.limits.start_time, self.board)
+        self.call("start", self.limits.start_time, self._make_scorer, self._process.users)
         if self._hosted_memory:
             self._hosted_memory.begin_again()
+
+    def call(self, method: str, seconds: float | None, *arguments: Any) -> Any:
+        """A method of `Host`, for this scorer."""
+        return self.running().call(method, seconds, self._number, *arguments)
+
+    def close(self) -> None:
+        self._printed = self.take_printed()
+        if self._process is not None:
+            self._process.leave(self._number)
+            self._process = None
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         """Asks about many positions at once. Only a position that fails alone is at fault."""
@@ -71,10 +85,10 @@ class HostedScorer(RestartingScorer):
         return scores
 
     def label(self, score: float) -> str | None:
-        return cast(str | None, self.running().call("label", self.limits.start_time, score))
+        return cast(str | None, self.call("label", self.limits.start_time, score))
 
     def seconds_per_move(self) -> float:
-        return self._seconds_per_move
+        return self._facts.seconds_per_move
 
     def _fail_in(self, error: RunError, batch: Batch, row: int) -> None:
         if error.fault in COSTLY_FAULTS:  # the host names the position in the others
@@ -84,12 +98,11 @@ class HostedScorer(RestartingScorer):
 
     def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         process, limit, began = self.running(), self.limits.move_time, time.monotonic()
-        arrays = [batch.empty, batch.crosses, batch.codes, batch.keys, batch.ids]
-        scores, state = process.call("score", limit, batch.ply, arrays, candidates, exact)
+        scores, uses_chance, repeats, warning = self.call("score", limit, batch, candidates, exact)
         # What one process found out stays true of the next.
-        self.uses_chance |= state.uses_chance
-        self.repeats &= state.repeats
-        self.warning = self.warning or state.warning
+        self.uses_chance |= uses_chance
+        self.repeats &= repeats
+        self.warning = self.warning or warning
         # A batch-scoring class makes all its moves in one, which must stay well within the limit.
         load = max(
             (time.monotonic() - began) / _SECONDS_A_REQUEST,
@@ -128,7 +141,7 @@ class _HostedMemory(Memory):
         return failure
 
     def _call(self, method: str, seconds: float | None, *arguments: Any) -> Any:
-        return self._scorer.running().call("remember", seconds, method, *arguments)
+        return self._scorer.call("remember", seconds, method, *arguments)
 
     def _attempt(self, method: str, seconds: float | None, *arguments: Any) -> None:
         try:

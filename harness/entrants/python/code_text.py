@@ -43,7 +43,11 @@ def _describe(thing: Any, seen: list[Any], is_strategy: bool = False) -> str:
         return repr(sorted(map(repr, thing)) if isinstance(thing, set | frozenset) else thing)
     text = repr([_describe(part, seen) for part in parts])
     # Each level doubles the backslashes of those below, so a long chain of calls is cut short.
-    return text if len(text) < _LONGEST_TEXT else hashlib.sha256(text.encode()).hexdigest()
+    return text if len(text) < _LONGEST_TEXT else sha256(text)
+
+
+def sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _used_by(function: FunctionType) -> Iterator[Any]:

@@ -49,6 +49,11 @@ def seeded_instance(owner: type, options: dict[str, Any]) -> Any:
         return construct(owner, options)
 
 
+def is_callable_class(owner: type) -> bool:
+    """Whether its instances can be called."""
+    return any("__call__" in vars(base) for base in owner.__mro__)
+
+
 def public_methods(owner: object) -> list[str]:
     names = (name for name in dir(owner) if not name.startswith("_"))
     return [name for name in names if inspect.isroutine(inspect.getattr_static(owner, name, None))]

@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from harness.errors import InputError, RunError
-from harness.files import write_atomically
+from harness.files import NamesFiles, write_atomically
 from harness.game import Board
 from harness.inputs.text import read_text
 from harness.inputs.values import shown
@@ -24,7 +25,7 @@ def is_count(value: object) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class MemoryFile:
+class MemoryFile(NamesFiles):
     """`memories` holds each Memory's dump under its kind. `name` is the path as it was typed.
 
     `lessons` names the games against people that it has learned from. They share the file so
@@ -68,8 +69,12 @@ class MemoryFile:
             raise RunError(f"can't write {path}: a memory is limited to {MAX_BYTES:,} bytes")
         write_atomically(path, text, durable=True)
 
-    def sha256(self) -> str:
-        return hashlib.sha256(self._text().encode()).hexdigest()
+    @property
+    def hashes(self) -> dict[str, str]:
+        return {self.name: hashlib.sha256(self._text().encode()).hexdigest()}
+
+    def plain(self, moved: Callable[[str], str]) -> str:
+        return moved(self.name)
 
     def _text(self) -> str:
         header = {"format": FORMAT, "format_version": FORMAT_VERSION, "board": str(self.board)}

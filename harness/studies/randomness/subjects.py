@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from harness.entrants.chance import scores_use_chance
+from harness.entrants.loading import load_spec, with_options
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.game import Board, streams
@@ -39,7 +40,7 @@ class Subject:
 
     def in_order(self, ranks: Array) -> Spec:
         """With ties going to the cell of lowest rank, (cells,)."""
-        return self.variants[RANDOM_TIES].with_options({"ties": (ranks.argsort() + 1).tolist()})
+        return with_options(self.variants[RANDOM_TIES], {"ties": (ranks.argsort() + 1).tolist()})
 
 
 def drawn_ranks(board: Board, seed: int, orders: range) -> Array:
@@ -66,11 +67,13 @@ def subjects_of(config: Config, settings: RandomnessSettings) -> list[Subject]:
 
 
 def _subject(config: Config, settings: RandomnessSettings, board: Board, name: str) -> Subject:
-    plain = config.strategies[name].with_options({"epsilon": 0, "temperature": 0, "ties": "random"})
+    plain = with_options(
+        config.strategies[name], {"epsilon": 0, "temperature": 0, "ties": "random"}
+    )
     variants = {
-        f"epsilon {each:g}": plain.with_options({"epsilon": each}) for each in settings.epsilon
+        f"epsilon {each:g}": with_options(plain, {"epsilon": each}) for each in settings.epsilon
     }
-    random = Spec.parse(RANDOM)
+    random = load_spec(RANDOM)
     others = {
         f"{other} (config)" if other in (RANDOM, BEST_RESPONSE, LEARNER) else other: spec
         for other, spec in config.strategies.items()
@@ -80,7 +83,7 @@ def _subject(config: Config, settings: RandomnessSettings, board: Board, name: s
         board,
         name,
         {RANDOM_TIES: plain} | variants,
-        {RANDOM: random, **others, BEST_RESPONSE: None, LEARNER: Spec.parse(LEARNER)},
+        {RANDOM: random, **others, BEST_RESPONSE: None, LEARNER: load_spec(LEARNER)},
     )
 
 

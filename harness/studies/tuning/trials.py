@@ -8,14 +8,13 @@ import numpy as np
 
 from harness.entrants.chance import meet_without_chance
 from harness.entrants.identity import Entrant
-from harness.entrants.option_paths import Entries, option_values
+from harness.entrants.loading import look_up, with_options
 from harness.entrants.spec import Spec
 from harness.kernels import Array
 from harness.stats.intervals import Estimate
 from harness.stats.openings import over_openings
 from harness.studies.games import StudyGames, unless_it_forfeits
 from harness.studies.tuning.book import Book, Part
-from harness.tournament.config.parameters import ask
 from harness.tournament.config.reading import Config
 from harness.tournament.config.study_settings import TuneSettings
 from harness.tournament.matches.outcomes import half_points
@@ -77,14 +76,13 @@ class TrialRunner:
         self._unit = self._plan.conditions.unit_pairs
         self.rounds = self._plan.pairs // self._unit
         self.games_a_round = 2 * self._unit * len(self.opponents) * len(self._plan.boards)
-        self._entries, values = ask(self._spec, _entries_and_values, list(settings.parameters))
+        values = {name: look_up(self._spec, name, config.folder)[1] for name in settings.parameters}
         self.start = self._new_trial(values, self._spec)
 
     def trial(self, values: dict[str, Any]) -> Trial:
         if values == self.start.values:
             return self.start
-        changes = self._entries.changes(values)
-        return self._new_trial(values, self._spec.with_options(changes, self.config.folder))
+        return self._new_trial(values, with_options(self._spec, values, self.config.folder))
 
     def extend(self, trials: Sequence[Trial], rounds: int) -> None:
         """Play each trial on until it has that many rounds."""
@@ -137,10 +135,6 @@ class TrialRunner:
         return Trial(
             values, matches, np.zeros((len(self._plan.boards), 0)), np.zeros((0, self._unit))
         )
-
-
-def _entries_and_values(spec: Spec, names: list[str]) -> tuple[Entries, dict[str, Any]]:
-    return Entries.of(spec, names), option_values(spec, names)
 
 
 def opponents_of(config: Config, settings: TuneSettings) -> dict[str, Any]:

@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from harness.entrants.limits import Limits
-from harness.entrants.loading import LoadFailure, supervised_spec
+from harness.entrants.loading import load_spec
+from harness.entrants.processes.hosts import LoadFailure
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, Where, about
 from harness.game import Board
@@ -126,11 +127,7 @@ def a_few_at_a_time(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 
 
 def _load(entry: _Entry, folder: Path, boards: list[Board], limits: Limits) -> Spec:
-    if limits.supervises:
-        return supervised_spec(entry.value, folder, boards, limits)
-    spec = Spec.parse(entry.value, folder)
-    if spec.is_program:
-        spec = replace(spec, limits=limits)
+    spec = load_spec(entry.value, folder, limits, boards if limits.supervises else ())
     with about(spec.name) if entry.name is None else nullcontext():
         for board in boards:
             spec.check(board)

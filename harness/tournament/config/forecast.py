@@ -8,8 +8,8 @@ from typing import Any
 
 from harness.entrants.chance import meet_without_chance
 from harness.entrants.limits import Limits
-from harness.entrants.loading import try_out
 from harness.entrants.spec import Spec
+from harness.entrants.trial import try_out
 from harness.errors import RunError
 from harness.game import Board, Openings
 from harness.game.board import unwinnable_note
@@ -85,7 +85,7 @@ def trial_failures(config: Config) -> dict[str, list[str]]:
     """For each user's entry that fails in a few positions, what went wrong."""
     boards = list(config.plan.boards)
     found = a_few_at_a_time(
-        lambda spec: try_out(spec, config.folder, boards, config.limits),
+        lambda spec: try_out(spec, boards, config.limits),
         config.strategies.values(),
     )
     return {name: what for name, what in zip(config.strategies, found, strict=True) if what}

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from harness.entrants.loading import SupervisedSpec
-from harness.entrants.option_paths import Entries, numbers_under, option_name, option_values
+from harness.entrants.loading import look_up, with_options
+from harness.entrants.paths import numbers_in
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.game import Board
@@ -61,28 +61,21 @@ class Span:
 Space = Span | list[Any]
 
 
-def ask(spec: Spec, function: Callable[..., Any], *arguments: Any) -> Any:
-    """`function(spec, *arguments)`, in a process that may load the spec's code."""
-    if isinstance(spec, SupervisedSpec):
-        return spec.apply(function, *arguments)
-    return function(spec, *arguments)
-
-
 def read_parameter(
     spec: Spec, key: str, value: object, boards: list[Board], folder: Path
 ) -> dict[str, Space]:
     """The parameter under its proper name; for `around`, one for each number in the option."""
-    name, starts, entries = ask(spec, _look_up, key, folder)
+    name, start = look_up(spec, key, folder)
 
     def tried(values: dict[str, Any]) -> dict[str, Any]:
         """The values as the strategy reads them, once it has accepted them on every board."""
         try:
-            changed = spec.with_options(entries.changes(values), folder)
+            changed = with_options(spec, values, folder)
         except InputError as error:
             raise InputError(*(fault.message for fault in error.faults)) from None
         for board in boards:
             changed.check(board)
-        return dict(ask(changed, option_values, list(values)))
+        return {path: look_up(changed, path)[1] for path in values}
 
     if not isinstance(value, Mapping):
         choices = read_list(value, lambda choice: tried({name: choice})[name])
@@ -92,17 +85,11 @@ def read_parameter(
     known = ("low", "high", "around", "log", "integer", "step")
     section = Section(value, known, "key of a range:")
     if "around" in section.given:
-        spans = _spans_around(section, starts)
+        spans = _spans_around(section, dict(numbers_in(name, start)))
     else:
         spans = {name: _read_span(section)}
     _check_spans(spans, tried)
     return dict(spans)
-
-
-def _look_up(spec: Spec, key: str, folder: Path) -> tuple[str, dict[str, float], Entries]:
-    name = option_name(spec, key, folder)
-    starts = numbers_under(spec, name)
-    return name, starts, Entries.of(spec, [name, *starts])
 
 
 def _check_spans(spans: dict[str, Span], tried: Callable[..., dict[str, Any]]) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
-from harness.entrants.loading import SupervisedSpec
+from harness.entrants.paths import look_up
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, about, command
 from harness.inputs.values import canonical, describe_value, read_untyped, shown
@@ -39,7 +39,9 @@ def as_read(point: Mapping[str, Any], spec: Spec | None) -> dict[str, Any]:
     for path, typed in point.items():
         with suppress(InputError):
             typed = read_untyped(typed)
-        name, value = _look_up(spec.plain() if spec else {}, path) or (path, typed)
+        name, value = look_up(spec, path) if spec else (path, typed)
+        if spec and name.partition(".")[0] not in spec.plain():  # unset, as by `beam: none`
+            name, value = path, typed
         found[name] = json.loads(json.dumps(value, default=str, skipkeys=True))
     return found
 
@@ -60,13 +62,7 @@ def _is_an_option(entry: dict[str, Any], key: str, load: Callable[[Any], Spec]) 
     except InputError as error:
         is_unknown = any(it.where == (key,) and "unknown" in it.message for it in error.faults)
         return not (is_mapping or is_unknown)
-    if not is_mapping:
-        return True
-    return bool(spec.apply(_declares) if isinstance(spec, SupervisedSpec) else _declares(spec))
-
-
-def _declares(spec: Spec) -> bool:
-    return "sweep" in spec.declared
+    return not is_mapping or "sweep" in spec.declared
 
 
 def _read_values(sweep: Any, fixed: Mapping[str, Any], most: int) -> dict[str, list[Any]]:
@@ -90,14 +86,3 @@ def _read_values(sweep: Any, fixed: Mapping[str, Any], most: int) -> dict[str, l
         )
     faults.raise_any()
     return values
-
-
-def _look_up(plain: Any, path: str) -> tuple[str, Any] | None:
-    """The proper spelling of a path such as `weights.available`, and the value there."""
-    keys = {canonical(str(key)): key for key in plain} if isinstance(plain, Mapping) else {}
-    if key := path if keys and path in plain else keys.get(canonical(path)):
-        return str(key), plain[key]
-    outer, _, inner = path.partition(".")
-    if (key := keys.get(canonical(outer))) and (found := _look_up(plain[key], inner)):
-        return f"{key}.{found[0]}", found[1]
-    return None

@@ -103,7 +103,7 @@ def _check_same(worker: str, theirs: str, ours: str) -> None:
 
 
 def _parcel(shard: Shard) -> bytes:
-    return pack(shard, [each.spec.origin.given for each in (shard.match.first, shard.match.second)])
+    return pack(shard, shard.match.first.spec.objects + shard.match.second.spec.objects)
 
 
 def _play_parcel(parcel: bytes, packed_by: str) -> ShardResult:

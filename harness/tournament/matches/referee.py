@@ -7,7 +7,7 @@ import numpy as np
 
 from harness.errors import RunError
 from harness.game import Batch, Board, Games, Openings, streams
-from harness.game.batch import FAULT_KINDS
+from harness.game.batch import FAULT_KINDS, History
 from harness.game.openings import NO_MOVE
 from harness.kernels import Array
 from harness.kernels.clock import working_seconds
@@ -111,7 +111,8 @@ class Referee:
         while len(batch):
             player = o if batch.side else x
             if player.scorer.follows_games:
-                player.scorer.moves_so_far = record.moves[0, : batch.ply].tolist()
+                opening_plies = int(self.openings.lengths(int(numbers[0]), 1)[0])
+                batch.history = History(tuple(record.moves[0, : batch.ply].tolist()), opening_plies)
             if batch.ply < listed.shape[1]:
                 cells = listed[numbers[batch.ids] % len(listed), batch.ply]
                 rows = np.flatnonzero(cells == NO_MOVE)

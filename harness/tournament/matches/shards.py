@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from harness.entrants.identity import Entrant
+from harness.entrants.processes import hosts
 from harness.errors import RunError
 from harness.game import Board, Games
 from harness.kernels import Array
@@ -73,6 +74,7 @@ def play_shard(shard: Shard) -> ShardResult:
     """What a worker does. The result depends on nothing but the shard."""
     if shard.version != __version__:
         raise RunError(f"a worker has mnk-harness {__version__}, but this run uses {shard.version}")
+    hosts.keep(shard.run)
     match, conditions = shard.match, shard.match.conditions
     referee = Referee(match.board, conditions.seed, conditions.openings)
     # In self-play each seat needs a memory of its own.
@@ -94,6 +96,7 @@ def close_players(run: str) -> None:
     for key in [key for key in list(_kept_players) if key[0] == run]:
         for player in list(_kept_players.pop(key).values()):
             player.close()
+    hosts.let_go(run)
 
 
 def _play(

@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from harness.entrants.identity import code_hashes
 from harness.entrants.limits import Limits
 from harness.errors import InputError, command
 from harness.files import write_atomically
@@ -74,7 +73,7 @@ class Manifest:
             folder = str(config.folder.resolve())
         name = config.path.name if config.path else None
         as_stored = json.loads(json.dumps(plain))
-        code = {name: code_hashes(spec) for name, spec in config.strategies.items()}
+        code = {name: spec.hashes for name, spec in config.strategies.items()}
         code |= {name: each.hashes for name, each in config.unloaded.items()}
         files = {file: sha for hashes in code.values() for file, sha in hashes.items()}
         unloaded = {name: Withdrawal.at_loading(it.reason) for name, it in config.unloaded.items()}

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from harness.entrants.identity import code_hashes, object_label
-from harness.entrants.loading import supervised_spec
+from harness.entrants.catalog import object_label
+from harness.entrants.loading import load_spec
 from harness.entrants.spec import Spec
 from harness.errors import InputError
 from harness.inputs.values import listing
@@ -36,10 +36,7 @@ def _stored_spec(manifest: Manifest, out: Path, name: str) -> Spec:
     if object_label(plain["use"]) in manifest.user_files:
         raise InputError("it was given as a Python object")
     folder = (out.resolve() / manifest.config_folder).resolve()
-    if manifest.limits.supervises:
-        spec = supervised_spec(plain, folder, list(manifest.plan.boards), manifest.limits)
-    else:
-        spec = Spec.parse(plain, folder)
-    if changed := manifest.changed_files(name, code_hashes(spec)):
+    spec = load_spec(plain, folder, manifest.limits)
+    if changed := manifest.changed_files(name, spec.hashes):
         raise InputError(f"{listing(changed)} changed since the run")
     return spec
