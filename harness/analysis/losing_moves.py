@@ -73,9 +73,10 @@ def _can_win(position: Position) -> bool:
 
 
 def _better_by_tablebase(position: Position, played: int) -> tuple[int, ...] | None:
-    """All the moves that don't lose, or None if the position is lost."""
+    """The moves that win at once, or else all that don't lose; None if the position is lost."""
     results, cells = _results_after(position), sorted(move.cell for move in position.legal_moves)
-    return tuple(cell for cell in cells if results[cell - 1] != LOSS) or None
+    wins = tuple(cell for cell in cells if position.play(cell).winner)
+    return wins or tuple(cell for cell in cells if results[cell - 1] != LOSS) or None
 
 
 @lru_cache(maxsize=1 << 15)

@@ -16,8 +16,9 @@ KINDS = (
 class Loss:
     """A lost game, and its losing move: the last one before which the loser wasn't proven lost.
 
-    `ply` counts from 1. It and `cell` are None if `kind` is "opening" or "forfeit". Where the
-    review `is_exact`, `better` has all the cells that don't lose. Elsewhere it has up to three
+    `ply` counts from 1. It and `cell` are None if `kind` is "opening" or "forfeit". After a
+    "missed_win", `better` has only cells that win at once. Otherwise, where the review
+    `is_exact`, it has all the cells that don't lose. Elsewhere it has up to three
     after which a deep search found no loss, the most promising first, and may be empty. The first
     `opening_plies` of the `moves` weren't the players' own. `end` is as in games.parquet.
     `scores` are the loser's own before the losing move, in a few losses of one that can be loaded.

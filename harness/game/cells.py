@@ -56,6 +56,15 @@ def read_coordinates(text: str) -> list[TypedCell]:
     return [read_typed_cell(found[0]) for found in COORDINATES.finditer(text)]
 
 
+def refuse_stray_move(text: str) -> None:
+    """Name the first word among coordinates that is none. Rows such as `X23` aren't moves."""
+    words = re.findall(r"[a-z][0-9]+|[^-,;\s]+", unicodedata.normalize("NFKC", text).lower())
+    if any(COORDINATES.fullmatch(word) and word[0] not in "xo" for word in words):
+        for number, word in enumerate(words, start=1):
+            if not COORDINATES.fullmatch(word):
+                raise InputError(f"move {number}: {shown(word)} isn't coordinates such as b2")
+
+
 def column_letters(board: Board) -> str:
     """Those of a board that is drawn with coordinates; none if it is drawn with numbers.
 

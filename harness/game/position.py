@@ -11,7 +11,7 @@ from harness.errors import InputError, argument
 from harness.game import notation, rules
 from harness.game.board import Board
 from harness.game.board_html import board_html
-from harness.game.cells import CellLike, TypedCell, read_cell, read_coordinates
+from harness.game.cells import CellLike, TypedCell, read_cell, read_coordinates, refuse_stray_move
 from harness.game.columns import cells_of_columns, read_columns
 from harness.inputs.values import shown
 from harness.kernels import Array
@@ -96,7 +96,10 @@ class Position:
             try:
                 position = position.play(move)
             except InputError as error:
-                advice = "" if board else f". For another board, give {argument('board')}"
+                is_repeat = move in moves[: number - 1]
+                advice = (
+                    "" if board or is_repeat else f". For another board, give {argument('board')}"
+                )
                 raise InputError(f"move {number}: {error}{advice}") from None
         return position
 
@@ -234,7 +237,10 @@ def _read_moves(value: object) -> list[TypedCell]:
     """The coordinates in a text or a list of texts; none, unless it holds nothing else."""
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
         value = ",".join(value)
-    return read_coordinates(value) if isinstance(value, str) else []
+    if not isinstance(value, str):
+        return []
+    refuse_stray_move(value)
+    return read_coordinates(value)
 
 
 @lru_cache(maxsize=64)

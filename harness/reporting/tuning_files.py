@@ -2,9 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from harness.entrants.loading import with_options
 from harness.files import user_path, write_atomically
@@ -19,7 +18,7 @@ from harness.reporting.plot_files import write_plots
 from harness.reporting.plots.drawings import images_of
 from harness.reporting.plots.tuning import tuning_plots
 from harness.studies.tuning.trials import opponents_of
-from harness.studies.tuning.verdict import Tuning, column_of
+from harness.studies.tuning.verdict import Tuning, column_of, roles_of
 from harness.tournament.config.limit_settings import plain_limits
 from harness.tournament.config.reading import Config
 from harness.tournament.storage.manifest import Manifest
@@ -66,7 +65,7 @@ def write_tuning_files(tuning: Tuning, config: Config, manifest: Manifest, out: 
         opponents=list(opponents),
         plots=plots,
         trials=[
-            (row, _roles(tuning, row))
+            (row, roles_of(tuning, row))
             for row in tuning.trials.sort_values("score", ascending=False, kind="stable").to_dict(
                 "records"
             )
@@ -93,10 +92,3 @@ def _book_text(moves: Sequence[Opening], boards: Sequence[Board]) -> str:
 
     # One sign tells a file's offsets from cell numbers.
     return re.sub(r"(?m)^(?=\d+,)", "+", "\n".join(map(line, moves)), count=1) + "\n"
-
-
-def _roles(tuning: Tuning, trial: Mapping[Any, Any]) -> list[str]:
-    """Whether a trial has the leader's values, the starting ones, or both."""
-    values = {name: trial[column_of(name)] for name in tuning.start}
-    roles = {"leader": tuning.leader, "start": tuning.start}
-    return [role for role, own in roles.items() if own == values]

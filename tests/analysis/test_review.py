@@ -50,6 +50,7 @@ def plain_verdict(shape, moves, opening):
         for cell in plain.legal(shape, before)
         if plain.result_of_best_play(shape, plain.put(before, cell, me)) != other
     ]
+    safe = sorted(cell + 1 for cell in plain.wins(shape, before, me)) or safe
     forks = [plain.put(after, cell, other) for cell in plain.forks(shape, after, other)]
     is_fork = any(not plain.wins(shape, grid, me) for grid in forks)
     kind = miss(shape, before, moves[ply] - 1)
@@ -104,6 +105,16 @@ def test_a_mistake_that_the_winner_gave_back_did_not_lose(opening):
     # O's 2 loses, X's 9 gives the game back, and O's 4 loses again.
     verdict = losing_moves.find_losing_move(harness.Board.parse("3x3"), [1, 2, 9, 4, 5], opening)
     assert verdict == (4, 4, "missed_block", (5,))
+
+
+def test_a_missed_win_names_the_cell_that_wins_at_once(mnk):
+    # In XX./X../O.O the 3 wins too, but later.
+    config = {"games": 2, "openings": {"moves": [[1, 7, 2, 9, 4]]}}
+    write("a.py", "def f(position, move):\n    return move.cell == 5")
+    harness.run(config | {"strategies": {"a": "a.py:f", "b": "expert"}}, out="out", jobs=1)
+    assert "Cell 8 would have won." in mnk("replay", "out", "--x", "b", "--o", "a").out
+    assert "Each strategy above has a page" in mnk("review", "out", "-s", "a").out
+    assert "Cell 8 would have won." in Path("out/review/a.html").read_text("utf-8")
 
 
 def test_a_large_board_gets_a_few_better_cells_or_none(mnk, monkeypatch):

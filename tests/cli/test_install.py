@@ -88,6 +88,7 @@ def test_help_loads_no_heavy_library():
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help_with_an_example(mnk, command):
     assert f"Example: mnk {command}" in mnk(command, "--help").out
+    assert mnk(command, "-h").out == mnk(command, "--help").out
 
 
 def test_every_public_name_exists_and_is_documented():

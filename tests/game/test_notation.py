@@ -104,6 +104,7 @@ def test_commands_take_moves(mnk):
     assert mnk("solve", "b2 a1 c3", "--json").json["best"] == [3, 7]
     assert "plays 3" in mnk("score", "a1a2b1b2", "-s", "two_ply").out
     assert "give --board" in mnk("solve", "h8g6f6").err
+    assert mnk("solve", "b2 a1 b2").err.endswith("cell b2 is taken in O../.X./...\n")
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,10 @@ def test_commands_take_moves(mnk):
         ("b2 a1 b2", "3x3", "move 3: cell b2 is taken"),
         ("a1a2b1b2c1c2", "3x3", "move 6: X has already won"),
         ("b2,,a1", "3x3", "field 2 .* is empty"),
-        ("b2 a1 2", "3x3", "or the moves, as in b2 a1 c3"),
+        ("b2 a1 2", "3x3", "move 3: '2' isn't coordinates"),
+        ("b2 a1 c", None, "move 3: 'c' isn't coordinates"),
+        ("h8g6f", "15x15", "move 3: 'f' isn't coordinates"),
+        ("X23/4O6/789", None, "row 1 of the position has '2'"),
         ("d1", "connect4", "empty cell below"),
         ("4,,5", "connect4", "field 2 .* is empty"),
         ("44536 2", "connect4", "columns 44536 and their score, 2, .* or the columns 445362"),

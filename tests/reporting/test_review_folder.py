@@ -91,3 +91,14 @@ def test_results_that_the_folder_has_outgrown_are_refused(tmp_path):
     harness.run(config, out=tmp_path, jobs=1, games=8, resume=True)
     with pytest.raises(harness.InputError, match="a run has changed"):
         harness.review(old)
+
+
+@pytest.mark.parametrize(
+    ("winners", "ending"), [("bcde", r"\w and \d+ to \w"), ("bcdef", "2 others")]
+)
+def test_a_page_names_a_lone_other_opponent(mnk, winners, ending):
+    write("a.py", "def f(position, move):\n    return move.cell")
+    run(mnk, strategies={"a": "a.py:f"} | dict.fromkeys(winners, "perfect"))
+    mnk("review", "out", "-s", "a")
+    text = re.sub("<.*?>", "", (PAGES / "a.html").read_text("utf-8"))
+    assert re.search(rf"It lost \d+ games:[^.]* to {ending}\.", text)

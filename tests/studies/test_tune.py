@@ -88,6 +88,32 @@ def test_a_best_value_at_the_end_of_its_range_is_pointed_out(start, parameters, 
     assert ("beyond the range searched" in tuning.findings[1]) == bool(at_edge)
 
 
+def test_the_highest_value_tried_is_an_edge_though_the_lowest_is_level_with_it():
+    parameters = {"factor": {"low": 1, "high": 1.5}}
+    config = tuning_of({"use": "two_ply", "factor": 1.1}, parameters, boards="5x5x4", games=200)
+    tuning = harness.tune(config, jobs=1)
+    assert tuning.best["factor"] == tuning.trials.factor.max() < 1.45
+    assert {"factor": tuning.trials.factor.min()} in tuning.level
+    assert tuning.at_edge == {"factor": "high"}
+
+
+def test_no_bound_passes_a_perfect_score_and_the_table_has_the_start(mnk, no_plots):
+    parameters = {"factor": {"low": 1, "high": 20, "log": True}}
+    config = tuning_of({"use": "two_ply", "factor": 3}, parameters, boards="5x5x4", games=4)
+    out = mnk("tune", write("a.yaml", json.dumps(config)), "--jobs", 1).out
+    assert "No gain shown. The games were too few" in out
+    assert ["3", "53.1%", "leader,", "start"] in map(str.split, out.splitlines())
+
+
+def test_the_table_marks_the_leader_and_the_start_wherever_they_rank(mnk, no_plots):
+    parameters = {"factor": list(range(1, 16))}
+    config = tuning_of({"use": "two_ply", "factor": 1}, parameters, boards="5x5x4", games=40)
+    out = mnk("tune", write("a.yaml", json.dumps(config)), "--jobs", 1).out
+    marked = {row[-1]: row[0] for row in map(str.split, out.splitlines()) if row}
+    assert marked["start"] == "1"
+    assert f"factor {marked['leader']} beats" in out
+
+
 def test_the_plateau_takes_in_nothing_that_was_shown_to_be_worse():
     def pick(position, move, a=2, b=2):
         """It plays well only if a and b are both odd, so the good values surround the start."""

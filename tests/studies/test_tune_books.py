@@ -44,7 +44,8 @@ def test_mirror_images_and_transpositions_are_not_new_openings():
         return [moves, turned, moves[::-1], turned[::-1]]
 
     moves = [image for each in ([1, 2, 3], [7, 8, 13], [12, 13, 4]) for image in images(each)]
-    assert "With 3 different openings" in harness.tune(between_ties(moves), jobs=1).verdict
+    verdict = harness.tune(between_ties(moves), jobs=1).verdict
+    assert "With 3 different openings (mirror images and transpositions count as one)" in verdict
 
 
 class Witness:

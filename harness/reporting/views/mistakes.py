@@ -55,7 +55,9 @@ def verdict(loss: Loss, board: Board, is_exact: bool) -> str:
     if loss.cell is None:
         return "The opponent had a proven win after the opening, and never let it go."
     cells = listing(cell_names(loss.better, board), _MOST_CELLS_NAMED, "or")
-    if is_exact:
+    if loss.kind == "missed_win":
+        instead = f"Cell {cells} would have won."
+    elif is_exact:
         instead = f"Cell {cells} would have held."
     elif loss.better:
         instead = f"No loss found after {cells}."
@@ -77,7 +79,7 @@ def reviews_view(reviews: Sequence[Review], out: Path | None = None) -> Blocks:
     figures = ("Games", "Lost", "Missed wins", "Missed blocks")
     yield Table(("Strategy", "Board", "Commonest cause", *figures), rows, text_columns=3)
     if out is not None:
-        yield f"Each strategy has a page; open {out / REVIEW_FOLDER / REVIEW_INDEX}"
+        yield f"Each strategy above has a page; open {out / REVIEW_FOLDER / REVIEW_INDEX}"
     elif len(reviews) == 1:
         yield from _lessons(reviews[0])
     else:

@@ -47,12 +47,15 @@ def _start_and_end(tuning: "Tuning") -> Blocks:
 
 
 def _best_trials(tuning: "Tuning") -> Blocks:
-    from harness.studies.tuning.verdict import column_of
+    from harness.studies.tuning.verdict import column_of, roles_of
 
     boards, total = tuning.board_columns, len(tuning.trials)
-    best = tuning.trials.sort_values("score", ascending=False, kind="stable").head(_TRIALS_SHOWN)
-    some = f"The best {len(best)} of {total}" if total > len(best) else "The"
-    yield Text(f"{some} trials. The top ones flatter themselves.", "dim")
+    best = tuning.trials.sort_values("score", ascending=False, kind="stable").to_dict("records")
+    shown = [row for at, row in enumerate(best) if at < _TRIALS_SHOWN or roles_of(tuning, row)]
+    some = f"{len(shown)} of {total}" if total > len(shown) else "The"
+    yield Text(
+        f"{some} trials. The top ones flatter themselves; a play-off chose the leader.", "dim"
+    )
     rows: list[list[Cell]] = [
         [
             *(describe_value(row[column_of(name)]) for name in tuning.start),
@@ -60,10 +63,14 @@ def _best_trials(tuning: "Tuning") -> Blocks:
             wording.percent(row["score"]),
             wording.interval(row["score_low"], row["score_high"]),
             *(wording.percent(row[column]) for column in boards),
-            Text(row["status"], "dim"),
+            Text(", ".join(roles_of(tuning, row)), "bold") or Text(row["status"], "dim"),
         ]
-        for row in best.to_dict("records")
+        for row in shown
     ]
+    if not any("start" in roles_of(tuning, row) for row in shown):
+        role = Text("leader, " * (tuning.leader == tuning.start) + "start", "bold")
+        figures = ["", wording.percent(tuning.start_score), "", *[""] * len(boards)]
+        rows.append([*map(describe_value, tuning.start.values()), *figures, role])
     columns = [*tuning.start, "Games", "Score", "95% interval", *boards.values(), ""]
     yield Table(columns, rows, text_columns=0)
 

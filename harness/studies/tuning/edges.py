@@ -18,7 +18,8 @@ def edges_of(
 ) -> dict[str, str]:
     """The end, "low" or "high", for each that reaches one and that the strategy lets go further.
 
-    A range's end is also reached if, of the `trials`, the outermost on that side alone is `level`.
+    A range's end is also reached if, of the `trials`, the outermost on that side alone is `level`,
+    or is the best itself.
     """
     edges = {}
     for name, space in runner.settings.parameters.items():
@@ -26,6 +27,8 @@ def edges_of(
         if not end and trials and isinstance(space, Span):
             ordered = sorted(trials, key=lambda each: each.values[name])
             low, high = ordered[0] in level, ordered[-1] in level
+            if low and high:
+                low, high = ordered[0].values == best, ordered[-1].values == best
             end = None if low == high else "low" if low else "high"
         if end:
             with suppress(InputError):

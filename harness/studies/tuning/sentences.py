@@ -51,10 +51,11 @@ def _start_led(runner: TrialRunner, rivals: list[Estimate], any_beaten: bool) ->
     ends = [end for each in rivals for end in each.interval()]
     if (most := max(ends, default=0.0)) > LEAD_WORTH_A_WORD:
         openings = runner.book.search.openings_of(range(runner.rounds))
-        return (
-            f"No gain shown, but a value tried may be up to {100 * most:.1f} points better. "
-            + _too_few(runner, len(np.unique(openings)) < openings.size)
-        )
+        advice = _too_few(runner, len(np.unique(openings)) < openings.size)
+        if runner.start.estimate.mean + most > 1:  # a bound past a perfect score says nothing
+            return f"No gain shown. {advice}"
+        bound = f"a value tried may be up to {100 * most:.1f} points better"
+        return f"No gain shown, but {bound}. {advice}"
     if ends and not any_beaten and min(ends) >= -LEAD_WORTH_A_WORD:
         return (
             "No gain: the curve is flat, with every value tried within "
@@ -66,8 +67,8 @@ def _start_led(runner: TrialRunner, rivals: list[Estimate], any_beaten: bool) ->
 def _too_few(runner: TrialRunner, openings_repeat: bool) -> str:
     if openings_repeat:
         return (
-            f"With {runner.book.size:,} different openings, the book is too short to tell: list "
-            "more, or use `random_plies`."
+            f"With {runner.book.size:,} different openings (mirror images and transpositions "
+            "count as one), the book is too short to tell: list more, or use `random_plies`."
         )
     return "The games were too few to tell: raise `games`."
 

@@ -1,6 +1,6 @@
 """Tuning a strategy's options, and confirming the gain on games that the search never saw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -205,6 +205,13 @@ def _generation_column(parameters: dict[str, Any]) -> str:
 def column_of(parameter: str) -> str:
     """A parameter's column in the table of trials."""
     return f"option {parameter}" if parameter in _COLUMNS else parameter
+
+
+def roles_of(tuning: Tuning, trial: Mapping[Any, Any]) -> list[str]:
+    """Whether a trial has the leader's values, the starting ones, or both."""
+    values = {name: trial[column_of(name)] for name in tuning.start}
+    roles = {"leader": tuning.leader, "start": tuning.start}
+    return [role for role, own in roles.items() if own == values]
 
 
 def _plateau(leader: Trial, level: list[Trial], beaten: list[Trial]) -> dict[str, list[Any]]:
