@@ -55,6 +55,12 @@ def no_plots(monkeypatch):
     monkeypatch.setattr("harness.reporting.plots.style.image_bytes", lambda *_: b"")
 
 
+@pytest.fixture(autouse=True)
+def no_trials(monkeypatch):
+    """Trying forms of `as` takes a second for each failure. Its own tests override this."""
+    monkeypatch.setattr("harness.entrants.adapters.advice._findings", lambda _: None)
+
+
 @pytest.fixture(scope="module")
 def browser():
     chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)

@@ -14,7 +14,7 @@ from harness.entrants.adapters.adapted import Adapted
 from harness.entrants.adapters.form import Form
 from harness.entrants.definitions import LineHeuristic, Preset
 from harness.entrants.kinds.program import Program
-from harness.entrants.python import own_games, user_code
+from harness.entrants.python import user_code
 from harness.entrants.python.code_text import describe_code, sha256
 from harness.entrants.python.methods import Method, public_methods
 from harness.entrants.python.user_files import UserFile
@@ -91,8 +91,6 @@ class Origin:
             attribute = use.rpartition(":")[2].strip()
             file = UserFile.read(user_path(path, folder), attribute.partition(".")[0])
             origin = cls(f"{path}:{attribute}", file, form=form)
-            if line := file.line_starting_a_game():
-                warn(f"{file.path.name}, line {line} runs when it is loaded. {own_games.ADVICE}")
             origin.load()
             return origin
         if use.lower().endswith(".py"):

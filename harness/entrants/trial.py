@@ -38,7 +38,10 @@ def try_out(spec: Spec, boards: Sequence[Board], limits: Limits) -> list[str]:
                 for position in _some_positions(board):
                     if time.monotonic() < enough:
                         batch = Batch.of([position])
-                        answers[position] = scorer.score(batch, batch.legal, exact=False).values
+                        try:
+                            answers[position] = scorer.score(batch, batch.legal, exact=False).values
+                        except RunError as error:
+                            return [f"{error}{scorer.advice()}"]
                 if spec.is_program and not scorer.uses_chance:
                     _check_determinism(scorer, answers)
                 if scorer.warning:

@@ -184,7 +184,7 @@ class Player(AbstractContextManager["Player"]):
         try:
             scores = self.scorer.score(batch, candidates, exact)
         except RunError as error:
-            raise self._failure(error) from None
+            raise RunError(f"{self._failure(error)}{self.scorer.advice()}") from None
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(f"The strategy {self.name!r} was choosing a move.")
             raise

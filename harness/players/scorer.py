@@ -71,6 +71,10 @@ class Scorer(ABC):
     def check(self) -> None:  # noqa: B027
         """Raise InputError for what takes too long for the constructor to find out."""
 
+    def advice(self) -> str:
+        """A further line for a failure of `score` that ends the work. It may take seconds."""
+        return ""
+
     def label(self, score: float) -> str | None:
         """Words that say more than the number, such as "win in 3"."""
         return None

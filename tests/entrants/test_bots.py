@@ -250,8 +250,7 @@ def test_an_evaluations_chance_is_seeded():
         ("bot", "return True", "no move"),
         ("bot", "return 0, 0, 10", "picks the move out"),
         ("bot", "board[0] = 1", "is a `return` missing?"),
-        ("bot", "return board[9]", "an unused first item"),
-        ("bot", "return board[0][0]", "try `as: {role: bot, board: rows"),
+        ("bot", "return board[9]", "raised IndexError"),
         ("evaluation", "return 1 / 0", "raised ZeroDivisionError"),
         ("evaluation", "raise SystemExit(3)", "called exit(3)"),
         ("evaluation", "return float('nan')", "returned nan"),
@@ -324,33 +323,12 @@ def test_a_wrong_as_is_found_before_any_game(mnk, spec, words):
 
 
 @pytest.mark.parametrize(
-    "source",
-    [
-        "def f(position):\n    return position.legal_moves[-1]",
-        "def f(position, player):\n    return position.legal_moves[-1]",
-        "def f(board):\n    return max(i for i in range(9) if board[i] == '-')",
-        "def f(board, player):\n    return max(i for i in range(9) if board[i] == ' ')",
-        "def f(board):\n    import numpy\n    return numpy.argwhere(board == 0)[-1]",
-        "player, opponent = 2, 1\ndef f(b):\n    return (2, 1) if b[0][0] == player else (0, 1)",
-        "X, O, EMPTY = 'X', 'O', None\ndef f(b):\n"
-        "    return max((r, c) for r in range(3) for c in range(3) if b[r][c] == EMPTY)",
-    ],
-)
-def test_a_function_of_the_wrong_shape_is_told_an_as_that_fits(mnk, source):
-    write("a.py", source)
-    refused = mnk("score", "X../.../..O", "-s", "a.py:f")
-    assert refused.status
-    line = refused.err[refused.err.index("`as: ") :].split("`")[1]
-    assert "plays 8" in mnk("score", "X../.../..O", "-s", f"{{use: a.py:f, {line}}}").out
-
-
-@pytest.mark.parametrize(
     ("function", "words"),
     [
-        (lambda position, player: 5, "like a cell's number.*`as: bot`"),
+        (lambda position, player: 5, "the same score.*`as: bot`"),
         (lambda position, move: 0, "the same score, so"),
         (lambda position, move: move.row * 0.0, "the same score, so"),
-        (lambda position, it: it and position.legal_moves[0].cell, "like a cell's number"),
+        (lambda position, it: it and position.legal_moves[0].cell, "the same score, so"),
     ],
 )
 def test_scores_that_choose_nothing_get_a_warning(function, words):
@@ -372,19 +350,18 @@ def test_sound_scores_get_none(function):
 
 
 @pytest.mark.parametrize(
-    ("start", "status"),
+    "start",
     [
-        ("name = input('Who?')", 2),
-        ("def ask():\n  while True:\n    try: return int(input())\n    except: pass\nask()", 2),
-        ("import sys\nsys.exit()", 2),
-        ("def main(): print('X wins')\nmain()", 0),
+        "name = input('Who?')",
+        "def ask():\n  while True:\n    try: return int(input())\n    except: pass\nask()",
+        "import sys\nsys.exit()",
     ],
 )
-def test_a_file_that_starts_its_own_game_is_told_of_the_main_guard(tmp_path, start, status):
+def test_a_file_that_starts_its_own_game_is_told_of_the_main_guard(tmp_path, start):
     write(tmp_path / "a.py", f"def f(position): return 1\n{start}")
     command = [*MNK, "score", EMPTY, "-s", "{use: a.py:f, as: bot}"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=60)
-    assert done.returncode == status
+    assert done.returncode == 2
     assert b'if __name__ == "__main__"' in done.stderr
     assert b"a.py, line" in done.stderr
 

@@ -37,7 +37,7 @@ def options_after_the_board(adapted: Adapted) -> dict[str, Option]:
     try:
         options = parameters_after(function, "board")
     except Misfit as misfit:
-        raise InputError(f"{misfit}{advice.on_misfit(function)}") from None
+        raise InputError(f"{misfit}{advice.on_misfit(function, adapted.code)}") from None
     if inspect.isfunction(function) and next(iter(signature_of(function).parameters)) == "self":
         raise InputError(
             f"{function.__name__} is a method: give an instance's, or file.py:Class.method"
@@ -55,6 +55,7 @@ class BotScorer(UserScorer):
                 f"it answers with a column, which needs gravity, as on {board}g or connect4"
             )
         self._form, self._caller = bot.form, Caller(bot, board, options)
+        self._options = options
         counts_cells = bot.form.answer == "cell" or (
             bot.form.answer == "xy" and bot.form.board == "position"
         )
@@ -71,6 +72,9 @@ class BotScorer(UserScorer):
     def seconds_per_move(self) -> float:
         return 2e-5 + 1e-6 * self.board.cells
 
+    def _suggestion(self) -> str:
+        return advice.suggestion(self._caller.function, self.board, self._form, self._options)
+
     def _ask_seeded(self, batch: Batch, candidates: Array, exact: bool) -> Array:
         return self._ask(batch, candidates, exact, seeded=True)  # one batch is quicker than many
 
@@ -86,6 +90,7 @@ class BotScorer(UserScorer):
                 answer = self._answer(grid, batch.side, seed)
                 cell = self._cell_of(answer, grid)
                 if cell is None or not legal[row, cell]:
+                    self._doubts_form = _is_whole(answer) or _is_pair(answer)
                     raise IllegalAnswer(self._describe(answer, grid))
                 values[row, cell] = 1.0
         finally:
@@ -97,9 +102,8 @@ class BotScorer(UserScorer):
             try:
                 answer = ask(grid)
             except user_code.FAILURES as error:
-                failure = user_code.describe_failure(error, self._place(grid))
-                hint = advice.after_failure(self._caller.function, error, self._form)
-                raise RunError(failure + hint) from None
+                self._doubts_form = isinstance(error, advice.MISREADINGS)
+                raise RunError(user_code.describe_failure(error, self._place(grid))) from None
         return answer.tolist() if isinstance(answer, np.ndarray | np.generic) else answer
 
     def _cell_of(self, answer: Any, grid: bytes) -> int | None:
@@ -158,8 +162,6 @@ class BotScorer(UserScorer):
                 reason += "; if this is the board's value, set `role: evaluation`"
             elif isinstance(answer, list | tuple | dict):
                 reason += ", and nothing else; enter a function that picks the move out of this"
-        if _is_whole(answer) or _is_pair(answer):
-            reason += advice.about_signs(self._caller.function, self._form)
         returned = "None" if answer is None else shown(answer)
         where = user_code.where_defined(self._caller.function)
         return f"returned {returned} {self._place(grid)}, {reason}{where}"

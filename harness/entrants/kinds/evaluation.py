@@ -67,7 +67,7 @@ class EvaluationScorer(UserScorer):
                 'one mark, such as O, give `sides: [O, X, " "]` and no `marks`'
             )
         self._horizon = Horizon(depth, _WIN_UNIT, beam or 0)
-        self._caller = Caller(evaluation, board, options)
+        self._caller, self._options = Caller(evaluation, board, options), options
         self._compiled = CompiledFunction(evaluation, board, options) if form.compiled else None
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
@@ -84,6 +84,9 @@ class EvaluationScorer(UserScorer):
     def seconds_per_move(self) -> float:
         a_call = (5e-6 + 1e-6 * self.board.cells) / (200 if self._compiled else 1)
         return a_call * nodes_searched(self.board, self._horizon.depth, self._horizon.beam)
+
+    def _suggestion(self) -> str:
+        return advice.suggestion(self._caller.function, self.board, self._form, self._options)
 
     def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Array:
         if self._compiled:
@@ -140,8 +143,8 @@ class EvaluationScorer(UserScorer):
         try:
             value = ask(grid)
         except user_code.FAILURES as error:
-            failure = user_code.describe_failure(error, self._place(grid))
-            raise RunError(failure + advice.after_failure(function, error, self._form)) from None
+            self._doubts_form = isinstance(error, advice.MISREADINGS) and not self._compiled
+            raise RunError(user_code.describe_failure(error, self._place(grid))) from None
         if isinstance(value, np.generic):
             value = value.item()
         if isinstance(value, float | int | numbers.Real | Decimal) and value == value:

@@ -45,7 +45,7 @@ class FunctionKind(Kind):
         try:
             options = parameters_after(function, "position", "move")
         except Misfit as misfit:
-            raise InputError(f"{misfit}{advice.on_misfit(function)}") from None
+            raise InputError(f"{misfit}{advice.on_misfit(function, strategy)}") from None
         if list(signature_of(function).parameters)[:2] == ["mine", "theirs"]:
             raise InputError(
                 "a function of (mine, theirs, k) needs @harness.line_heuristic above it"
@@ -63,8 +63,7 @@ class FunctionKind(Kind):
         function = _declaration(strategy)
         if inspect.isclass(function) or list(signature_of(function).parameters)[1:2] == ["move"]:
             return ""
-        line = advice.likely_line(function)
-        return f". It is called with (position, move); if it takes a board, add {line}"
+        return ". It is called with (position, move). Code that takes a board needs `as`"
 
 
 def _declaration(strategy: Any) -> Any:
@@ -78,10 +77,16 @@ class FunctionScorer(UserScorer):
         super().__init__(board)
         self._function = function
         self._takes_rng = "rng" in signature_of(function).parameters
-        self._flat_scores = FlatScores(function)
+        self._flat_scores = FlatScores()
 
     def seconds_per_move(self) -> float:
         return 2e-5 * self.board.cells
+
+    def _suggestion(self) -> str:
+        if self.learns or self._calls:  # it has scored moves before
+            return ""
+        called = "\n  It was called with (position, move). Code that takes a board needs `as`"
+        return called + advice.suggestion(self._function, self.board)
 
     def _function_for(self, series: int) -> Callable[..., Any]:
         return self._function
@@ -98,7 +103,7 @@ class FunctionScorer(UserScorer):
             unused = extras and extras["rng"].bit_generator.state
             try:
                 for cell in allowed[row].nonzero()[0].tolist():
-                    values[row, cell] = _call(function, position, moves[cell], extras)
+                    values[row, cell] = self._call(function, position, moves[cell], extras)
             finally:
                 if extras and extras["rng"].bit_generator.state != unused:
                     self.uses_chance = True
@@ -106,19 +111,18 @@ class FunctionScorer(UserScorer):
             self.warning = self._flat_scores.warning_after(batch, allowed, values)
         return values
 
+    def _call(
+        self, function: Callable[..., Any], position: Any, move: Any, extras: dict[str, Any]
+    ) -> Any:
+        def circumstances() -> str:
+            return f"for move {move.cell} in {position} on {position.board}"
 
-def _call(function: Callable[..., Any], position: Any, move: Any, extras: dict[str, Any]) -> Any:
-    def circumstances() -> str:
-        return f"for move {move.cell} in {position} on {position.board}"
-
-    try:
-        value = function(position, move, **extras)
-    except user_code.FAILURES as error:
-        failure = user_code.describe_failure(error, circumstances())
-        raise RunError(failure + advice.after_failure(function, error)) from None
-    if not user_code.is_score(value):
-        fault = user_code.describe_answer(value, circumstances(), function)
-        if isinstance(value, Move | tuple | list):
-            fault += f"\n  If it returns its move, add {advice.likely_line(function, 'bot')}"
-        raise IllegalAnswer(fault)
-    return value
+        try:
+            value = function(position, move, **extras)
+        except user_code.FAILURES as error:
+            self._doubts_form = isinstance(error, advice.MISREADINGS)
+            raise RunError(user_code.describe_failure(error, circumstances())) from None
+        if not user_code.is_score(value):
+            self._doubts_form = isinstance(value, Move | tuple | list)
+            raise IllegalAnswer(user_code.describe_answer(value, circumstances(), function))
+        return value

@@ -65,6 +65,9 @@ class Host:
         scores = scorer.score(batch, candidates, exact)
         return scores, scorer.uses_chance, scorer.repeats, scorer.warning
 
+    def advice(self, number: int) -> str:
+        return self._scorers[number].advice()
+
     def label(self, number: int, score: float) -> str | None:
         return self._scorers[number].label(score)
 

@@ -4,6 +4,7 @@ import itertools
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, cast
 
 import numpy as np
@@ -83,6 +84,12 @@ class HostedScorer(RestartingScorer):
         if done < len(rows):
             self.give_up(rows[done:].tolist())
         return scores
+
+    def advice(self) -> str:
+        with suppress(RunError):
+            if self.is_running:
+                return cast(str, self.call("advice", self.limits.start_time))
+        return ""
 
     def label(self, score: float) -> str | None:
         return cast(str | None, self.call("label", self.limits.start_time, score))

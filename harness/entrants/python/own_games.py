@@ -1,8 +1,6 @@
 """Files that start a game of their own when they are loaded."""
 
-import ast
 import builtins
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,26 +8,10 @@ from types import FrameType
 from typing import Any
 
 ADVICE = 'Put the code that starts its own game under `if __name__ == "__main__":`'
-_GAME_CALLS = re.compile(
-    r"(main|play|run|start|game)_?(game|loop)?|(play_?)?tic_?tac_?toe", re.IGNORECASE
-)
 
 
 class AskedForInput(BaseException):
     """No Exception, since a prompt's loop often catches those and asks again."""
-
-
-def line_starting_a_game(source: str) -> int | None:
-    """The first unguarded statement that looks like `main()` or an endless loop."""
-    for statement in ast.parse(source).body:
-        match statement:
-            case ast.Expr(ast.Call(ast.Name(name) | ast.Attribute(attr=name))):
-                if _GAME_CALLS.fullmatch(name):
-                    return statement.lineno
-            case ast.While(ast.Constant(value)) if value:
-                if not any(isinstance(node, ast.Break) for node in ast.walk(statement)):
-                    return statement.lineno
-    return None
 
 
 class Prompt:

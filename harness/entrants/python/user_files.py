@@ -60,14 +60,14 @@ class UserFile:
             except own_games.AskedForInput as error:
                 reason = f"called input() when it was loaded{user_code.where_raised(error)}"
                 raise InputError(f"{self.path.name} {reason}\n  {own_games.ADVICE}") from None
+            except KeyboardInterrupt as interrupt:
+                interrupt.add_note(f"{self.path.name} was being loaded. {own_games.ADVICE}")
+                raise
             except user_code.FAILURES as error:
                 reason = user_code.describe_failure(error, "when it was loaded")
-                if isinstance(error, SystemExit) or self.line_starting_a_game():
+                if isinstance(error, SystemExit):
                     reason += f"\n  {own_games.ADVICE}"
                 raise InputError(f"{self.path.name} {reason}") from None
-
-    def line_starting_a_game(self) -> int | None:
-        return own_games.line_starting_a_game(self.sources[self.path.name])
 
 
 class _Importer:

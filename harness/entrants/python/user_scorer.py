@@ -21,10 +21,17 @@ class UserScorer(Scorer):
         super().__init__(board)
         self._uses_global_generators = False
         self._calls = 0
+        self._doubts_form = False  # whether its latest failure may be down to a wrong `as`
 
     @abstractmethod
     def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Array:
         """(games, cells) finite scores from the user's code. See `Scorer.score` for `exact`."""
+
+    def _suggestion(self) -> str:
+        return ""
+
+    def advice(self) -> str:
+        return self._suggestion() if self._doubts_form else ""
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)
