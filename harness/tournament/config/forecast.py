@@ -113,7 +113,8 @@ def repetition_notes(config: Config, failing: Container[str]) -> Iterator[str]:
             if _meet_without_chance(fixed[a], fixed[b], board, openings)
         )
         if named := list(islice(found, _PAIRINGS_NAMED + 1)):
-            named[_PAIRINGS_NAMED:] = ["others"] * (len(named) > _PAIRINGS_NAMED)
+            if len(named) > _PAIRINGS_NAMED:
+                named[-1] = "others"
             yield (
                 f"on {board}, {listing(named)} can play only {enough:,} different games, since "
                 "neither side uses chance, so more games add nothing. "

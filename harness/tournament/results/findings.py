@@ -115,7 +115,9 @@ def caveats(leaderboard: Leaderboard) -> list[str]:
         return [f"On {board} no choice of move matters, so take another board or k."]
     openings = "`openings: {random_plies: 2}`"
     if opened.random_plies:
-        openings = "more `random_plies`" + " within a larger radius" * (opened.radius is not None)
+        openings = "more `random_plies`"
+        if opened.radius is not None:
+            openings += " within a larger radius"
     elif len(opened.moves) > 1:
         openings = "more openings"
     causes = {
