@@ -90,15 +90,16 @@ def test_a_scorer_that_follows_games_is_told_the_moves_so_far(settings):
     write(
         "mine.py",
         """
-        from harness.players.scorer import Indifferent
+        from harness.players.scorer import Scorer
+        from harness.search.scores import Scores
 
-        class Follower(Indifferent):
+        class Follower(Scorer):
             follows_games = uses_chance = True
 
             def score(self, batch, candidates, exact):
                 with open("seen.log", "a") as log:
                     print(batch.history.opening_plies, *batch.history.moves, file=log)
-                return super().score(batch, candidates, exact)
+                return Scores.zeros(batch)
         """,
     )
     strategies = {"it": "mine.py:Follower", "other": "random"}
