@@ -47,7 +47,8 @@ class Games:
     @classmethod
     def blank(cls, board: Board, count: int) -> "Games":
         moves = np.zeros((count, board.cells), np.int16)
-        return cls(moves, np.zeros(count, np.int16), *np.zeros((2, count), np.int8))
+        results, faults = np.zeros((2, count), np.int8)
+        return cls(moves, np.zeros(count, np.int16), results, faults)
 
     def __len__(self) -> int:
         return len(self.results)

@@ -52,15 +52,16 @@ class Board:
         return cls(**{"k": min(given["width"], given["height"], _LONGEST_DEFAULT_K)} | given)
 
     def __str__(self) -> str:
-        return f"{self.width}x{self.height}x{self.k}{'g' * self.gravity}"
+        return f"{self.width}x{self.height}x{self.k}{'g' if self.gravity else ''}"
 
     def __repr__(self) -> str:
-        gravity = ", gravity=True" * self.gravity
+        gravity = ", gravity=True" if self.gravity else ""
         return f"Board(width={self.width}, height={self.height}, k={self.k}{gravity})"
 
     def __reduce__(self) -> tuple[type["Board"], tuple[int, ...]]:
         # Without gravity it pickles as in format 1, whose hashes of Python objects may cover it.
-        return Board, (self.width, self.height, self.k, *[True] * self.gravity)
+        sizes = (self.width, self.height, self.k)
+        return Board, (*sizes, True) if self.gravity else sizes
 
     @property
     def cells(self) -> int:

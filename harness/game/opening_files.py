@@ -64,9 +64,10 @@ def read_opening_file(path: Path, boards: Sequence[Board]) -> list[Line]:
 
 def refuse(faults: Sequence[str], most: int = 5) -> None:
     """A file in another format has a fault on every line, so only the first few are shown."""
+    if len(faults) > most:
+        raise InputError(*faults[:most], f"and {len(faults) - most:,} more lines at fault")
     if faults:
-        more = [f"and {len(faults) - most:,} more lines at fault"] * (len(faults) > most)
-        raise InputError(*faults[:most], *more)
+        raise InputError(*faults)
 
 
 def read_stone(value: Any) -> TypedCell:

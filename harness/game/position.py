@@ -145,7 +145,7 @@ class Position:
         if (winner := getattr(self, "_winner", None)) is None:
             side = (self.ply - 1) % 2
             has_won = rules.has_won(self.board, self.noughts if side else self.crosses)
-            _set(self, "_winner", winner := MARKS[side] * has_won)
+            _set(self, "_winner", winner := MARKS[side] if has_won else "")
         return winner or None
 
     @property

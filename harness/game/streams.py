@@ -14,7 +14,7 @@ from harness.kernels import Array, as_int, inlined, kernel
 from harness.kernels.hashing import GOLDEN, mix
 
 # The purposes that a ply's random numbers serve.
-FOR_CHOICE, FOR_EPSILON, FOR_SLIP, FOR_SCORER, FOR_SERIES = range(5)
+FOR_CHOICE, FOR_EPSILON, FOR_RANDOM_MOVE, FOR_SCORER, FOR_SERIES = range(5)
 _PURPOSES = 8
 
 

@@ -61,7 +61,7 @@ class Opponent:
         return game.play(cell), motive
 
     def rule_behind(self, game: Game, ply: int) -> str | None:
-        """The strategy's rule that named this move. A slip by epsilon may have had none."""
+        """The strategy's rule that named this move. A random move by epsilon may have had none."""
         batch, rules = Batch.of([game.before(ply).position]), self.spec.options["rules"]
         named = cellsets.to_masks(tactics.candidates(batch, rules), game.board.cells)[0]
         return tactics.fired(batch, rules) if named[game.moves[ply] - 1] else None

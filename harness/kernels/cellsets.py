@@ -8,13 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import (
-    as_int,
-    can_deposit_bits,
-    count_bits,
-    deposit_bits,
-    lowest_bit,
-)
+from harness.kernels.intrinsics import as_int, count_bits
 from harness.kernels.jit import inlined, kernel
 
 ONE = np.uint64(1)
@@ -109,15 +103,10 @@ def nth(sets: Array, row: int, rank: int) -> int:
 
 @inlined
 def nth_bit(word: np.uint64, rank: int) -> int:
-    """The index of the word's set bit that has `rank` set bits below it."""
-    if can_deposit_bits():
-        return lowest_bit(deposit_bits(ONE << np.uint64(rank), word))
-    return _nth_bit_by_counting(word, rank)
+    """The index of the word's set bit that has `rank` set bits below it.
 
-
-@inlined
-def _nth_bit_by_counting(word: np.uint64, rank: int) -> int:
-    """Counts in all eight bytes at once, because a loop's branches can't be predicted."""
+    It counts in all eight bytes at once, because a loop's branches can't be predicted.
+    """
     pairs = word - (word >> ONE & np.uint64(0x5555555555555555))
     low_pairs = np.uint64(0x3333333333333333)
     nibbles = (pairs & low_pairs) + (pairs >> np.uint64(2) & low_pairs)

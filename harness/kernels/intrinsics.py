@@ -20,14 +20,3 @@ def lowest_bit(word: Any) -> int:
     """The index of the lowest set bit of a uint64, or 64."""
     bits = int(word) | 1 << 64
     return (bits & -bits).bit_length() - 1
-
-
-def can_deposit_bits() -> bool:
-    """Whether this processor is quick at `deposit_bits`."""
-    return False
-
-
-def deposit_bits(bits: Any, places: Any) -> Any:
-    """Spread the low bits over the places' set bits."""
-    indices = [index for index in range(64) if int(places) >> index & 1]
-    return sum((int(bits) >> rank & 1) << index for rank, index in enumerate(indices))

@@ -79,8 +79,10 @@ class Player(AbstractContextManager["Player"]):
             cells = choice.draw_evenly(self._by_memory(batch, shortlist), batch.keys, batch.ply)
         if self.options.epsilon:
             chance = streams.fractions(streams.draws(batch.keys, batch.ply, streams.FOR_EPSILON))
-            slips = choice.draw_evenly(batch.legal, batch.keys, batch.ply, streams.FOR_SLIP)
-            cells = np.where(chance < self.options.epsilon, slips, cells)
+            at_random = choice.draw_evenly(
+                batch.legal, batch.keys, batch.ply, streams.FOR_RANDOM_MOVE
+            )
+            cells = np.where(chance < self.options.epsilon, at_random, cells)
         blurred = bool(self.options.epsilon or self.options.temperature)
         self.activity.used_chance |= blurred or self.scorer.uses_chance
         return cells

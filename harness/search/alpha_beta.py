@@ -33,14 +33,14 @@ _NODES_BETWEEN_INTERRUPTS = 1 << 16
 
 
 class _Stack(NamedTuple):
-    """One search's state. `order` and `promise` are (cells,), and those after them (depth + 1,)."""
+    """One search's state. `order` and `priority` are (cells,), and later ones (depth + 1,)."""
 
     horizon: Horizon
     beams: Array  # (depth + 1, words) the moves to search at each level, if there is a beam
     beam_values: Array  # (2, cells) scratch
     tolerance: Array  # (1,)
     order: Array  # the empty cells, most promising first
-    promise: Array  # the key that `order` is sorted by
+    priority: Array  # the key that `order` is sorted by
     board_value: Array  # as the side to move at that level sees it
     alpha: Array
     beta: Array
@@ -49,13 +49,31 @@ class _Stack(NamedTuple):
     tried_first: Array
     cursor: Array  # the next place in `order`
     played: Array
-    nodes: Array  # only [0] is used
+    nodes: Array  # (1,)
+
+
+def _new_stack(horizon: Horizon, cells: int) -> _Stack:
+    levels = horizon.depth + 1
+    return _Stack(
+        horizon,
+        beams=np.zeros((levels, cellsets.words_for(cells)), np.uint64),
+        beam_values=np.empty((2, cells)),
+        tolerance=np.zeros(1),
+        order=np.empty(cells, np.int64),
+        priority=np.empty(cells),
+        **{name: np.zeros(levels) for name in ("board_value", "alpha", "beta", "best")},
+        **{
+            name: np.zeros(levels, np.int64)
+            for name in ("killer", "tried_first", "cursor", "played")
+        },
+        nodes=np.zeros(1, np.int64),
+    )
 
 
 def score_by_search(
     batch: Batch, candidates: Array, evaluation: Evaluation, horizon: Horizon, exact: bool
 ) -> Scores:
-    cells, levels, searched = batch.board.cells, horizon.depth + 1, candidates.copy()
+    cells, searched = batch.board.cells, candidates.copy()
     if horizon.beam and horizon.depth > 1:
         searched = within_beam(batch, candidates, evaluation, horizon.beam)
     has_gains = hasattr(evaluation, "add_gains") and every_empty_cell_is_legal(batch.board)
@@ -65,10 +83,7 @@ def score_by_search(
         # A beam leaves out moves that the last two plies would otherwise see.
         keeps_gains = has_gains and horizon.depth > 2 and not horizon.beam
         gains = Gains.scratch(cells, horizon) if keeps_gains else None
-        scores, beams = Scores.zeros(batch), np.zeros((levels, candidates.shape[1]), np.uint64)
-        for_beam = (beams, np.empty((2, cells)), np.zeros(1))
-        by_level = (*np.zeros((4, levels)), *np.zeros((5, levels), np.int64))
-        stack = _Stack(horizon, *for_beam, np.empty(cells, np.int64), np.empty(cells), *by_level)
+        scores, stack = Scores.zeros(batch), _new_stack(horizon, cells)
         _score_rows(evaluation, Turns.of(batch, searched, exact), exact, stack, gains, scores)
     if horizon.beam:
         scores.values[cellsets.to_masks(candidates & ~searched, cells)] = horizon.skipped
@@ -81,7 +96,7 @@ def _score_rows(
 ) -> None:
     for row in turns.rows:
         node = Node(turns.lines, turns.codes, turns.empty, row)
-        stack.board_value[0], tolerance = evaluation.take_up(node)
+        stack.board_value[0], tolerance = evaluation.start_search(node)
         scores.tolerance[row] = stack.tolerance[0] = tolerance
         if gains is not None:
             sum_gains(evaluation, node, turns.side, gains)
@@ -101,20 +116,20 @@ def _score_rows(
 
 @inlined
 def _order_moves(evaluation: Evaluation, node: Node, stack: _Stack) -> int:
-    """Sort the empty cells into stack.order by their promise, and count them."""
+    """Sort the empty cells into stack.order by their priority, and count them."""
     count = 0
     for word in range(node.empty.shape[1]):
         bits = node.empty[node.row, word]
         while bits:
             cell = 64 * word + lowest_bit(bits)
             bits &= bits - cellsets.ONE
-            promise = evaluation.promise_of(node, cell) if stack.horizon.depth > 1 else 0.0
+            priority = evaluation.rate_priority(node, cell) if stack.horizon.depth > 1 else 0.0
             place = count
-            while place > 0 and stack.promise[place - 1] < promise:
-                stack.promise[place] = stack.promise[place - 1]
+            while place > 0 and stack.priority[place - 1] < priority:
+                stack.priority[place] = stack.priority[place - 1]
                 stack.order[place] = stack.order[place - 1]
                 place -= 1
-            stack.promise[place], stack.order[place] = promise, cell
+            stack.priority[place], stack.order[place] = priority, cell
             count += 1
     for level in range(len(stack.killer)):
         stack.killer[level] = stack.order[0]

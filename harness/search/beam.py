@@ -56,5 +56,5 @@ def within_beam(batch: Batch, candidates: Array, evaluation: Evaluation, width: 
 def _narrow_rows(evaluation: Evaluation, turns: Turns, width: int, values: Array) -> None:
     for row in turns.rows:
         node = Node(turns.lines, turns.codes, turns.empty, row)
-        board = evaluation.take_up(node)
+        board = evaluation.start_search(node)
         keep_beam(evaluation, node, turns.side, board, width, values, turns.candidates, row)

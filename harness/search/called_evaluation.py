@@ -52,7 +52,7 @@ class CalledEvaluation(NamedTuple):
     plies_left: Array
     only_leaves: bool
 
-    def take_up(self, node: Node) -> tuple[float, float]:
+    def start_search(self, node: Node) -> tuple[float, float]:
         _copy_grid(self.roots, node.row, self.callback.grid)
         return 0.0, TIE_TOLERANCE
 
@@ -63,15 +63,15 @@ class CalledEvaluation(NamedTuple):
             return 0.0
         return _value_to_mover(self.callback, mover, cell)
 
-    def promise_of(self, node: Node, cell: int) -> float:
+    def rate_priority(self, node: Node, cell: int) -> float:
         """Cells in fuller open lines come first, which costs no call."""
-        lines, promise = node.lines, 0.0
+        lines, priority = node.lines, 0.0
         for index in range(lines.first[cell], lines.first[cell + 1]):
             code = node.codes[node.row, lines.through[index]]
             crosses, noughts = code & 255, code >> 8
             if crosses == 0 or noughts == 0:
-                promise += 4.0 ** (crosses + noughts)
-        return promise
+                priority += 4.0 ** (crosses + noughts)
+        return priority
 
     def follow(self, mover: int, cell: int, sign: int) -> None:
         self.callback.grid[cell] = mover if sign > 0 else EMPTY

@@ -24,13 +24,13 @@ class LineEvaluation(NamedTuple):
     gain: Array
     size: Array
 
-    def take_up(self, node: Node) -> tuple[float, float]:
+    def start_search(self, node: Node) -> tuple[float, float]:
         return board_value(node.lines, self, node.codes, node.row)
 
     def value_after(self, node: Node, mover: int, cell: int, before: float) -> float:
         return before + gain_at(node.lines, self, node.codes, node.row, mover, cell)
 
-    def promise_of(self, node: Node, cell: int) -> float:
+    def rate_priority(self, node: Node, cell: int) -> float:
         return self.value_after(node, as_int(1), cell, self.value_after(node, as_int(0), cell, 0.0))
 
     def follow(self, mover: int, cell: int, sign: int) -> None:

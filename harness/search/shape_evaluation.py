@@ -47,7 +47,7 @@ class ShapeEvaluation(NamedTuple):
     codes: Array
     touched: Array
 
-    def take_up(self, node: Node) -> tuple[float, float]:
+    def start_search(self, node: Node) -> tuple[float, float]:
         windows, tables = self.windows, self.tables
         for place in range(1, self.touched[0] + 1):
             self.codes[self.touched[place]] = windows.blank[self.touched[place]]
@@ -66,7 +66,7 @@ class ShapeEvaluation(NamedTuple):
             code, blank = self.codes[self.touched[place]], windows.blank[self.touched[place]]
             value += tables.value[code] - tables.value[blank]
             size += tables.size[code]
-        of_lines, tolerance = self.counts.take_up(node)
+        of_lines, tolerance = self.counts.start_search(node)
         return of_lines + value, tolerance + size * TIE_TOLERANCE
 
     def value_after(self, node: Node, mover: int, cell: int, before: float) -> float:
@@ -77,7 +77,7 @@ class ShapeEvaluation(NamedTuple):
         gain = self.tables.worth[cell] + (gain if mover == self.tables.chooser else -gain)
         return self.counts.value_after(node, mover, cell, before + gain)
 
-    def promise_of(self, node: Node, cell: int) -> float:
+    def rate_priority(self, node: Node, cell: int) -> float:
         return self.value_after(node, as_int(1), cell, self.value_after(node, as_int(0), cell, 0.0))
 
     def follow(self, mover: int, cell: int, sign: int) -> None:

@@ -1,7 +1,7 @@
 """One position under search: what each side's live lines weigh, and which moves are forced.
 
-A line is *live* for a side while it holds no mark of the other. A *tally* sums up some live
-lines in one int64: their weight, how many are two marks short, and how many are one short.
+A line is *live* for a side while it holds no mark of the other. A *summary* packs some live
+lines into one int64: their weight, how many are two marks short, and how many are one short.
 Rules: a line that is one short wins. `list_moves` also needs every empty cell to be legal.
 """
 
@@ -14,10 +14,10 @@ from harness.game import Board
 from harness.game.geometry import Geometry, geometry, mark_of
 from harness.kernels import Array, as_int, cellsets, inlined, lowest_bit, subroutine
 
-# What `list_moves` returns in place of a count, once the game is decided.
-WINS_NOW, LOSES_IN_2, WINS_IN_3, LOSES_IN_4 = -1, -2, -3, -4
+# How the game ends for the side to move, as the plies that are left. The last of them wins.
+UNDECIDED, WINS_NOW, LOSES_IN_2, WINS_IN_3, LOSES_IN_4 = range(5)
 
-_TWO_SHORT, _ONE_SHORT = 39, 51  # the bits at which a tally's counts begin
+_TWO_SHORT, _ONE_SHORT = 39, 51  # the bits at which a summary's counts begin
 _CELL_BITS = 10
 _NO_CELL = -1
 
@@ -25,17 +25,17 @@ _NO_CELL = -1
 class Tracker(NamedTuple):
     """The state that `put` and `take_back` keep up to date.
 
-    tally_of: (k + 1,) the tally of one live line, by its marks
+    summary_of: (k + 1,) the summary of one live line, by its marks
     codes: (lines,) uint16, as in `geometry`
     gaps: (lines,) the sum of each line's empty cells, from which one of two gives the other
     empty: (1, words) cell set
-    through: (2, cells) each side's tally of the lines through each cell
-    total: (2,) each side's tally of all lines
+    through: (2, cells) each side's summary of the lines through each cell
+    total: (2,) each side's summary of all lines
     emphasis: (2, 2) how much X's and O's lines count in ordering each side's moves
     """
 
     lines: Geometry
-    tally_of: Array
+    summary_of: Array
     codes: Array
     gaps: Array
     empty: Array
@@ -47,13 +47,13 @@ class Tracker(NamedTuple):
 def new_tracker(board: Board, weights: Sequence[int]) -> Tracker:
     """weights: what a live line weighs with 0 to k − 1 marks, each from 1 up to 2^32."""
     lines = geometry(board)
-    tally_of = np.array([*weights, 0], np.int64)
-    tally_of[lines.k - 1] += 1 << _ONE_SHORT
+    summary_of = np.array([*weights, 0], np.int64)
+    summary_of[lines.k - 1] += 1 << _ONE_SHORT
     if lines.k > 1:
-        tally_of[lines.k - 2] += 1 << _TWO_SHORT
+        summary_of[lines.k - 2] += 1 << _TWO_SHORT
     return Tracker(
         lines,
-        tally_of,
+        summary_of,
         np.zeros(len(board.lines), np.uint16),
         np.zeros(len(board.lines), np.int64),
         np.zeros((1, cellsets.words_for(board.cells)), np.uint64),
@@ -64,18 +64,18 @@ def new_tracker(board: Board, weights: Sequence[int]) -> Tracker:
 
 
 @inlined
-def weight(tally: int) -> int:
-    return tally & (1 << _TWO_SHORT) - 1
+def weight(summary: int) -> int:
+    return summary & (1 << _TWO_SHORT) - 1
 
 
 @inlined
-def two_short(tally: int) -> int:
-    return (tally & (1 << _ONE_SHORT) - 1) >> _TWO_SHORT
+def two_short(summary: int) -> int:
+    return (summary & (1 << _ONE_SHORT) - 1) >> _TWO_SHORT
 
 
 @inlined
-def one_short(tally: int) -> int:
-    return tally >> _ONE_SHORT
+def one_short(summary: int) -> int:
+    return summary >> _ONE_SHORT
 
 
 @inlined
@@ -87,7 +87,7 @@ def _add_to_line(tracker: Tracker, side: int, line: int, change: int) -> None:
 
 @subroutine
 def load(tracker: Tracker, codes: Array, empty: Array, row: int) -> None:
-    """Take up one game of a batch. codes: (games, lines); empty: (games, words)."""
+    """Load one game of a batch. codes: (games, lines); empty: (games, words)."""
     for word in range(empty.shape[1]):
         tracker.empty[0, word] = empty[row, word]
     for side in range(2):
@@ -102,7 +102,7 @@ def load(tracker: Tracker, codes: Array, empty: Array, row: int) -> None:
             tracker.gaps[line] += cell * cellsets.has(empty, row, cell)
         for side in range(2):
             if code >> 8 * (1 - side) & 255 == 0:
-                _add_to_line(tracker, side, line, tracker.tally_of[code >> 8 * side])
+                _add_to_line(tracker, side, line, tracker.summary_of[code >> 8 * side])
 
 
 @inlined
@@ -117,7 +117,7 @@ def take_back(tracker: Tracker, side: int, cell: int) -> None:
 
 @subroutine
 def _change(tracker: Tracker, side: int, cell: int, sign: int) -> None:
-    lines, tally_of, step = tracker.lines, tracker.tally_of, sign * mark_of(side)
+    lines, summary_of, step = tracker.lines, tracker.summary_of, sign * mark_of(side)
     cellsets.toggle(tracker.empty, 0, cell)
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
@@ -126,9 +126,9 @@ def _change(tracker: Tracker, side: int, cell: int, sign: int) -> None:
         tracker.gaps[line] -= sign * cell
         mine, theirs = without >> 8 * side & 255, without >> 8 * (1 - side) & 255
         if theirs == 0:
-            _add_to_line(tracker, side, line, sign * (tally_of[mine + 1] - tally_of[mine]))
+            _add_to_line(tracker, side, line, sign * (summary_of[mine + 1] - summary_of[mine]))
         if mine == 0:
-            _add_to_line(tracker, 1 - side, line, -sign * tally_of[theirs])
+            _add_to_line(tracker, 1 - side, line, -sign * summary_of[theirs])
 
 
 @inlined
@@ -155,14 +155,14 @@ def pop_best(moves: Array, level: int, count: int) -> int:
 
 
 @inlined
-def list_moves(tracker: Tracker, side: int, moves: Array, level: int) -> tuple[int, bool]:
+def list_moves(tracker: Tracker, side: int, moves: Array, level: int) -> tuple[int, bool, int]:
     """Fill moves[level] with the moves worth trying. moves: (levels, cells) int64
 
-    Returns their count, or how the game ends; and whether a threat or a fork forces the choice.
+    Returns their count, whether a threat or a fork forces the choice, and how the game ends.
     A move is left out only if it lies in no live line, or loses by ignoring one of those.
     """
     if one_short(tracker.total[side]):
-        return WINS_NOW, False
+        return 0, False, WINS_NOW
     must_block = one_short(tracker.total[1 - side]) > 0
     count, is_forked = 0, False
     answers = (as_int(_NO_CELL), as_int(_NO_CELL), as_int(_NO_CELL))
@@ -179,22 +179,22 @@ def list_moves(tracker: Tracker, side: int, moves: Array, level: int) -> tuple[i
                 continue
             count += mine | theirs != 0
             if two_short(mine) > 1 and _fork_answers(tracker, side, cell)[0] == cell:
-                return WINS_IN_3, False
+                return 0, False, WINS_IN_3
             if two_short(theirs) > 1:
                 fork = _fork_answers(tracker, 1 - side, cell)
                 if fork[0] == cell:
                     answers = _in_both(answers, fork) if is_forked else fork
                     is_forked = True
     if must_block:
-        return (count if count == 1 else LOSES_IN_2), True
+        return count, True, UNDECIDED if count == 1 else LOSES_IN_2
     if not is_forked:
-        return count, False
+        return count, False, UNDECIDED
     kept = 0
     for place in range(count):
         cell = cell_of(moves[level, place])
         moves[level, kept] = moves[level, place]
         kept += _is_among(cell, answers) or two_short(tracker.through[side, cell]) > 0
-    return kept or LOSES_IN_4, True
+    return kept, True, UNDECIDED if kept else LOSES_IN_4
 
 
 @inlined

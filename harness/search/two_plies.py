@@ -71,7 +71,7 @@ def score_two_plies(
 def _score_rows(evaluation: Any, turns: Turns, exact: bool, gains: Gains, scores: Scores) -> None:
     for row in turns.rows:
         node = Node(turns.lines, turns.codes, turns.empty, row)
-        value, scores.tolerance[row] = evaluation.take_up(node)
+        value, scores.tolerance[row] = evaluation.start_search(node)
         sum_gains(evaluation, node, turns.side, gains)
         turn = _turn(turns.side, value, cellsets.size(turns.empty, row), gains)
         window = Window(-np.inf, np.inf, np.inf if exact else scores.tolerance[row])

@@ -49,9 +49,9 @@ class OpenGrid(NamedTuple):
         shortfall = (1 << tracker.lines.k) - threats.weight(tracker.total[attacker])
         if side != attacker and shortfall > 0:
             return HAS_SUCCEEDED
-        count, _ = threats.list_moves(tracker, side, moves, level)
-        if count < 0:
-            return HAS_SUCCEEDED if count in (threats.WINS_NOW, threats.WINS_IN_3) else 0
+        count, _, ends_in = threats.list_moves(tracker, side, moves, level)
+        if ends_in != threats.UNDECIDED:
+            return HAS_SUCCEEDED if ends_in in (threats.WINS_NOW, threats.WINS_IN_3) else 0
         if shortfall > 0:  # the attacker's move doubles its lines, and must make up the weight
             listed, count = count, 0
             for place in range(listed):

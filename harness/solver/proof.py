@@ -25,7 +25,7 @@ class Subject(Protocol):
     """The position under search: a NamedTuple, whose methods are compiled into the search."""
 
     def set_up(self, node: Node, crosses: Array, attacker: int) -> None:
-        """Take up the node's game. crosses: (games, words)"""
+        """Load the node's game. crosses: (games, words)"""
 
     def rank_move(self, side: int, cell: int) -> int:
         """Its `move_entry`."""
@@ -70,9 +70,13 @@ def new_proof(board: Board, subject: Subject) -> Proof:
     levels = board.cells + 1
     return Proof(
         subject,
-        np.zeros((levels, board.cells), np.int64),
-        *np.zeros((4, levels), np.int64),
-        *np.zeros((2, 1), np.int64),
+        moves=np.zeros((levels, board.cells), np.int64),
+        left=np.zeros(levels, np.int64),
+        played=np.zeros(levels, np.int64),
+        began=np.zeros(levels, np.int64),
+        verdicts=np.zeros(levels, np.int64),
+        level=np.zeros(1, np.int64),
+        visited=np.zeros(1, np.int64),
     )
 
 

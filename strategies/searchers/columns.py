@@ -16,7 +16,7 @@ _IN_TURN, _OUT_OF_TURN = (500, -300), (100, -100)
 
 
 @subroutine
-def list_moves(tracker: Tracker, side: int, moves: Array, level: int) -> tuple[int, bool]:
+def list_moves(tracker: Tracker, side: int, moves: Array, level: int) -> tuple[int, bool, int]:
     """As `threats.list_moves`. A move is left out only if the reply to it wins at once."""
     count = legal_count = blocks = 0
     for word in range(tracker.empty.shape[1]):
@@ -26,7 +26,7 @@ def list_moves(tracker: Tracker, side: int, moves: Array, level: int) -> tuple[i
             bits &= bits - cellsets.ONE
             legal_count += 1
             if _wins(tracker, side, cell):
-                return threats.WINS_NOW, False
+                return 0, False, threats.WINS_NOW
             if _wins(tracker, 1 - side, cell):
                 count, blocks = 0, blocks + 1
             elif blocks:
@@ -36,8 +36,8 @@ def list_moves(tracker: Tracker, side: int, moves: Array, level: int) -> tuple[i
                 moves[np.uint64(level), np.uint64(count)] = threats.ranked(tracker, side, cell)
                 count += 1
     if blocks > 1 or count == 0 < legal_count:
-        return threats.LOSES_IN_2, True
-    return count, blocks > 0
+        return 0, True, threats.LOSES_IN_2
+    return count, blocks > 0, threats.UNDECIDED
 
 
 @subroutine

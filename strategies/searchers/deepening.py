@@ -65,9 +65,16 @@ def score_moves(board: Board, turns: Turns, nodes: int, scores: Array) -> None:
     cells, k = board.cells, turns.lines.k
     scale = 4 ** min(max(k - len(_WEIGHTS), 0), 6)
     weights = [max(_line_weight(k - marks, scale), marks + 1) for marks in range(k)]
-    moves = np.empty((cells + 1, cells), np.int64)
     tracker = threats.new_tracker(board, weights)
-    search = _Search(scale, tracker, moves, *np.zeros((11, cells + 1), np.int64))
+    by_level = ("left", "tries", "depth", "alpha", "beta", "best", "played")
+    search = _Search(
+        scale,
+        tracker,
+        moves=np.empty((cells + 1, cells), np.int64),
+        **{name: np.zeros(cells + 1, np.int64) for name in by_level},
+        **{name: np.zeros(cells, np.int64) for name in ("order", "standing", "values")},
+        spent=np.zeros(1, np.int64),
+    )
     search.tracker.emphasis[:] = [[2, 1], [1, 2]]  # try attacking moves first
     _score_rows(search, turns, nodes, scores)
 
@@ -170,7 +177,13 @@ def _value_of_move(
 
 @inlined
 def _enter(search: _Search, level: int, side: int) -> None:
-    """Set up a new position: its window, the moves to try, and its value if there are none."""
+    """Set up a new position: its window, and either moves to try or, with no `tries`, its value.
+
+    Threat detection: a win or a loss within four plies is scored by its distance, with no search.
+    Forward pruning: only the few moves whose lines weigh most are tried.
+    Fractional extensions: a block costs no depth, and the answer to a fork half a ply.
+    Quiescence: past the horizon blocks are still played out, and forks for `_OVERTIME`.
+    """
     tracker, above = search.tracker, level - 1
     search.spent[0] += 1
     if search.spent[0] % _NODES_BETWEEN_INTERRUPTS == 0:
@@ -179,22 +192,24 @@ def _enter(search: _Search, level: int, side: int) -> None:
     search.beta[level] = -max(search.alpha[above], search.best[above])
     depth = search.depth[above]
     if tracker.lines.drop:
-        count, is_forced = columns.list_moves(tracker, side, search.moves, level)
+        count, is_forced, ends_in = columns.list_moves(tracker, side, search.moves, level)
         must_block, width = is_forced, count
     else:
-        count, is_forced = 0, False
+        count, is_forced, ends_in = 0, False, threats.UNDECIDED
         if depth > 0 or not threats.is_calm(tracker):
-            count, is_forced = threats.list_moves(tracker, side, search.moves, level)
+            count, is_forced, ends_in = threats.list_moves(tracker, side, search.moves, level)
         must_block = threats.one_short(tracker.total[1 - side]) > 0
         width = _WIDTH if depth > 2 else _LAST_WIDTH
     search.depth[level] = depth - (0 if must_block else 1 if is_forced else 2)
     search.left[level] = count
-    search.tries[level] = max(0, min(count, width))
-    search.best[level] = -_INFINITE
-    if count < 0:  # minus the plies that are left, of which the last wins
-        search.best[level] = (_WIN - level + count) * (1 if count % 2 else -1)
-    elif count == 0 or (not must_block and depth <= (-_OVERTIME if is_forced else 0)):
+    is_past_horizon = not must_block and depth <= (-_OVERTIME if is_forced else 0)
+    if ends_in != threats.UNDECIDED:
+        win = _WIN - level - ends_in
+        search.best[level], search.tries[level] = win if ends_in % 2 else -win, 0
+    elif count == 0 or is_past_horizon:
         search.best[level], search.tries[level] = _evaluate(search, level, side), 0
+    else:
+        search.best[level], search.tries[level] = -_INFINITE, min(count, width)
 
 
 @inlined
