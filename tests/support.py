@@ -1,4 +1,4 @@
-"""What several test files need: reference values, results as plain data, and real processes."""
+"""What several test files need: reference values, configs, plain results, and real processes."""
 
 import csv
 import sys
@@ -24,6 +24,12 @@ def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(textwrap.dedent(text), encoding="utf-8")
     return path
+
+
+def tuning_of(strategy, parameters, against="two_ply", trials=12, **settings):
+    section = {"strategy": "tuned", "parameters": parameters, "trials": trials}
+    config = {"strategies": {"tuned": strategy, "default": against}, "tune": section}
+    return {"games": 400, "openings": {"random_plies": 2}} | config | settings
 
 
 def games_of(source):

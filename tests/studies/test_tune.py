@@ -5,15 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import read_csv, tables_of, write
+from support import read_csv, tables_of, tuning_of, write
 
 import harness
-
-
-def tuning_of(strategy, parameters, against="two_ply", trials=12, **settings):
-    section = {"strategy": "tuned", "parameters": parameters, "trials": trials}
-    config = {"strategies": {"tuned": strategy, "default": against}, "tune": section}
-    return {"games": 400, "openings": {"random_plies": 2}} | config | settings
 
 
 @pytest.mark.parametrize(

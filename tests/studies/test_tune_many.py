@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import read_csv, tables_of, write
-from test_tune import tuning_of
+from support import read_csv, tables_of, tuning_of, write
 
 import harness
 
