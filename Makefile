@@ -12,8 +12,10 @@ publish = for name in $2; do $(BIN)/mnk $1 configs/$$name.yaml --out $(PUBLISHED
 run: .venv/has-base
 	$(BIN)/mnk run configs/classic.yaml --resume
 
+# Where Python is told to keep no bytecode, every process that a test starts would compile it again.
 test: .venv/has-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/python -m compileall -q harness strategies
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
