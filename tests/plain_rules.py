@@ -40,7 +40,8 @@ def put(grid, cell, mark):
 
 
 def has_won(shape, grid, mark):
-    return any(all(grid[cell] == mark for cell in line) for line in lines(*shape))
+    held = {cell for cell, sign in enumerate(grid) if sign == mark}
+    return any(map(held.issuperset, lines(*shape)))
 
 
 def result(shape, grid):

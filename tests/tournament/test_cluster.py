@@ -177,6 +177,7 @@ def test_a_worker_with_another_python_is_refused_even_if_it_joins_late(
 
 
 def test_an_unreachable_scheduler_and_a_missing_extra(mnk, monkeypatch):
+    monkeypatch.setattr("harness.tournament.matches.cluster._CONNECT_SECONDS", 0.3)
     config = write("a.yaml", "strategies: [random, expert]")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
