@@ -1,6 +1,8 @@
-"""A class of 25 plain-Python entries, 8 of them broken, and what supervision costs a quick bot."""
+"""Classes of plain-Python entries, broken or many, and what supervision costs a quick bot."""
 
 import json
+import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -14,12 +16,14 @@ from typing import Any
 import psutil
 
 import harness
-from benchmarks.figures import REPEATS, Figure, on_cores, seconds
+from benchmarks.figures import REPEATS, Figure, compared, on_cores, seconds
+from benchmarks.release import installed
 
+_RELEASE = "e86510f"
 _AS = {"role": "bot", "board": "flat", "marks": ["X", "O", " "]}
 _WORKING_ENTRIES = 17
 _QUICK_GAMES = 3000
-_SAMPLING_SECONDS = 0.5
+_SAMPLING_SECONDS = 2.0  # reading the memory of a hundred processes takes time from them
 
 # Looks `depth` moves ahead, and breaks ties by chance or by a taste of its own.
 _WORKING = """
@@ -69,6 +73,8 @@ def choose_move(board):
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         yield from _whole_class(Path(name))
+        with on_cores(2):
+            yield from _large_classes(Path(name))
         yield from _supervision(Path(name))
 
 
@@ -86,7 +92,7 @@ def _whole_class(folder: Path) -> Iterator[Figure]:
     entries = {"class": {"use": "entry_*.py:choose_move", "as": _AS}}
     config.write_text(json.dumps(settings | {"strategies": entries}))
     with on_cores(2):
-        took, megabytes = _watched(["run", str(config), "--out", str(out)])
+        took, megabytes = _watched(["run", str(config), "--out", str(out)], {})
     overall = harness.load(out).overall
     at_fault = set(overall.strategy[(overall.status == "withdrawn") | (overall.forfeits > 0)])
     if at_fault != _BROKEN.keys() or not (out / "report.html").is_file():
@@ -95,7 +101,39 @@ def _whole_class(folder: Path) -> Iterator[Figure]:
     yield Figure("Memory, summed over all processes", [megabytes], " MB", at_most=3000)
 
 
-def _watched(arguments: list[str]) -> tuple[float, float]:
+def _large_classes(folder: Path) -> Iterator[Figure]:
+    """The versions must play the same games. A small class first compiles the kernels of each."""
+    versions = [{}, {"PYTHONPATH": str(installed(_RELEASE, folder))}]
+    for version in versions:
+        _random_class(folder, 2, version)
+    (fifty, _, ours), (before, _, theirs) = (_random_class(folder, 50, it) for it in versions)
+    if _moves_in(ours) != _moves_in(theirs):
+        raise SystemExit("the release played other games with the class of 50")
+    yield from compared("50 random bots", " s", "the release", [[fifty, before]], 5)
+    hundred, megabytes, _ = _random_class(folder, 100, {})
+    share = (hundred / math.comb(100, 2)) / (fifty / math.comb(50, 2))
+    yield Figure("100 random bots", [hundred], " s")
+    yield Figure("Their time for a pairing, over that of 50", [share], "×", at_most=1)
+    yield Figure("Their memory, summed over all processes", [megabytes], " MB", at_most=3000)
+
+
+def _random_class(parent: Path, size: int, version: dict[str, str]) -> tuple[float, float, Path]:
+    """The run's seconds, megabytes and folder."""
+    folder = Path(tempfile.mkdtemp(dir=parent))
+    for n in range(size):
+        (folder / f"student_{n}.py").write_text(_QUICK)
+    config, out = folder / "class.yaml", folder / "out"
+    settings = {"games": 20, "faults": "forfeit", "move_time": 1}
+    entries = {"class": {"use": "student_*.py:choose_move", "as": _AS}}
+    config.write_text(json.dumps(settings | {"strategies": entries}))
+    return *_watched(["run", str(config), "--out", str(out)], version), out
+
+
+def _moves_in(out: Path) -> list[list[int]]:
+    return [moves.tolist() for moves in harness.load(out).games.moves]
+
+
+def _watched(arguments: list[str], version: dict[str, str]) -> tuple[float, float]:
     """The command's seconds, and the peak of its processes' megabytes.
 
     A page that several processes share is counted once, as their proportional set sizes do.
@@ -103,7 +141,10 @@ def _watched(arguments: list[str]) -> tuple[float, float]:
     began, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as log:
         command = psutil.Popen(
-            [sys.executable, "-m", "harness", *arguments], stdout=log, stderr=log
+            [sys.executable, "-P", "-m", "harness", *arguments],
+            stdout=log,
+            stderr=log,
+            env=os.environ | version,
         )
         while command.poll() is None:
             peak = max(peak, sum(map(_bytes_of, [command, *command.children(recursive=True)])))

@@ -27,9 +27,7 @@ _TWENTY = {f"slips {n}": {"use": "exponential", "epsilon": n / 20} for n in rang
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for package in ("harness", "strategies"):  # as pip does for the release
-            compileall.compile_dir(_ROOT / package, quiet=1)
-        versions = [{}, {"PYTHONPATH": str(_installed(folder))}]
+        versions = [{}, {"PYTHONPATH": str(installed(_RELEASE, folder))}]
         with on_cores(1):
             for workload, what, target in _WORKLOADS:
                 pairs = [_moves_a_second(workload, folder, versions) for _ in range(REPEATS)]
@@ -46,11 +44,13 @@ def measure() -> Iterator[Figure]:
         yield from compared("The first `mnk run`, compiling", " s", "the release", pairs, 1)
 
 
-def _installed(folder: Path) -> Path:
+def installed(release: str, folder: Path) -> Path:
     """The release, from this clone's history, in a folder that can go on PYTHONPATH."""
+    for package in ("harness", "strategies"):  # as pip does for the release
+        compileall.compile_dir(_ROOT / package, quiet=1)
     source, target = folder / "source", folder / "release"
     subprocess.run(["git", "clone", "--quiet", _ROOT, source], check=True)
-    subprocess.run(["git", "-C", source, "checkout", "--quiet", _RELEASE], check=True)
+    subprocess.run(["git", "-C", source, "checkout", "--quiet", release], check=True)
     install = ["pip", "install", "--quiet", "--no-deps", "--target", str(target), str(source)]
     subprocess.run([sys.executable, "-m", *install], check=True)
     return target
