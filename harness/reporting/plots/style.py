@@ -3,7 +3,7 @@
 import io
 import textwrap
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -126,6 +126,12 @@ def row_inches(names: Sequence[str]) -> float:
 def name_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.set_yticks(range(len(names)), map(wrapped, names))
     axes.tick_params(axis="y", length=0)
+
+
+def write_numbers(axes: Axes, points: Any, texts: Iterable[str], inks: Iterable[Any]) -> None:
+    """Each text centred on its point of (n, 2)."""
+    for (x, y), text, ink in zip(points, texts, inks, strict=False):
+        axes.text(x, y, text, color=ink, size=9, ha="center", va="center_baseline", in_layout=False)
 
 
 def wrapped(name: str) -> str:

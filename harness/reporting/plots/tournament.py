@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,6 @@ from harness.reporting import palette
 from harness.reporting.plots import style
 from harness.reporting.plots.drawings import Drawing
 from harness.reporting.plots.learning import learning_plot
-from harness.reporting.plots.numbers import write_numbers
 from harness.reporting.plots.placing import label_places, rating_axis
 from harness.reporting.plots.sweeps import sweep_plots
 from harness.reporting.units import duration
@@ -68,11 +68,11 @@ def _stacked_bars(axes: Axes, counts: Sequence[Counts], narrowest_label: float) 
         xs, ys = left[:, None] + share[:, None] * [0, 0, 1, 1], rows[:, None] + _BAR_CORNERS
         axes.add_collection(PolyCollection(list(np.dstack([xs, ys])), facecolors=colour, lw=0))
         wide = share >= narrowest_label
-        write_numbers(
+        style.write_numbers(
             axes,
             np.column_stack([left + share / 2, rows])[wide],
             [wording.percent(each, digits=0) for each in share[wide]],
-            "white" if colour == palette.WIN else palette.INK,
+            repeat("white" if colour == palette.WIN else palette.INK),
         )
     axes.set(xlim=(0, 1), ylim=(len(counts) - 0.5, -0.5), xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
@@ -124,11 +124,11 @@ def _heat_map(names: Sequence[str], scores: np.ndarray, column_inches: float, ti
         figure.colorbar(mesh, format=PercentFormatter(1), label="Score", shrink=0.6, pad=0.02)
     if scores.shape[1] <= _MOST_NUMBERED_CELLS:
         known, digits = ~np.isnan(scores), int(column_inches > 0.45)
-        write_numbers(
+        style.write_numbers(
             axes,
             np.argwhere(known)[:, ::-1],
             [f"{100 * score:.{digits}f}" for score in scores[known]],
-            list(map(palette.ink_on, style.LOSS_TO_WIN(scores[known]))),
+            map(palette.ink_on, style.LOSS_TO_WIN(scores[known])),
         )
     axes.invert_yaxis()
     axes.xaxis.tick_top()

@@ -16,7 +16,6 @@ from harness.kernels import Array
 from harness.reporting import palette
 from harness.reporting.plots import style
 from harness.reporting.plots.drawings import Drawing
-from harness.reporting.plots.numbers import write_numbers
 from harness.studies.tuning.verdict import Tuning, column_of
 from harness.tournament.config.parameters import Span
 from harness.tournament.config.study_settings import TuneSettings
@@ -189,7 +188,7 @@ def _heat_map(plot: Axes, tuning: Tuning, across: Axis, up: Axis, column: str) -
             [f"{100 * it:.1f}" for it in scores],
             map(palette.ink_on, mesh.to_rgba(scores)),
         )
-        write_numbers(plot, np.column_stack([xs, ys]) - [0, 0.28], texts, list(inks))
+        style.write_numbers(plot, np.column_stack([xs, ys]) - [0, 0.28], texts, inks)
     else:
         plot.scatter(xs, ys, s=14, color="white", edgecolors=palette.INK, lw=0.5, label="Trials")
     for name, values, marker in (("Start", tuning.start, "s"), ("Leader", tuning.leader, "*")):
