@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from harness.entrants.python import user_code
+from harness.entrants.python import global_chance, user_code
 from harness.entrants.python.pickling import pack, unseal
 from harness.errors import HarnessWarning, InputError, RunError, Timeout
 from harness.game import Batch
@@ -120,6 +120,7 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     faulthandler.enable()
+    global_chance.are_shared = False
     warnings.simplefilter("ignore", HarnessWarning)
 
     def send(message: Any) -> None:

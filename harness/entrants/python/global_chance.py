@@ -14,6 +14,8 @@ T = TypeVar("T")
 # The global generators belong to the process, and a cluster's workers run threads.
 _GENERATORS_LOCK = threading.RLock()
 _SIGHTINGS_OF_CHANCE = 3
+# False in a host, where no one else draws. Putting the generators back takes as long as two moves.
+are_shared = True
 
 
 def unless_chance(work: Callable[[], T]) -> T | None:
@@ -56,7 +58,7 @@ def global_generators_lent() -> Iterator[Callable[[], bool]]:
 
 
 def seed_global_generators(seed: int) -> None:
-    """Seed both from 64 bits. Call it only inside `global_generators_lent`."""
+    """Seed both from 64 bits. If they `are_shared`, only inside `global_generators_lent`."""
     random.seed(seed)
     # The third word keeps NumPy's numbers apart from Python's, which uses the same algorithm.
     np.random.seed([seed & 0xFFFFFFFF, seed >> 32, 1])

@@ -1,6 +1,7 @@
 """What all scorers of a user's Python share: they find its chance, and seed it."""
 
 from abc import abstractmethod
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class UserScorer(Scorer):
         return Scores.of_unknown_terms(scores.values, allowed)
 
     def _ask_reproducibly(self, batch: Batch, candidates: Array, exact: bool) -> Array:
-        with global_chance.global_generators_lent():
+        with global_chance.global_generators_lent() if global_chance.are_shared else nullcontext():
             if not self._uses_global_generators:
                 values = global_chance.unless_chance(lambda: self._ask(batch, candidates, exact))
                 if values is not None:
