@@ -4,12 +4,13 @@ Commands import the modules that do the work inside their bodies, to keep `--hel
 Numbers are taken as text, so that a flag reads `10,000` or `5%` just as a config does.
 """
 
-import inspect
 import json
 import pkgutil
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -59,7 +60,7 @@ def answer(
     to_json: Callable[[T], Any] | None = None,
     **settings: Any,
 ) -> None:
-    """Do a command's work, then print the result as JSON or for a person.
+    """Do a command's work, then print its warnings, and the result as JSON or for a person.
 
     `view` is a "module:function" of `reporting.views`, which is slow to import. It gets
     the result and the `settings`.
@@ -67,6 +68,8 @@ def answer(
     try:
         with redirect_stdout(sys.stderr):  # a user's strategy may print
             result = compute()
+            for warning in getattr(result, "warnings", ()):
+                warn(warning)
     except KeyboardInterrupt as interrupt:
         print("Interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
         raise
@@ -80,15 +83,31 @@ def answer(
         show(*pkgutil.resolve_name(f"harness.reporting.views.{view}")(result, **settings))
 
 
-def results_folder(out: Path | None, config: Path) -> Path:
-    return out or Path("results") / (config.stem.strip(". ") or "run")
+def calls_api(view: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Make a signature and a docstring into a command, and add `--json`.
+
+    The command passes its arguments by name to its namesake in the API, and answers with the view.
+    """
+
+    def decorate(declared: Callable[..., None]) -> Callable[..., None]:
+        @wraps(declared)
+        def command(as_json: bool, **arguments: Any) -> None:
+            answer(lambda: _call(declared.__name__, arguments), view, as_json)
+
+        flag = Parameter("as_json", Parameter.KEYWORD_ONLY, default=False, annotation=AsJson)
+        flags = [*signature(declared).parameters.values(), flag]
+        vars(command)["__signature__"] = Signature(flags)
+        command.__annotations__ = {each.name: each.annotation for each in flags}
+        return command
+
+    return decorate
 
 
-def warn_of(result: T) -> T:
-    """Pass a result's `warnings` on to the user."""
-    for warning in result.warnings:  # type: ignore[attr-defined]
-        warn(warning)
-    return result
+def _call(name: str, arguments: dict[str, Any]) -> Any:
+    function = getattr(harness, name)
+    if "progress" in signature(function).parameters:
+        return function(**arguments, progress=True)
+    return function(**arguments)
 
 
 def config_command(name: str, view: str, summary: str) -> Callable[..., None]:
@@ -115,13 +134,15 @@ def config_command(name: str, view: str, summary: str) -> Callable[..., None]:
         scheduler: SchedulerFlag = None,
         as_json: AsJson = False,
     ) -> None:
-        where = {"out": results_folder(out, config), "resume": resume, "force": force}
+        folder = out or Path("results") / (config.stem.strip(". ") or "run")
+        where = {"config": config, "out": folder, "resume": resume, "force": force}
         where |= {"update": True} if update else {}
-        how = {"seed": seed, "games": games, "jobs": jobs, "scheduler": scheduler, "progress": True}
-        answer(lambda: warn_of(getattr(harness, name)(config, **where, **how)), view, as_json)
+        how = {"seed": seed, "games": games, "jobs": jobs, "scheduler": scheduler}
+        answer(lambda: _call(name, where | how), view, as_json)
 
     command.__doc__ = summary
-    signature = inspect.signature(command)
-    flags = [it for it in signature.parameters.values() if it.name != "update" or name == "run"]
-    vars(command)["__signature__"] = signature.replace(parameters=flags)
+    flags = signature(command).parameters.values()
+    vars(command)["__signature__"] = Signature(
+        [it for it in flags if it.name != "update" or name == "run"]
+    )
     return command

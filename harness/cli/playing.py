@@ -12,6 +12,10 @@ from harness.inputs.values import Range, read_name, read_whole
 
 commands = typer.Typer()
 
+SeedFlag = Annotated[
+    str | None, typer.Option(metavar="N", help="Fixes all chance. Otherwise games vary.")
+]
+
 
 @commands.command(epilog="Example: mnk play -s two_ply --board 5x5x4 --mark o --first computer")
 def play(
@@ -24,9 +28,7 @@ def play(
     memory: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where a learner keeps what it learns.")
     ] = None,
-    seed: Annotated[
-        str | None, typer.Option(metavar="N", help="Fixes all chance. Otherwise games vary.")
-    ] = None,
+    seed: SeedFlag = None,
 ) -> None:
     """Play against a strategy in the terminal. Moves may be piped in."""
     from harness.entrants.loading import load_spec
@@ -79,9 +81,7 @@ def serve(
 @commands.command(epilog='Example: printf "START 15\\nBEGIN\\n" | mnk engine ultimate')
 def engine(
     strategy: Annotated[str, typer.Argument(metavar="SPEC", help="The strategy that plays.")],
-    seed: Annotated[
-        str | None, typer.Option(metavar="N", help="Fixes all chance. Otherwise games vary.")
-    ] = None,
+    seed: SeedFlag = None,
 ) -> None:
     """Be a Gomocup engine on standard input and output."""
     from harness.entrants.loading import load_spec

@@ -29,12 +29,12 @@ def init(
 
 
 @commands.command("list", epilog="Example: mnk list")
-def list_strategies(as_json: common.AsJson = False) -> None:
+@common.calls_api("projects:listings_view")
+def list_strategies() -> None:
     """Show the strategies and their options."""
-    common.answer(harness.list_strategies, "projects:listings_view", as_json)
 
 
 @commands.command(epilog="Example: mnk check configs/boards.yaml")
-def check(config: common.ConfigArgument, as_json: common.AsJson = False) -> None:
+@common.calls_api("projects:check_view")
+def check(config: common.ConfigArgument) -> None:
     """Find a config's faults and its size, and try your own entries."""
-    common.answer(lambda: common.warn_of(harness.check(config)), "projects:check_view", as_json)

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-import harness
 from harness.cli import common
 
 commands = typer.Typer()
@@ -15,6 +14,7 @@ commands = typer.Typer()
     context_settings=common.TAKES_POSITION,
     epilog="Example: mnk score X.O/.X./... -s subgame -s two_ply",
 )
+@common.calls_api("scores:scores_view")
 def score(
     position: Annotated[
         str, typer.Argument(help="Rows from the top, as in X.O/.X./..., or moves, as in b2a1c3.")
@@ -32,13 +32,5 @@ def score(
         typer.Option(metavar="CELL|best", help="Show the shapes that make up this move's score."),
     ] = None,
     seed: common.SeedFlag = "0",
-    as_json: common.AsJson = False,
 ) -> None:
     """Show the score that a strategy gives each legal move."""
-    common.answer(
-        lambda: harness.score(
-            position, strategies, board=board, seed=seed, plot=plot, explain=explain
-        ),
-        "scores:scores_view",
-        as_json,
-    )

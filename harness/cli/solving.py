@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-import harness
 from harness.cli import common
 
 commands = typer.Typer()
@@ -21,6 +20,7 @@ WalkBudget = Annotated[
     context_settings=common.TAKES_POSITION,
     epilog="Example: mnk solve X../.O./..X, or mnk solve --board 5x5x4",
 )
+@common.calls_api("exact_answers:solution_view")
 def solve(
     position: Annotated[
         str | None, typer.Argument(help="As in X.O/.X./... or b2a1c3. By default the empty board.")
@@ -34,36 +34,24 @@ def solve(
             "cells, and otherwise 1 million or fewer; ten times that on most boards with gravity.",
         ),
     ] = None,
-    as_json: common.AsJson = False,
 ) -> None:
     """Find the result under perfect play, and every move that keeps it."""
-    common.answer(
-        lambda: harness.solve(position, board=board, max_positions=max_positions, progress=True),
-        "exact_answers:solution_view",
-        as_json,
-    )
 
 
 @commands.command(epilog="Example: mnk exact rule_book random --board 4x3x3")
+@common.calls_api("exact_answers:odds_view")
 def exact(
     x: Annotated[str, typer.Argument(help="The strategy that moves first.")],
     o: Annotated[str, typer.Argument(help="The one that moves second.")],
     board: common.BoardFlag = "3x3",
     random_plies: common.RandomPliesFlag = "0",
     max_positions: WalkBudget = None,
-    as_json: common.AsJson = False,
 ) -> None:
     """Compute the true odds of a game between two strategies, with no sampling."""
-    common.answer(
-        lambda: harness.exact(
-            x, o, board=board, random_plies=random_plies, max_positions=max_positions, progress=True
-        ),
-        "exact_answers:odds_view",
-        as_json,
-    )
 
 
 @commands.command(epilog="Example: mnk audit subgame")
+@common.calls_api("exact_answers:audit_view")
 def audit(
     strategy: Annotated[str, typer.Argument(metavar="SPEC", help="The strategy to examine.")],
     board: common.BoardFlag = "3x3",
@@ -71,13 +59,5 @@ def audit(
         str, typer.Option(metavar="N", help="List the first N positions in which it errs.")
     ] = "5",
     max_positions: WalkBudget = None,
-    as_json: common.AsJson = False,
 ) -> None:
     """Show where a strategy errs, and how to beat it."""
-    common.answer(
-        lambda: harness.audit(
-            strategy, board=board, examples=examples, max_positions=max_positions, progress=True
-        ),
-        "exact_answers:audit_view",
-        as_json,
-    )

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 import typer
 
-import harness
 from harness.cli import common
 
 commands = typer.Typer()
@@ -15,6 +14,7 @@ def _number(meaning: str) -> Any:
 
 
 @commands.command(epilog="Example: mnk compare two_ply subgame --board 5x5x4 --random-plies 2")
+@common.calls_api("studies:duel_view")
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="The strategy that may be stronger.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The one to beat.")],
@@ -37,18 +37,8 @@ def compare(
     seed: common.SeedFlag = "0",
     jobs: common.JobsFlag = None,
     scheduler: common.SchedulerFlag = None,
-    as_json: common.AsJson = False,
 ) -> None:
     """Play until it is known whether A is stronger than B."""
-    games: dict[str, Any] = {"board": board, "random_plies": random_plies, "seed": seed}
-    games |= {"radius": radius, "openings": openings, "jobs": jobs, "scheduler": scheduler}
-    games |= {"shuffle": shuffle}
-    test: dict[str, Any] = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
-    common.answer(
-        lambda: harness.compare(a, b, **games, **test, max_games=max_games, progress=True),
-        "studies:duel_view",
-        as_json,
-    )
 
 
 commands.command("tune", epilog="Example: mnk tune configs/tune_factor.yaml")(

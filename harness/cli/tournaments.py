@@ -25,6 +25,7 @@ commands.command("run", epilog="Example: mnk run configs/classic.yaml --games 10
 
 
 @commands.command(epilog="Example: mnk report results/classic --plots pdf --tables latex")
+@common.calls_api("tournament:results_view")
 def report(
     out: ResultsFolder,
     plots: Annotated[
@@ -34,14 +35,8 @@ def report(
         list[str] | None,
         typer.Option(metavar="markdown|latex", help="Also write the tables like this."),
     ] = None,
-    as_json: common.AsJson = False,
 ) -> None:
     """Write a run's tables, plots and page again from its games."""
-    common.answer(
-        lambda: common.warn_of(harness.report(out, plots=plots, tables=tables)),
-        "tournament:results_view",
-        as_json,
-    )
 
 
 @commands.command(epilog="Example: mnk replay results/classic --x random --o two_ply --game 3")
@@ -94,6 +89,7 @@ def review(
 
 
 @commands.command(epilog="Example: mnk export results/gomoku --format sgf --out games.sgf")
+@common.calls_api("replay:export_view")
 def export(
     results: ResultsFolder,
     format: Annotated[str, typer.Option(metavar="sgf|psq", help="The files' format.")],
@@ -109,13 +105,5 @@ def export(
         str | None, typer.Option(metavar="N", help="Only the first N for each board, X and O.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace an earlier export.")] = False,
-    as_json: common.AsJson = False,
 ) -> None:
     """Write a run's games for Gomoku programs to read."""
-    common.answer(
-        lambda: harness.export(
-            results, format=format, out=out, board=board, x=x, o=o, games=games, force=force
-        ),
-        "replay:export_view",
-        as_json,
-    )
