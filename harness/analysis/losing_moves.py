@@ -59,12 +59,9 @@ def _kind(before: Position, after: Position) -> str:
         return "missed_block"
     if _can_win(after):
         return "opened_win"
-    for reply in cellsets.to_masks(tactics.fork(Batch.of([after])), after.board.cells)[0].nonzero()[
-        0
-    ]:
-        forked = after.play(int(reply) + 1)
-        if not _can_win(forked):
-            return "allowed_fork"
+    forks = cellsets.to_masks(tactics.fork(Batch.of([after])), after.board.cells)[0]
+    if any(not _can_win(after.play(int(reply) + 1)) for reply in np.flatnonzero(forks)):
+        return "allowed_fork"
     return "allowed_forced_win"
 
 

@@ -86,9 +86,14 @@ def play_duel(
             bar.set_postfix_str(f"LLR {test.llr:.2f} in ({lower:.2f}, {upper:.2f})", refresh=False)
             bar.update(2 * counted)
     counts = Counts(*by_half_points[::-1].tolist())
-    decision = "undecided" if repeats else test.decision
-    verdict = _repeats_verdict() if repeats else _verdict(a.name, b.name, test, counts.games)
-    if ran_out:
+    decision, verdict = test.decision, _verdict(a.name, b.name, test, counts.games)
+    if repeats:
+        decision = "undecided"
+        verdict = (
+            "Neither side uses chance, so they would repeat the same two games, and no test can "
+            f"decide from those. Add random openings, as in {argument('random_plies', 2)}."
+        )
+    elif ran_out:
         verdict = (
             f"Neither side uses chance, so the {listed:,} openings give only {counts.games:,} "
             f"different games, which can't tell {test.elo0:g} Elo from {test.elo1:g}. List more "
@@ -126,13 +131,6 @@ def _book_finding(book: Book, outcomes: Array, test: Sprt, a: str, b: str) -> st
         return f"{score}, and {claim} holds."
     remedy = f"List more openings, or use {argument('random_plies')}"
     return f"{score}, and {claim} doesn't hold. {remedy}."
-
-
-def _repeats_verdict() -> str:
-    return (
-        "Neither side uses chance, so they would repeat the same two games, and no test can decide "
-        f"from those. Add random openings, as in {argument('random_plies', 2)}."
-    )
 
 
 def _without_duplicates(match: Match) -> Match:

@@ -43,13 +43,12 @@ class StudyGames:
         """
         keys = {match: _key(match, part) for match, _ in wanted}
         missing = []
-        for match, pairs in {
-            (keys[match], pairs): (match, pairs) for match, pairs in wanted
-        }.values():
-            stored = [each for each, _ in self._store.get(keys[match], pairs)]
+        distinct = {(keys[match], pairs): match for match, pairs in wanted}
+        for (key, pairs), match in distinct.items():
+            stored = [each for each, _ in self._store.get(key, pairs)]
             missing += [(match, gap) for gap in gaps(stored, pairs)]
-            if keys[match] in self._unchecked and self._recheck.wants(match):
-                self._check(match, keys[match])
+            if key in self._unchecked and self._recheck.wants(match):
+                self._check(match, key)
         total = 2 * sum(len(pairs) for _, pairs in wanted)
         self.count += total
         self._bar.total = max(self._bar.total or 0, self.count)
@@ -81,11 +80,8 @@ class StudyGames:
         first = range(MOST_PAIRS)
         lacking = gaps([pairs for pairs, _ in self._store.get(key, first)], first)
         first = first[: lacking[0].start if lacking else None]
-        if (
-            self._out
-            and first
-            and (change := self._recheck.change_in(match, self._read(key, first)))
-        ):
+        change = first and self._recheck.change_in(match, self._read(key, first))
+        if change and self._out:
             raise change.refusal(self._out)
 
     def _read(self, key: str, pairs: range) -> Array:

@@ -61,9 +61,9 @@ def review_run(
         ]
         instructive = _most_instructive(losses)
         _add_scores(run, name, board, losses, instructive)
-        counts = own.counts.tolist()
+        moves, missed_wins, missed_blocks = own.counts.tolist()
         ending = (has_tablebase(board), tuple(losses), instructive)
-        reviews.append(Review(name, board, own.games, counts[0], counts[1], counts[2], *ending))
+        reviews.append(Review(name, board, own.games, moves, missed_wins, missed_blocks, *ending))
     return reviews
 
 

@@ -72,15 +72,8 @@ def _by_kind(rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
 def _against_whom(rows: pd.DataFrame) -> str:
     """Such as "gain up to 3.0 points against a random opponent, and are nowhere shown to hurt"."""
     gains, costs = (
-        listing(
-            [
-                f"{_size(own)} against {kind}"
-                for kind, own in _by_kind(rows[rows.verdict == verdict])
-            ]
-        )
-        if (rows.verdict == verdict).any()
-        else ""
-        for verdict in ("helps", "hurts")
+        listing(f"{_size(own)} against {kind}" for kind, own in _by_kind(judged))
+        for judged in (rows[rows.verdict == "helps"], rows[rows.verdict == "hurts"])
     )
     is_open = (rows.verdict == "undecided").any()
     if gains:

@@ -66,7 +66,7 @@ def measure_effects(
     outcomes = iter(games.outcomes([each for case in matches for each in case]))
     effects = []
     for case, known, rest, played in zip(cases, exact, left, matches, strict=True):
-        points = [_points_by_unit(next(outcomes), match.conditions) for match, _ in played]
+        points = [in_order_played(next(outcomes), it.conditions.unit_pairs) for it, _ in played]
         effects += known
         if points:
             effects += _simulated_effects(*case, rest, points)
@@ -159,11 +159,6 @@ def _with_random_ties(variants: list[str]) -> list[str]:
     return list(dict.fromkeys([RANDOM_TIES, *variants]))
 
 
-def _points_by_unit(outcomes: Array, conditions: Conditions) -> Array:
-    """(units, games in a unit): the subject's half points."""
-    return in_order_played(outcomes, conditions.unit_pairs)
-
-
 def _lead(own: Array, other: Array) -> Estimate:
     """From two versions' half points, (units, games).
 
@@ -178,6 +173,7 @@ def _lead(own: Array, other: Array) -> Estimate:
 def _simulated_effects(
     subject: Subject, opponent: str, variants: list[str], points: list[Array]
 ) -> Iterator[Effect]:
+    """`points` has the subject's half points in each match, (units, games in a unit)."""
     singles = np.array([each.mean() / 2 for each in points[:_SINGLE_ORDERS]])
     fixed, *rest = points[_SINGLE_ORDERS:]
     varied = dict(zip(_with_random_ties(variants), rest, strict=True))

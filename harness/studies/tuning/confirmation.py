@@ -38,7 +38,7 @@ def confirm(runner: TrialRunner, found: Found, only_repeats: bool) -> Confirmati
     runner.games.expect(2 * len(fresh) * runner.games_a_round)
     leader, start = (
         replace(each, scores=each.scores[:, unseen], by_pair=each.by_pair[unseen])
-        for each in runner.afresh([found.leader, runner.start], fresh)
+        for each in runner.play([(found.leader, fresh), (runner.start, fresh)], book.confirmation)
     )
     openings = book.confirmation.openings_of(fresh)[unseen]
     lead = leader.lead_across(start, openings)

@@ -160,8 +160,8 @@ def _run_generations(
         # New openings each time, or it would learn the few that it sees.
         first = first_round + generation * runner.rounds
         points = [optimizer.ask() for _ in range(size)]
-        batch = [trial_at(point) for point in points]
-        played = runner.play([(each, range(first, first + runner.rounds)) for each in batch])
+        rounds = range(first, first + runner.rounds)
+        played = runner.play([(trial_at(point), rounds) for point in points], runner.book.search)
         trials += [replace(each, status="played", generation=generation + 1) for each in played]
         losses = [-float(each.scores.mean()) for each in played]
         optimizer.tell(list(zip(points, losses, strict=True)))

@@ -88,19 +88,12 @@ class TrialRunner:
         """Play each trial on until it has that many rounds."""
         behind = [each for each in dict.fromkeys(trials) if each.rounds < rounds]
         wanted = [(each, range(each.rounds, rounds)) for each in behind]
-        for trial, more in zip(behind, self.play(wanted), strict=True):
+        for trial, more in zip(behind, self.play(wanted, self.book.search), strict=True):
             trial.scores = np.hstack([trial.scores, more.scores])
             trial.by_pair = np.vstack([trial.by_pair, more.by_pair])
 
-    def play(self, wanted: Sequence[tuple[Trial, range]]) -> list[Trial]:
-        """A copy of each trial, with the scores of just that range of the search's rounds."""
-        return self._play(wanted, self.book.search)
-
-    def afresh(self, trials: Sequence[Trial], rounds: range) -> list[Trial]:
-        """The same on the confirmation's openings."""
-        return self._play([(each, rounds) for each in trials], self.book.confirmation)
-
-    def _play(self, wanted: Sequence[tuple[Trial, range]], part: Part) -> list[Trial]:
+    def play(self, wanted: Sequence[tuple[Trial, range]], part: Part) -> list[Trial]:
+        """A copy of each trial, with the scores of just that range of the part's rounds."""
         unit, boards = self._unit, len(self._plan.boards)
         pairs = [
             (replace(match, conditions=part.conditions), range(its.start * unit, its.stop * unit))
