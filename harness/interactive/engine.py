@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 
 import numpy as np
 
@@ -34,12 +35,16 @@ class Engine:
 
     def answers(self, lines: Iterable[str]) -> Iterator[str]:
         """One line for each command that expects one, until END."""
-        commands = _until_end(lines)
+        commands = takewhile(
+            lambda line: line.upper() != "END", filter(None, map(str.strip, lines))
+        )
         try:
             for line in commands:
                 word, argument = _split(line)
                 if word == "INFO":
-                    self._note(*_split(argument))
+                    key, value = _split(argument)
+                    if key == "RULE":  # the manager isn't listening, so a refusal waits for a move
+                        self._rule = value
                     continue
                 rows = _until_done(commands) if word in ("BOARD", "SWAP2BOARD") else []
                 if rows is None:
@@ -78,10 +83,6 @@ class Engine:
                     raise InputError(f"{x},{y} has no stone")
                 return _OK
         return f"UNKNOWN command {shown(word)}"
-
-    def _note(self, key: str, value: str) -> None:
-        if key == "RULE":  # the manager isn't listening now, so a refusal waits for the next move
-            self._rule = value
 
     @property
     def _started_player(self) -> Player:
@@ -171,13 +172,6 @@ def _warm_up(player: Player) -> None:
     with suppress(RunError):  # a failure counts only in a position that the manager asks about
         for _ in range(3):
             position = position.play(_choose(player, position, 0) + 1)
-
-
-def _until_end(lines: Iterable[str]) -> Iterator[str]:
-    for line in filter(None, map(str.strip, lines)):
-        if line.upper() == "END":
-            return
-        yield line
 
 
 def _until_done(lines: Iterator[str]) -> list[str] | None:

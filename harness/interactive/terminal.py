@@ -10,6 +10,7 @@ from dataclasses import replace
 from rich.text import Text
 
 from harness.errors import InputError
+from harness.game.board import unwinnable_note
 from harness.game.cells import cell_name, column_letters, read_typed_cell
 from harness.game.columns import cell_of_column
 from harness.inputs.values import printable, shown
@@ -37,7 +38,8 @@ class TerminalPlay:
         """Play until `quit` or the end of input."""
         game, name = self._game, self._opponent.name
         _say(f"You are {game.mark.upper()} against {name} on {game.board}.", "bold")
-        _say(f"{wording.describe_goal(game.board)} {self._help()}")
+        goal = unwinnable_note(game.board) or f"{game.board.k} in a row wins"
+        _say(f"{wording.sentence(goal)} {self._help()}")
         self._go_on()
         for word in self._words():
             if word in ("quit", "q", "exit"):

@@ -2,8 +2,6 @@
 
 import re
 
-from harness.game import Board
-from harness.game.board import unwinnable_note
 from harness.interactive.game import Game
 from harness.interactive.opponent import Motive, Opponent
 from harness.players.assessment import Assessment
@@ -24,10 +22,6 @@ _MEANINGS = {
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
-
-
-def describe_goal(board: Board) -> str:
-    return sentence(unwinnable_note(board) or f"{board.k} in a row wins")
 
 
 def describe_outcome(game: Game, name: str) -> str:
