@@ -9,7 +9,6 @@ import numpy as np
 
 from harness.stats import wording
 from harness.stats.intervals import ALPHA, Estimate, holm
-from harness.tournament.matches.outcomes import UNPLAYED, half_points
 from harness.tournament.results.pairing_totals import Evidence, PairingTotals
 
 # Leads and misses in score that are large enough to matter.
@@ -158,9 +157,5 @@ def _series_results(totals: PairingTotals, name: str) -> Counts:
     """A series is won by whoever takes more of its points."""
     if totals.conditions.series == 1:
         return Counts()
-    unit = totals.conditions.unit_pairs
-    by_series = totals.outcomes_for(name).reshape(-1, unit)
-    lead = (
-        half_points(by_series[by_series[:, 0] != UNPLAYED]).sum(axis=(1, 2), dtype=int) - 2 * unit
-    )
+    lead = totals.series_points(name).sum(axis=1, dtype=int) - 2 * totals.conditions.unit_pairs
     return Counts(int((lead > 0).sum()), int((lead == 0).sum()), int((lead < 0).sum()))

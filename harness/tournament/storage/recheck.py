@@ -85,10 +85,8 @@ class Recheck:
         if unit < match.conditions.unit_pairs:
             match = replace(match, conditions=replace(match.conditions, series=2 * unit))
         pairs = range(count // unit * unit)
-        seatings, seconds = (
-            [Games.blank(match.board, len(pairs)) for _ in match.pairing.seatings],
-            0.0,
-        )
+        seatings = [Games.blank(match.board, len(pairs)) for _ in match.pairing.seatings]
+        seconds = 0.0
         for shard, played in self._runner.play([(match, pairs)], keep=_the_games):
             self.note(played)
             seconds += played.seconds
