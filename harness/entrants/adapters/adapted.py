@@ -78,12 +78,16 @@ class Caller:
         )
         self._connectx_board = board if form.board == "connectx" else None
         self._signs = [form.signs(side) for side in (0, 1)]
-        self._spellers = [_speller(form.board, board, signs) for signs in self._signs]
+        self._board_makers = [_board_maker(form.board, board, signs) for signs in self._signs]
 
     @contextmanager
     def one_move(self, side: int, seed: int) -> Iterator[Callable[[bytes], Any]]:
         """Yields the function of a grid, for one move of the strategy as X (0) or O (1)."""
-        function, spell, keywords = self.function, self._spellers[side], dict(self._keywords)
+        function, make_board, keywords = (
+            self.function,
+            self._board_makers[side],
+            dict(self._keywords),
+        )
         on = self._connectx_board
         second = connectx.configuration(on) if on else self._signs[side][side]
         mark = [second] if self._mark_parameter else []
@@ -94,7 +98,7 @@ class Caller:
             unused = rng.bit_generator.state
         user_code.begin_move()
         try:
-            yield lambda grid: function(spell(grid), *mark, **keywords)
+            yield lambda grid: function(make_board(grid), *mark, **keywords)
         finally:
             self.used_rng |= self.takes_rng and rng.bit_generator.state != unused
 
@@ -111,7 +115,7 @@ def position_of(board: Board, grid: bytes) -> Position:
     return Position(board, *(int(grid[::-1].translate(bits), 2) for bits in _AS_BITS))
 
 
-def _speller(kind: str, board: Board, signs: tuple[Sign, ...]) -> Callable[[bytes], Any]:
+def _board_maker(kind: str, board: Board, signs: tuple[Sign, ...]) -> Callable[[bytes], Any]:
     """From a grid to a fresh board of that kind."""
     width, starts = board.width, range(0, board.cells, board.width)
     if kind == "position":

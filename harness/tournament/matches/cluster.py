@@ -58,7 +58,7 @@ class Cluster:
 
     def submit(self, shard: Shard) -> "futures.Future[ShardResult]":
         future: futures.Future[ShardResult] = self._executor.submit(
-            _play_parcel, _parcel(shard), _installed()
+            _play_pickled, _pickle_shard(shard), _installed()
         )
         return future
 
@@ -102,10 +102,10 @@ def _check_same(worker: str, theirs: str, ours: str) -> None:
         )
 
 
-def _parcel(shard: Shard) -> bytes:
+def _pickle_shard(shard: Shard) -> bytes:
     return pack(shard, shard.match.first.spec.objects + shard.match.second.spec.objects)
 
 
-def _play_parcel(parcel: bytes, packed_by: str) -> ShardResult:
+def _play_pickled(pickled: bytes, packed_by: str) -> ShardResult:
     _check_same(f"a worker that joined on {platform.node()}", _installed(), packed_by)
-    return play_shard(cloudpickle.loads(parcel))
+    return play_shard(cloudpickle.loads(pickled))

@@ -48,7 +48,7 @@ class LocalPool:
         return self._jobs
 
     def submit(self, shard: Shard) -> "futures.Future[ShardResult]":
-        return self.call(_play_parcel, pack(shard))
+        return self.call(_play_pickled, pack(shard))
 
     def call(self, function: Callable[..., T], *arguments: Any) -> "futures.Future[T]":
         with _ctrl_c_held_back():
@@ -123,11 +123,11 @@ def _prepare_worker(parent: int) -> None:
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
 
 
-def _play_parcel(parcel: bytes) -> ShardResult:
+def _play_pickled(pickled: bytes) -> ShardResult:
     # The parent's signal becomes a KeyboardInterrupt, whose note names the strategy at work.
     _on_parents_interrupt(signal.default_int_handler)
     try:
-        return play_shard(pickle.loads(parcel))
+        return play_shard(pickle.loads(pickled))
     finally:
         _on_parents_interrupt(signal.SIG_IGN)
 

@@ -154,5 +154,5 @@ def _who_was_playing(pool: Pool, running: "dict[futures.Future[ShardResult], Sha
         for future in futures.wait(running, _POLL_SECONDS).done:
             notes += getattr(future.exception(), "__notes__", ())
     matches = {f"{it.match.first.name!r} v {it.match.second.name!r}" for it in running.values()}
-    in_hand = [f"The games under way were {listing(sorted(matches))}."] * bool(matches)
+    in_hand = [f"The games under way were {listing(sorted(matches))}."] if matches else []
     return list(dict.fromkeys(notes)) or in_hand
