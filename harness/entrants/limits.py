@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass
 
+from harness.inputs.values import Range, is_nothing, read_real
+
 # The faults that cost a restart or a wait, and so count towards `max_faults`.
 COSTLY_FAULTS = ("timeout", "crash")
+SECONDS = Range(above=0, high=86_400)
+
+
+def read_time_limit(value: object) -> float | None:
+    return None if is_nothing(value) else read_real(value, SECONDS)
 
 
 @dataclass(frozen=True)

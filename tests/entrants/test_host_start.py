@@ -12,7 +12,7 @@ import pytest
 from support import has_ended, wait_until, write
 
 from harness.entrants.limits import Limits
-from harness.entrants.processes.hosted import HostProcess
+from harness.entrants.processes.hosts import HostProcess
 from harness.errors import Crash
 
 pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="only Linux forks its hosts")
@@ -36,7 +36,7 @@ def value_in(host, expression):
 
 
 def started():
-    host = HostProcess(Limits())
+    host = HostProcess("entry", Limits())
     host.call("__sizeof__", None)
     return closing(host)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from harness.entrants.kinds import Kind, Settings
-from harness.entrants.limits import Limits
+from harness.entrants.limits import Limits, read_time_limit
 from harness.entrants.options import Option, parameters_after
 from harness.entrants.processes import gomocup
 from harness.entrants.processes.command import Command
@@ -20,15 +20,7 @@ from harness.entrants.python.user_scorer import seeds_of
 from harness.errors import InputError, RunError
 from harness.game import Batch, Board, Position
 from harness.game.batch import History
-from harness.inputs.values import (
-    Range,
-    describe_value,
-    is_nothing,
-    printable,
-    read_real,
-    read_untyped,
-    shown,
-)
+from harness.inputs.values import describe_value, printable, read_untyped, shown
 from harness.kernels import Array, cellsets, clock
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
@@ -37,10 +29,6 @@ _FIRST_CALLS_CHECKED = 16
 _USUAL_ENGINE_SECONDS = 1.0
 _QUICK_ANSWER_SECONDS = 0.001
 _QUESTIONS_WORTH_ONE_CORE = 8
-
-
-def _read_time(value: object) -> float | None:
-    return None if is_nothing(value) else read_real(value, Range(above=0, high=86_400))
 
 
 def _read_info(value: object) -> dict[str, Any]:
@@ -79,7 +67,7 @@ class Program(RestartingScorer):
         command: Annotated[Command, Option(Command.read, names="file")],
         protocol: Literal["line", "gomocup"] = "line",
         deterministic: bool = False,
-        time: Annotated[float | None, Option(_read_time)] = None,
+        time: Annotated[float | None, Option(read_time_limit)] = None,
         info: Annotated[dict[str, Any], Option(_read_info)] = {},  # noqa: B006
     ) -> None:
         super().__init__(board, limits)

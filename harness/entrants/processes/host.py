@@ -7,6 +7,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from harness.entrants.python import global_chance, user_code
@@ -65,14 +66,9 @@ class Host:
         scores = scorer.score(batch, candidates, exact)
         return scores, scorer.uses_chance, scorer.repeats, scorer.warning
 
-    def advice(self, number: int) -> str:
-        return self._scorers[number].advice()
-
-    def label(self, number: int, score: float) -> str | None:
-        return self._scorers[number].label(score)
-
-    def remember(self, number: int, method: str, *arguments: Any) -> Any:
-        return getattr(self._scorers[number].memory, method)(*arguments)
+    def forward(self, number: int, method: str, *arguments: Any) -> Any:
+        """Call any other method of a scorer, such as `label` or `memory.learn`."""
+        return attrgetter(method)(self._scorers[number])(*arguments)
 
     def _notice_numba(self) -> None:
         """So that the clock stops while the user's own code compiles."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from harness.entrants.limits import COSTLY_FAULTS
 from harness.entrants.processes.host import ScorerFacts
-from harness.entrants.processes.hosts import Guest, SharedHost
+from harness.entrants.processes.hosts import Guest, HostProcess
 from harness.entrants.processes.restarting import RestartingScorer
 from harness.errors import InputError, RunError
 from harness.game import Batch, Board, Games
@@ -40,7 +40,7 @@ class HostedScorer(RestartingScorer):
         self.learns = self.memory is not None
         self._rows_at_once = 1
 
-    def new_process(self) -> SharedHost:
+    def new_process(self) -> HostProcess:
         return self._guest.join(self._number)
 
     def prepare(self) -> None:
@@ -88,11 +88,11 @@ class HostedScorer(RestartingScorer):
     def advice(self) -> str:
         with suppress(RunError):
             if self.is_running:
-                return cast(str, self.call("advice", self.limits.start_time))
+                return cast(str, self.call("forward", self.limits.start_time, "advice"))
         return ""
 
     def label(self, score: float) -> str | None:
-        return cast(str | None, self.call("label", self.limits.start_time, score))
+        return cast(str | None, self.call("forward", self.limits.start_time, "label", score))
 
     def seconds_per_move(self) -> float:
         return self._facts.seconds_per_move
@@ -148,7 +148,7 @@ class _HostedMemory(Memory):
         return failure
 
     def _call(self, method: str, seconds: float | None, *arguments: Any) -> Any:
-        return self._scorer.call("remember", seconds, method, *arguments)
+        return self._scorer.call("forward", seconds, f"memory.{method}", *arguments)
 
     def _attempt(self, method: str, seconds: float | None, *arguments: Any) -> None:
         try:

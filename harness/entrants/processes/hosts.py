@@ -1,22 +1,34 @@
 """The hosts that are running. All of one entry's players in a thread share one."""
 
+import os
 import pickle
+import sys
 import threading
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar, cast
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import IO, Any, NamedTuple, TypeVar, cast
+
+import psutil
 
 from harness.entrants.limits import Limits
-from harness.entrants.processes.hosted import HostProcess
+from harness.entrants.processes.child import ChildProcess
+from harness.entrants.processes.fork_server import ForkedHost
 from harness.entrants.python.pickling import pack
 from harness.errors import InputError, RunError
 
 T = TypeVar("T")
 
 MOST_HOSTS = 24  # beyond this many, idle ones are ended
+_COMPILING_SECONDS = 300.0  # for our own start-up too, which isn't the entry's fault
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONIOENCODING": "utf-8:replace",
+    "PYTHONUNBUFFERED": "1",  # so that the last words before a crash reach the log
+}
 _VISITOR = -1
 _LOCK = threading.RLock()
-_hosts: list["SharedHost"] = []  # the one that was joined last comes last
+_hosts: list["HostProcess"] = []  # the one that was joined last comes last
 _keepers: set[Hashable] = set()
 
 
@@ -27,14 +39,48 @@ class LoadFailure(InputError):
     hashes: dict[str, str] = {}  # noqa: RUF012
 
 
-class SharedHost(HostProcess):
-    """`users` are the numbers of its scorers. Without any it is idle, and ends unless `kept`."""
+class HostProcess(ChildProcess):
+    """The harness's end of a host. `users` are the numbers of its scorers.
+
+    Without any it is idle, and ends unless it is `kept`.
+    """
 
     def __init__(self, entry: Hashable, limits: Limits) -> None:
-        super().__init__(limits)
+        path = os.pathsep.join(map(os.path.abspath, sys.path))
+        environment = os.environ | _ENVIRONMENT | {"PYTHONPATH": path}
+        command = [sys.executable, "-P", "-m", "harness.entrants.processes.host"]
+        super().__init__(command, pickle.load, limits.max_memory, env=environment)
         self.entry, self.limits = entry, limits
         self.thread = threading.current_thread()
         self.users: set[int] = set()
+        self._is_ready = False
+        self.longest_move = 0.0  # in the latest call, in processor seconds
+
+    def _start(self, command: Sequence[str], errors: IO[bytes], **options: Any) -> Any:
+        if psutil.LINUX:  # Windows has no fork, and macOS's libraries don't survive one
+            with suppress(OSError):  # a plain start works too, or shows what is wrong
+                return ForkedHost(options["env"], errors)
+        return super()._start(command, errors, **options)
+
+    def call(self, method: str, seconds: float | None, *arguments: Any) -> Any:
+        """Call a method of `Host`, which has `seconds` for each move. Raises what that raises.
+
+        If the process doesn't answer it is closed, and `is_closed` says so.
+        """
+        try:
+            if not self._is_ready:
+                self._is_ready = bool(self.receive(_COMPILING_SECONDS))
+            self.send(pickle.dumps((method, seconds, arguments)))
+            kind = "working"
+            while kind in ("working", "compiling"):
+                kind, value = self.receive(_COMPILING_SECONDS if kind == "compiling" else seconds)
+        except BaseException:
+            self.close()
+            raise
+        if kind == "failed":
+            raise value
+        answer, self.longest_move = value
+        return answer
 
     def leave(self, user: int) -> None:
         self.users.discard(user)
@@ -54,7 +100,7 @@ class Guest(NamedTuple):
         except Exception as error:
             raise LoadFailure(f"it can't be sent to a process of its own: {error}") from None
 
-    def join(self, user: int) -> SharedHost:
+    def join(self, user: int) -> HostProcess:
         """Its host, which is started unless this thread, or one that has ended, has one."""
         thread = threading.current_thread()
         with _LOCK:
@@ -63,7 +109,7 @@ class Guest(NamedTuple):
             host = next((it for it in free if not it.is_closed), None)
             if host:
                 _hosts.remove(host)
-        host = host or SharedHost(self.entry, self.limits)
+        host = host or HostProcess(self.entry, self.limits)
         host.thread = thread
         host.users.add(user)
         with _LOCK:

@@ -74,7 +74,3 @@ class RestartingScorer(Scorer):
     def take_printed(self) -> str:
         printed, self._printed = self._printed, ""
         return (printed + (self._process.take_printed() if self._process else ""))[:LOG_BYTES]
-
-    def close(self) -> None:
-        if self._process is not None:
-            self._process.close()

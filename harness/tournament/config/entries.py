@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -77,12 +78,7 @@ class Entries:
             faults.add(f"list from 1 to {MAX_STRATEGIES} strategies, {example}", "strategies")
             return read
 
-        def load(entry: _Entry) -> Spec | InputError:
-            try:
-                return _load(entry, folder, boards, limits)
-            except InputError as error:
-                return error
-
+        load = partial(_load, folder=folder, boards=boards, limits=limits)
         loaded = a_few_at_a_time(load, entries) if limits.supervises else map(load, entries)
         for entry, spec in zip(entries, loaded, strict=True):
             with faults.at("strategies", *entry.where):
@@ -126,11 +122,14 @@ def a_few_at_a_time(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         yield from threads.map(work, items)
 
 
-def _load(entry: _Entry, folder: Path, boards: list[Board], limits: Limits) -> Spec:
-    spec = load_spec(entry.value, folder, limits, boards if limits.supervises else ())
-    with about(spec.name) if entry.name is None else nullcontext():
-        for board in boards:
-            spec.check(board)
+def _load(entry: _Entry, folder: Path, boards: list[Board], limits: Limits) -> Spec | InputError:
+    try:
+        spec = load_spec(entry.value, folder, limits, boards if limits.supervises else ())
+        with about(spec.name) if entry.name is None else nullcontext():
+            for board in boards:
+                spec.check(board)
+    except InputError as error:
+        return error
     return spec
 
 
@@ -157,7 +156,7 @@ def _with_globs_expanded(listed: list[_Entry], folder: Path, faults: Faults) -> 
             files = expanded(entry.value, folder)
             entries += [
                 _Entry(entry.where, name[:MAX_NAME_LENGTH], value, entry.name)
-                for name, value in files or ()
+                for name, value in files
             ] or [entry]
     # A student's random.py must not clash with the teacher's `random`.
     uses = Counter(str(it.value) if it.name is None else it.name for it in entries)
@@ -171,16 +170,13 @@ def _with_sweeps_expanded(
     listed: list[_Entry], folder: Path, limits: Limits, faults: Faults
 ) -> list[_Entry]:
     """It stops as soon as there are too many."""
-
-    def load(value: Any) -> Spec:
-        return _load(_Entry((), "", value), folder, [], limits)
-
+    load = partial(load_spec, folder=folder, limits=limits)
     entries: list[_Entry] = []
     for entry in listed:
         with faults.at("strategies", *entry.where):
             entries += [
                 entry._replace(name=entry.name or _plain(value)["use"], value=value, point=point)
-                for point, value in sweeps.combinations(entry.value, load, MAX_STRATEGIES) or ()
+                for point, value in sweeps.combinations(entry.value, load, MAX_STRATEGIES)
             ] or [entry]
         if len(entries) > MAX_STRATEGIES:
             break

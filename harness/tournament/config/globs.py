@@ -21,17 +21,17 @@ def as_mapping(entry: Any) -> dict[str, Any]:
     return {"use" if canonical(str(key)) == "use" else key: it for key, it in entry.items()}
 
 
-def expanded(entry: Any, folder: Path) -> list[tuple[str, dict[str, Any]]] | None:
-    """What the stars matched and an entry, for each file in order. None if it is no glob."""
+def expanded(entry: Any, folder: Path) -> list[tuple[str, dict[str, Any]]]:
+    """What the stars matched and an entry, for each file in order. Empty if it is no glob."""
     given = as_mapping(entry)
     use = given.get("use")
     if not isinstance(use, str) or "*" not in use or use.lstrip().startswith("{"):
-        return None
+        return []
     pattern, _, function = (part.strip() for part in use.rpartition(":"))
     if not pattern.lower().endswith(".py"):
         raise InputError('name the files and the function, as in "submissions/*.py:choose_move"')
     if user_path(pattern, folder).is_file():
-        return None
+        return []
     parts = _WILDCARD.split(user_path(pattern, Path()).as_posix())
     texts, stars = parts[::2], [*parts[1::2], ""]
     wanted = "".join(glob.escape(text) + star for text, star in zip(texts, stars, strict=True))

@@ -4,22 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from harness.entrants.limits import Limits
-from harness.inputs.values import Range, Section, canonical, read_name, read_real, read_whole
-
-_SECONDS = Range(above=0, high=86_400)
-
-
-def _read_move_time(value: object) -> float | None:
-    is_none = value is None or canonical(str(value)) in ("null", "~", "none")
-    return None if is_none else read_real(value, _SECONDS)
-
+from harness.entrants.limits import SECONDS, Limits, read_time_limit
+from harness.inputs.values import Range, Section, read_name, read_real, read_whole
 
 _READERS: dict[str, Callable[[Any], Any]] = {
     "faults": lambda value: read_name(value, ("stop", "forfeit"), "choice"),
-    "move_time": _read_move_time,
+    "move_time": read_time_limit,
     "max_faults": lambda value: read_whole(value, Range(0)),
-    "start_time": lambda value: read_real(value, _SECONDS),
+    "start_time": lambda value: read_real(value, SECONDS),
     "max_memory": lambda value: read_whole(value, Range(50, 1_000_000)),
 }
 LIMIT_KEYS = tuple(_READERS)

@@ -21,12 +21,12 @@ _EXAMPLE = "as in `sweep: {factor: [2, 3], depth: [1, 2]}`"
 
 def combinations(
     entry: Any, load: Callable[[Any], Spec], most: int
-) -> list[tuple[dict[str, Any], dict[str, Any]]] | None:
-    """The swept values and an entry, for each combination in order. None if it is no sweep."""
+) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+    """The swept values and an entry, for each combination in order. Empty if it is no sweep."""
     fixed = as_mapping(entry)
     key = next((key for key in fixed if canonical(str(key)) == "sweep"), None)
     if key is None or _is_an_option(fixed, key, load):
-        return None
+        return []
     with about(key):
         values = _read_values(fixed.pop(key), fixed, most)
     points = (dict(zip(values, point, strict=True)) for point in product(*values.values()))
