@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from numbers import Number
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,7 @@ from harness.inputs.values import canonical, read_keys, read_real, shown
 from harness.inputs.yaml_text import Document
 
 _NO_LIMITS = Limits()
+_READABLE = (type(None), str, Number, list, tuple, Mapping)
 
 
 @hosts.kept()
@@ -99,7 +101,22 @@ def _declare(use: Any, folder: Path, form: Form | None) -> Spec:
 def _declare_in_a_host(use: Any, folder: Path, form: Form | None) -> Spec:
     spec = _declare(use, folder, form)
     _ = spec.hashes  # each origin keeps its own, since the harness can't look into the objects
+    for name, value in spec.options.items():
+        is_readable = value is REQUIRED or isinstance(value, _READABLE)
+        if value is spec.declared[name].default and not is_readable:
+            spec.options[name] = stand_in = _LeftInTheHost(repr(value))
+            spec.declared[name] = replace(spec.declared[name], default=stand_in)
     return spec
+
+
+@dataclass(frozen=True)
+class _LeftInTheHost:
+    """Stands for a default that is no data, and may not survive pickling, such as a lock."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 def _advice_on_missing(spec: Spec) -> str:
@@ -210,9 +227,9 @@ class _Loader:
         return replace(spec, entry=entry)
 
     def _limited(self, spec: Spec) -> Spec:
-        if not spec.is_users:
-            return spec
-        self.users_code.append(spec)
+        """A built-in strategy keeps the limits too, in case it is later given a user's part."""
+        if spec.is_users:
+            self.users_code.append(spec)
         return spec if spec.limits == self.limits else replace(spec, limits=self.limits)
 
     def _read(self, option: Option, value: Any) -> Any:

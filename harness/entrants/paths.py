@@ -36,10 +36,11 @@ def first_step(container: Any, path: str, name_of: NameOf = str) -> Step:
     if any(isinstance(key, Spec) for key in keys.values()):
         name = spellings.get(path) or spellings.get(canonical(path)) or name_of(path)
         return Step(name, keys.get(name, path), "")
-    if leading := [name for name in keys if f"{path}.".startswith(f"{name}.")]:
+    # A last dot belongs to the key: `.XX.` is another shape than `.XX`.
+    if leading := [name for name in keys if name == path or path[:-1].startswith(f"{name}.")]:
         name = max(leading, key=len)
         return Step(name, keys[name], path[len(name) + 1 :])
-    if name := spellings.get(canonical(first), ""):
+    if (name := spellings.get(canonical(first), "")) and path != f"{first}.":
         return Step(name, keys[name], rest)
     held = listing(map(repr, keys)) or "none: give it a value in the strategy"
     raise InputError(f"this option has no entry {shown(path)}. It has {held}")

@@ -116,15 +116,11 @@ class Spec:
         if self._is_hosted:
             make = partial(replace(self, limits=Limits()).scorer, board)
             return HostedScorer(board, self._guest, make, self._facts_on(board))
-        strategy, kind = self.origin.resolve()[0], kinds.named(self.kind)
+        strategy = self.origin.resolve()[0]
         user_code.begin_move()  # creating it has a time limit apart from loading it
-        options = self._values_for("code")
-        # A default may have been copied on its way here, and code may ask `is` of its own.
-        for name, option in kind.options(strategy).items():
-            if name in options and options[name] is self.declared[name].default:
-                options[name] = option.default
-        settings = kinds.Settings(options, self._values_for("search"), self.limits)
-        return kind.scorer(strategy, board, settings)
+        options, search = self._values_for_code(strategy), self._values_for("search")
+        settings = kinds.Settings(options, search, self.limits)
+        return kinds.named(self.kind).scorer(strategy, board, settings)
 
     def check(self, board: Board) -> None:
         """Raises InputError if it can't play on the board."""
@@ -159,6 +155,14 @@ class Spec:
             self._facts[board] = self.ask(partial(_find_facts, board=board))
         return self._facts[board]
 
+    def _values_for_code(self, strategy: Any) -> dict[str, Any]:
+        """With the code's own defaults, since ours may be copies or stand-ins."""
+        options = self._values_for("code")
+        for name, option in kinds.named(self.kind).options(strategy).items():
+            if name in options and options[name] is self.declared[name].default:
+                options[name] = option.default
+        return options
+
     def _values_for(self, receiver: str) -> dict[str, Any]:
         return {
             name: _bind_lines(value) if self.option(name).names == "line weights" else value
@@ -180,10 +184,11 @@ def _specs_in(value: Any) -> list[Spec]:
 
 def _bind_lines(weights: Mapping[Spec, float]) -> dict[LineHeuristic, float]:
     """With each Spec as a function of (mine, theirs, k)."""
-    return {
-        LineHeuristic(partial(part.origin.resolve()[0].function, **part._values_for("code"))): it
-        for part, it in weights.items()
-    }
+    bound = {}
+    for part, weight in weights.items():
+        line = part.origin.resolve()[0]
+        bound[LineHeuristic(partial(line.function, **part._values_for_code(line)))] = weight
+    return bound
 
 
 def _is_data(value: Any) -> bool:

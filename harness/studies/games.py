@@ -100,7 +100,7 @@ def study_games(runner: MatchRunner, out: Path | None, progress: bool) -> Iterat
 
 def unless_it_forfeits(*specs: Spec | None) -> AbstractContextManager[None]:
     """Leave the block if an entry that may forfeit fails in it. Only played games count that."""
-    may_fail = any(spec and spec.limits.forfeits for spec in specs)
+    may_fail = any(spec and spec.is_users and spec.limits.forfeits for spec in specs)
     return suppress(RunError) if may_fail else nullcontext()
 
 
