@@ -127,6 +127,7 @@ if __name__ == "__main__":
     from harness.entrants.processes.host import serve
 
     importlib.import_module("harness.entrants.loading")
+    importlib.import_module("harness.entrants.kinds").named("bot")  # which loads every kind
     gc.freeze()  # or each host's collector would write to, and so copy, the pages that they share
     _fork_on_request()
     numpy.random.seed()  # a fork gives only Python's own generator a new seed
