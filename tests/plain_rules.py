@@ -5,6 +5,7 @@ A grid is a string of "x", "o" and "." in reading order. Cells count from 0 here
 """
 
 from functools import cache
+from itertools import product
 
 from hypothesis import strategies as st
 
@@ -123,32 +124,29 @@ def minimax(shape, grid, me, line_value, depth, plies=1):
     )
 
 
+@cache
+def windows(width, height, length):
+    """Every run of that many places in the four directions. None is a place just off the board."""
+    cells = {(row, col): row * width + col for row in range(height) for col in range(width)}
+    found = []
+    for row in range(-1, height + 1):
+        for col in range(-1, width + 1):
+            for down, across in [(0, 1), (1, 0), (1, 1), (1, -1)]:
+                places = [(row + i * down, col + i * across) for i in range(length)]
+                if all(
+                    any((r + step * down, c + step * across) in cells for step in (-1, 0, 1))
+                    for r, c in places
+                ):
+                    found.append([cells.get(place) for place in places])
+    return found
+
+
 def shape_count(shape, grid, pattern, me):
     """At how many places, in the four directions, the pattern or its reverse fits."""
-    width, height, *_ = shape
-
-    def inside(row, col):
-        return 0 <= row < height and 0 <= col < width
-
-    def matches(sign, row, col, down, across):
-        if inside(row, col):
-            return grid[row * width + col] == {"X": me, ".": "."}.get(sign, OTHER[me])
-        return sign == "B" and (
-            inside(row + down, col + across) or inside(row - down, col - across)
-        )
-
-    return sum(
-        any(
-            all(
-                matches(s, row + i * down, col + i * across, down, across)
-                for i, s in enumerate(way)
-            )
-            for way in (pattern, pattern[::-1])
-        )
-        for row in range(-1, height + 1)
-        for col in range(-1, width + 1)
-        for down, across in [(0, 1), (1, 0), (1, 1), (1, -1)]
-    )
+    meanings = {"X": [me], ".": ["."], "O": [OTHER[me]], "B": [OTHER[me], None]}
+    fitting = {*product(*map(meanings.get, pattern)), *product(*map(meanings.get, pattern[::-1]))}
+    signs = dict(enumerate(grid))
+    return sum(tuple(map(signs.get, it)) in fitting for it in windows(*shape[:2], len(pattern)))
 
 
 def search(shape, grid, me, value, depth, beam=None, plies=1):
