@@ -1,7 +1,7 @@
 """What all scorers of a user's Python share: they find its chance, and seed it."""
 
 from abc import abstractmethod
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
@@ -43,13 +43,13 @@ class UserScorer(Scorer):
         return Scores.of_unknown_terms(scores.values, allowed)
 
     def _ask_reproducibly(self, batch: Batch, candidates: Array, exact: bool) -> Array:
-        with global_chance.global_generators_lent() if global_chance.are_shared else nullcontext():
-            if not self._uses_global_generators:
-                values = global_chance.unless_chance(lambda: self._ask(batch, candidates, exact))
-                if values is not None:
-                    self._spot_check(batch, candidates, exact, values)
-                    return values
-                self._uses_global_generators = self.uses_chance = True
+        if not self._uses_global_generators:
+            values = global_chance.unless_chance(lambda: self._ask(batch, candidates, exact))
+            if values is not None:
+                self._spot_check(batch, candidates, exact, values)
+                return values
+            self._uses_global_generators = self.uses_chance = True
+        with _generators_kept():
             return self._ask_seeded(batch, candidates, exact)
 
     def _ask_seeded(self, batch: Batch, candidates: Array, exact: bool) -> Array:
@@ -66,7 +66,8 @@ class UserScorer(Scorer):
         if not self.repeats or (self._calls > _FIRST_CALLS_CHECKED and self._calls % _THEN_ONE_IN):
             return
         rows = np.unique([0, len(batch) // 2, len(batch) - 1])
-        again = self._ask(batch.take(rows), candidates[rows], exact)
+        with _generators_kept():
+            again = self._ask(batch.take(rows), candidates[rows], exact)
         # A matrix product may round differently in a batch of another size.
         if not np.allclose(again, values[rows], rtol=1e-13, atol=1e-13 * np.abs(again).max()):
             self.uses_chance, self.repeats = True, False
@@ -76,6 +77,10 @@ class UserScorer(Scorer):
                 "(a batch-scoring class calls `turn.random()`). It can't keep track of a game "
                 "between calls, since many are played side by side"
             )
+
+
+def _generators_kept() -> AbstractContextManager[object]:
+    return global_chance.global_generators_lent() if global_chance.are_shared else nullcontext()
 
 
 def seeds_of(batch: Batch) -> list[int]:
