@@ -5,8 +5,10 @@ import sys
 import textwrap
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import psutil
 
@@ -30,6 +32,17 @@ def tuning_of(strategy, parameters, against="two_ply", trials=12, **settings):
     section = {"strategy": "tuned", "parameters": parameters, "trials": trials}
     config = {"strategies": {"tuned": strategy, "default": against}, "tune": section}
     return {"games": 400, "openings": {"random_plies": 2}} | config | settings
+
+
+@cache
+def _hashing_table(seed, cells):
+    return (np.random.default_rng(seed).random((cells, cells)) * 1000).round(3)
+
+
+def hashed_scores(turn, seed):
+    """Scores by a hash of the position: another seed gives other games, but no more strength."""
+    cells = turn.board.cells
+    return (turn.grid.reshape(-1, cells) + 2) @ _hashing_table(seed, cells) % 1
 
 
 def games_of(source):

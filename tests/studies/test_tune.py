@@ -3,9 +3,8 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pytest
-from support import read_csv, tables_of, tuning_of, write
+from support import hashed_scores, read_csv, tables_of, tuning_of, write
 
 import harness
 
@@ -128,15 +127,11 @@ def test_a_board_that_prefers_other_values_than_the_mean_does_is_named():
 
 
 class Hashing:
-    """Plays by a hash of the position: another salt gives other games, but no more strength."""
-
     def __init__(self, salt=0):
         self.salt = salt
 
     def score(self, turn):
-        cells = turn.board.cells
-        weights = np.random.default_rng(self.salt).random((cells, cells)) * 1000
-        return (turn.grid.reshape(-1, cells) + 2) @ weights.round(3) % 1
+        return hashed_scores(turn, self.salt)
 
 
 def test_a_gain_is_seldom_claimed_for_a_parameter_that_does_nothing():

@@ -3,9 +3,8 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pytest
-from support import read_csv, tables_of, tuning_of, write
+from support import hashed_scores, read_csv, tables_of, tuning_of, write
 
 import harness
 
@@ -59,15 +58,11 @@ def test_a_tuning_stored_without_a_method_stays_with_tpe(tmp_path, no_plots):
 
 
 class Hashing:
-    """Plays by a hash of the position: other weights give other games, but no more strength."""
-
     def __init__(self, weights=(1.0,) * 8):
-        self.seed = [round(1000 * weight) for weight in weights]
+        self.seed = tuple(round(1000 * weight) for weight in weights)
 
     def score(self, turn):
-        cells = turn.board.cells
-        table = np.random.default_rng(self.seed).random((cells, cells)) * 1000
-        return (turn.grid.reshape(-1, cells) + 2) @ table.round(3) % 1
+        return hashed_scores(turn, self.seed)
 
 
 def test_a_gain_is_seldom_claimed_for_many_weights_that_do_nothing(monkeypatch):
