@@ -1,5 +1,6 @@
 """Worker processes on this machine."""
 
+import gc
 import os
 import pickle
 import signal
@@ -39,6 +40,9 @@ class LocalPool:
     def __init__(self, jobs: int) -> None:
         import loky
 
+        if hasattr(signal, "pthread_sigmask"):
+            # loky would start this just before its first worker, and starting it unblocks SIGINT.
+            resource_tracker.ensure_running()
         self._jobs = jobs
         self._executor: Any = loky.ProcessPoolExecutor(
             jobs, initializer=_prepare_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
@@ -106,8 +110,6 @@ def _ctrl_c_held_back() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    # loky would start this just before its first worker, and starting it unblocks SIGINT.
-    resource_tracker.ensure_running()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGUSR1})
     try:
         yield
@@ -118,6 +120,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
 def _prepare_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
     _on_parents_interrupt(signal.SIG_IGN)
+    gc.set_threshold(100_000)  # as in `mnk` itself: little of what a worker makes is garbage
     os.dup2(2, 1)  # a strategy's prints must not spoil --json
     warnings.simplefilter("ignore", HarnessWarning)  # the parent gives each once
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
