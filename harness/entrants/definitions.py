@@ -1,12 +1,14 @@
 """The ways to define a strategy other than as a plain function or class."""
 
 import functools
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from harness.entrants.adapters.adapted import Adapted
 from harness.entrants.adapters.form import Form
+from harness.errors import InputError
 
 
 class LineHeuristic:
@@ -33,22 +35,28 @@ def line_heuristic(function: Callable[..., float]) -> LineHeuristic:
 def bot(function: Any = None, /, **keys: Any) -> Any:
     """Make a strategy of a function that is shown a board and returns its move.
 
-    The keys are those of `as`: `board`, `marks`, `sides` and `answer`. Write `@harness.bot`,
-    `@harness.bot(board="rows")` or `harness.bot(function, board="rows")`.
+    The keys are those of `as`: `board`, `marks`, `sides`, `answer`, `state` and `via`, which may
+    be a function. Write `@harness.bot`, `@harness.bot(board="rows")` or
+    `harness.bot(function, board="rows")`. For a file's name, `load` and `root` work too.
     """
-    return _adapt(function, Form.parse(keys | {"role": "bot"}))
+    return _adapt(function, keys | {"role": "bot"})
 
 
 def evaluation(function: Any = None, /, **keys: Any) -> Any:
     """Make a strategy, with `depth` and `beam`, of a function that returns a board's value.
 
-    The keys are those of `as`: `board`, `marks`, `sides`, `view` and `compiled`. It is written
-    like `bot`.
+    The keys are those of `as`: `board`, `marks`, `sides`, `view`, `compiled` and `via`. It is
+    written like `bot`.
     """
-    return _adapt(function, Form.parse(keys | {"role": "evaluation"}))
+    return _adapt(function, keys | {"role": "evaluation"})
 
 
-def _adapt(function: Any, form: Form) -> Any:
+def _adapt(function: Any, keys: dict[str, Any]) -> Any:
+    form = Form.parse(keys)
+    if isinstance(function, str | os.PathLike):
+        return {"use": os.fspath(function), "as": keys}
+    if form.load or form.root:
+        raise InputError(f'`load` and `root` are for a file, as in {form.role}("mine.py:f", ...)')
     return functools.partial(Adapted, form=form) if function is None else Adapted(function, form)
 
 

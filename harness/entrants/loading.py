@@ -8,7 +8,7 @@ import hashlib
 import inspect
 import uuid
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -19,7 +19,7 @@ from typing import Any
 from harness.entrants import kinds, paths
 from harness.entrants.adapters.adapted import Adapted
 from harness.entrants.adapters.form import Form
-from harness.entrants.catalog import Origin, file_in, names_users_python
+from harness.entrants.catalog import Origin, check_names, file_in, names_users_python
 from harness.entrants.definitions import Preset
 from harness.entrants.limits import Limits
 from harness.entrants.options import ANY_OTHER, REQUIRED, Option, with_shared_options
@@ -38,14 +38,19 @@ _READABLE = (type(None), str, Number, list, tuple, Mapping)
 
 @hosts.kept()
 def load_spec(
-    value: Any, folder: Path = Path(), limits: Limits = _NO_LIMITS, boards: Sequence[Board] = ()
+    value: Any,
+    folder: Path = Path(),
+    limits: Limits = _NO_LIMITS,
+    boards: Sequence[Board] = (),
+    entries: Collection[Path] = (),
 ) -> Spec:
     """Read `two_ply`, `mine.py:corners`, `{use: ..., option: ...}` or a Python object.
 
     Paths are relative to `folder`, and it is checked on the `boards`. Under supervision, any
-    fault of an entry with the user's code in it is a LoadFailure.
+    fault of an entry with the user's code in it is a LoadFailure. `entries` are the files that are
+    entered beside it, which it doesn't import in place of a library.
     """
-    loader = _Loader(folder, limits)
+    loader = _Loader(folder, limits, entries)
     try:
         spec = loader.load(value)
         for board in boards:
@@ -67,7 +72,8 @@ def with_options(spec: Spec, given: Mapping[str, Any], folder: Path = Path()) ->
 
 def with_defaults(use: Any) -> Spec:
     """A strategy with nothing changed, even if it has an option that needs a value."""
-    return _declare(use, Path(), None)
+    check_names(use, Path(), None)
+    return _declare(use, Path(), None, ())
 
 
 def look_up(spec: Spec, path: str, folder: Path = Path()) -> tuple[str, Any]:
@@ -75,8 +81,8 @@ def look_up(spec: Spec, path: str, folder: Path = Path()) -> tuple[str, Any]:
     return paths.look_up(spec, path, _Loader(folder, spec.limits).name_of)
 
 
-def _declare(use: Any, folder: Path, form: Form | None) -> Spec:
-    origin = Origin.find(use, folder, form)
+def _declare(use: Any, folder: Path, form: Form | None, entries: Collection[Path]) -> Spec:
+    origin = Origin.find(use, folder, form, entries)
     strategy, preset_defaults = origin.resolve()
     loaded, kind = origin.load(), kinds.kind_of(strategy)
     declared = with_shared_options(kind.options(strategy))
@@ -98,8 +104,10 @@ def _declare(use: Any, folder: Path, form: Form | None) -> Spec:
     return replace(spec, changed=())
 
 
-def _declare_in_a_host(use: Any, folder: Path, form: Form | None) -> Spec:
-    spec = _declare(use, folder, form)
+def _declare_in_a_host(
+    use: Any, folder: Path, form: Form | None, entries: Collection[Path]
+) -> Spec:
+    spec = _declare(use, folder, form, entries)
     _ = spec.hashes  # each origin keeps its own, since the harness can't look into the objects
     for name, value in spec.options.items():
         is_readable = value is REQUIRED or isinstance(value, _READABLE)
@@ -132,6 +140,7 @@ class _Loader:
 
     folder: Path
     limits: Limits
+    entries: Collection[Path] = ()
     users_code: list[Any] = field(default_factory=list)
     printed: str = ""
 
@@ -214,12 +223,19 @@ class _Loader:
         return self.with_options(self.load(use) if is_nested else self._declared(use, form), given)
 
     def _declared(self, use: Any, form: Form | None) -> Spec:
-        if not (self.limits.supervises and names_users_python(use)):
-            return _declare(use, self.folder, form)
+        try:
+            check_names(use, self.folder, form)
+        except InputError:
+            self.users_code.clear()  # no entry is withdrawn for this
+            raise
+        via = form and form.via
+        self.users_code += [via] if via else []
+        if not (self.limits.supervises and (via or names_users_python(use))):
+            return _declare(use, self.folder, form, self.entries)
         entry = uuid.uuid4()
         try:
-            spec = Guest(entry, self.limits, [use]).run(
-                partial(_declare_in_a_host, use, self.folder, form)
+            spec = Guest(entry, self.limits, [use, via]).run(
+                partial(_declare_in_a_host, use, self.folder, form, self.entries)
             )
         except LoadFailure as failure:
             self.printed = failure.printed

@@ -76,7 +76,7 @@ class Spec:
     def objects(self) -> list[Any]:
         """The Python objects that were given for it, and for the strategies inside it."""
         inner = [part for value in self.options.values() for part in _specs_in(value)]
-        return [self.origin.given, *(each for part in inner for each in part.objects)]
+        return [*self.origin.objects, *(each for part in inner for each in part.objects)]
 
     @property
     def hashes(self) -> dict[str, str]:
@@ -95,7 +95,7 @@ class Spec:
         """As a config writes it, every default filled in. `moved` rewrites the paths of files."""
         plain: dict[str, Any] = {"use": self.origin.plain(moved)}
         if self.form:
-            plain["as"] = self.form.plain()
+            plain["as"] = self.form.plain(moved)
         for name, value in self.options.items():
             is_hidden = value is None and self.option(name).is_hidden_if_unset
             is_hidden |= name in FOR_LEARNERS and not self.is_learner

@@ -157,7 +157,11 @@ def test_agents_and_bots_answer_with_columns(tmp_path):
     [
         ("{use: a.py:stubborn, as: connectx}", "5x2x3g", "returned 4 .* that column is full"),
         ("{use: a.py:stubborn, as: connectx}", "4x4x3g", "off the board.* a column from 0 to 3"),
-        ("{use: a.py:stubborn, as: connectx}", "5x4x3", "needs gravity, as on 5x4x3g"),
+        (
+            "{use: a.py:rows, as: {role: bot, board: rows, answer: column}}",
+            "5x4x3",
+            "needs gravity, as on 5x4x3g",
+        ),
         ("{use: a.py:rows, as: {role: bot, board: rows}}", "5x4x3g", "set `answer: column`"),
         ("a.py:agent", "5x4x3g", "needs `as`"),
         ("{use: program, command: [cat], protocol: gomocup}", "9x9x5g", "has no gravity"),

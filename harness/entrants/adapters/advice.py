@@ -57,6 +57,10 @@ def suggestion(
     options: dict[str, Any] | None = None,
 ) -> str:
     """A further line for a message. It is empty if the `given` form does as well as any."""
+    if given and given.via:
+        return ""  # its glue was written for the form that it has
+    kept: dict[str, Any] = {key: getattr(given, key, None) for key in ("state", "load", "root")}
+    given = given and replace(given, state=None, load=None, root=None)
     boards = [board] if board else [Board.parse(name) for name in _USUAL_BOARDS]
     try:
         request = pack((code, options or {}, boards, given), [getattr(code, "func", code)])
@@ -74,7 +78,10 @@ def suggestion(
     cut_short = "" if found.is_complete else ". Some forms ran out of time"
     if not forms:
         return f"{tried} worked with none of the usual forms of `as`{cut_short}"
-    line, count = _typed_form(forms[0]), f"{found.solved[forms[0]]} of {found.puzzles}"
+    line, count = (
+        _typed_form(replace(forms[0], **kept)),
+        f"{found.solved[forms[0]]} of {found.puzzles}",
+    )
     if not best:
         return (
             f"{tried} ran with {line}, but found only {count} moves. No form found half, so "

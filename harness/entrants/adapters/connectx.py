@@ -1,11 +1,14 @@
-"""What Kaggle's ConnectX gives an agent: an observation, and a configuration."""
+"""What Kaggle gives an agent, in ConnectX or, without gravity, in its tic-tac-toe."""
 
+from types import ModuleType
 from typing import Any
 
 from harness.game import Board
 
 MARKS = (1, 2, 0)
-_ACT_TIMEOUT, _OVERAGE_TIME = 2, 60  # Kaggle's, in seconds
+# Kaggle's, in seconds, by whether there is gravity.
+_ACT_TIMEOUT, _OVERAGE_TIME = {True: 2, False: 1}, {True: 60, False: 2}
+_RUN_TIMEOUT = 1200
 
 
 class Fields(dict[str, Any]):
@@ -20,17 +23,30 @@ class Fields(dict[str, Any]):
         return Fields, (), None, None, iter(self.items())
 
 
-def observation(grid: bytes) -> Fields:
+def observation(board: Board, grid: bytes) -> Fields:
     step = len(grid) - grid.count(2)
-    board = [MARKS[code] for code in grid]
-    return Fields(board=board, mark=MARKS[step % 2], step=step, remainingOverageTime=_OVERAGE_TIME)
+    return Fields(
+        board=[MARKS[code] for code in grid],
+        mark=MARKS[step % 2],
+        step=step,
+        remainingOverageTime=_OVERAGE_TIME[board.gravity],
+    )
 
 
-def configuration(board: Board) -> Fields:
+def configuration(board: Board, file: str | None) -> Fields:
     return Fields(
         rows=board.height,
         columns=board.width,
         inarow=board.k,
-        actTimeout=_ACT_TIMEOUT,
-        timeout=_ACT_TIMEOUT,  # its older name
+        episodeSteps=max(1000 * board.gravity, board.cells + 1),
+        actTimeout=_ACT_TIMEOUT[board.gravity],
+        timeout=_ACT_TIMEOUT[board.gravity],  # its older name
+        agentTimeout=_OVERAGE_TIME[board.gravity],
+        runTimeout=_RUN_TIMEOUT,
+        __raw_path__=file,
     )
+
+
+def agent_in(module: ModuleType) -> Any:
+    """Its last callable, or None. A name that is bound twice keeps its first place."""
+    return next(filter(callable, reversed(vars(module).values())), None)

@@ -1,12 +1,14 @@
 """The value of `as`: what a user's code is given, and what its answer means."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from harness.entrants.adapters import connectx
 from harness.errors import InputError
+from harness.game import Board
 from harness.inputs.values import (
     Section,
     Unquoted,
@@ -21,7 +23,12 @@ ROLES = ("bot", "evaluation")
 BOARDS = ("position", "rows", "flat", "array", "text", "connectx")
 ANSWERS = ("cell", "index", "xy", "column")
 VIEWS = ("player", "x", "mover")
-_KEYS = ("role", "board", "marks", "sides", "answer", "view", "compiled")
+STATES = ("game", "none")
+LOADS = ("all", "definitions")
+_KEYS = (
+    *("role", "board", "marks", "sides", "answer", "view", "compiled"),
+    *("state", "via", "load", "root"),
+)
 _SHORT_FORMS: dict[str, dict[str, Any]] = {role: {"role": role} for role in ROLES} | {
     "cs50": {"role": "bot", "board": "rows", "marks": ["X", "O", None]},
     "connectx": {"role": "bot", "board": "connectx"},
@@ -37,7 +44,8 @@ _USUAL_ANSWERS = {"position": "cell", "connectx": "column"}
 class Form:
     """A board without signs of its own has `marks` (X, O, empty) or `sides` (own, other, empty).
 
-    Only a bot has an `answer`. Only an evaluation has a `view`, and may leave it to its signature.
+    Only a bot has an `answer`, and a `state` unless that is to be found out. Only an evaluation
+    has a `view`, and may leave it to its signature. `via` is `file.py:function`, or a function.
     """
 
     role: str
@@ -47,6 +55,10 @@ class Form:
     answer: str | None
     view: str | None
     compiled: bool
+    state: str | None = None
+    via: str | Callable[..., Any] | None = None
+    load: str | None = None
+    root: str | None = None
 
     @classmethod
     def parse(cls, value: object) -> "Form":
@@ -64,6 +76,10 @@ class Form:
         answer = section.read("answer", None, read_name, ANSWERS, "kind of answer")
         view = section.read("view", None, read_name, VIEWS, "view")
         compiled = section.read("compiled", False, read_switch)
+        state = section.read("state", None, _read_state)
+        via = section.read("via", None, _read_via)
+        load = section.read("load", "all", read_name, LOADS, "way to load")
+        root = section.read("root", None, _read_root)
         if "role" not in section.given:
             section.add("add `role: bot` if it returns a move, or `role: evaluation` for a value")
         section.raise_any()
@@ -75,6 +91,8 @@ class Form:
             section.add("a ConnectX agent is a bot; an evaluation takes `board: flat`", "board")
         if answer and role != "bot":
             section.add("this is for a bot; an evaluation returns a value", "answer")
+        if state and role != "bot":
+            section.add("this is for a bot; an evaluation follows no game", "state")
         if view and role != "evaluation":
             section.add("this is for an evaluation; a bot returns a move", "view")
         if compiled and (role, board) != ("evaluation", "array"):
@@ -88,21 +106,52 @@ class Form:
             marks = marks or ("X", "O", "." if board == "text" else " ")
         if role == "bot":
             answer = answer or _USUAL_ANSWERS.get(board, "index")
-        return cls(role, board, marks, sides, answer, view, compiled)
+        cut = None if load == "all" else load
+        return cls(role, board, marks, sides, answer, view, compiled, state, via, cut, root)
 
-    def plain(self) -> dict[str, Any]:
-        """As a config writes it."""
+    def plain(self, moved: Callable[[str], str] = str) -> dict[str, Any]:
+        """As a config writes it, which can't spell a function. `moved` rewrites its paths."""
+        path, _, function = self.via.rpartition(":") if isinstance(self.via, str) else ("", "", "")
+        paths = {
+            "via": path and f"{moved(path)}:{function}",
+            "root": self.root and moved(self.root),
+        }
         return {
             key: list(value) if isinstance(value, tuple) else value
-            for key, value in asdict(self).items()
+            for key, value in (vars(self) | paths).items()
             if value
         }
+
+    def on(self, board: Board) -> "Form":
+        """Without gravity a Kaggle agent plays Kaggle's tic-tac-toe, and returns an index."""
+        is_tictactoe = (self.board, self.answer) == ("connectx", "column") and not board.gravity
+        return replace(self, answer="index") if is_tictactoe else self
 
     def signs(self, side: int) -> tuple[Sign, ...]:
         """What stands for X, O and an empty cell when the strategy plays X (0) or O (1)."""
         if self.sides:
             return self.sides[side], self.sides[1 - side], self.sides[2]
         return self.marks or _OWN_SIGNS[self.board]
+
+
+def _read_state(value: object) -> str | None:
+    return None if value is None else read_name(value, STATES, "kind of state")
+
+
+def _read_via(value: Any) -> str | Callable[..., Any]:
+    if callable(value):
+        glue: Callable[..., Any] = value
+        return glue
+    path, _, function = (it.strip() for it in str(value).rpartition(":"))
+    if not (path.lower().endswith(".py") and function):
+        raise InputError(f"expected a file and a function, as in glue.py:seat, not {shown(value)}")
+    return f"{path}:{function}"
+
+
+def _read_root(value: object) -> str:
+    if not isinstance(value, str | os.PathLike) or not str(value).strip():
+        raise InputError(f"expected the path of a folder, not {shown(value)}")
+    return str(value).strip()
 
 
 def _read_signs(value: object, board: str, first_two: str) -> tuple[Sign, ...]:

@@ -50,11 +50,12 @@ class BotScorer(UserScorer):
 
     def __init__(self, board: Board, bot: Adapted, options: dict[str, Any]) -> None:
         super().__init__(board)
-        if bot.form.answer == "column" and not board.gravity:
+        self._form = bot.form.on(board)
+        if self._form.answer == "column" and not board.gravity:
             raise InputError(
                 f"it answers with a column, which needs gravity, as on {board}g or connect4"
             )
-        self._form, self._caller = bot.form, Caller(bot, board, options)
+        self._caller = Caller(bot, board, options)
         self._options = options
         counts_cells = bot.form.answer == "cell" or (
             bot.form.answer == "xy" and bot.form.board == "position"

@@ -60,15 +60,17 @@ class EvaluationScorer(UserScorer):
     ) -> None:
         super().__init__(board)
         self._form = form = evaluation.form
-        if not (form.view or form.sides or evaluation.mark_parameter):
+        self._caller, self._options = Caller(evaluation, board, options), options
+        if not (form.view or form.sides or self._caller.takes_mark):
             raise InputError(
                 "the evaluation isn't told which side it plays, so say in `as` whom a high value "
                 "favours: `view: x`, or `view: mover` for the side to move. If it always favours "
                 'one mark, such as O, give `sides: [O, X, " "]` and no `marks`'
             )
         self._horizon = Horizon(depth, _WIN_UNIT, beam or 0)
-        self._caller, self._options = Caller(evaluation, board, options), options
-        self._compiled = CompiledFunction(evaluation, board, options) if form.compiled else None
+        seated = self._caller.seated.values() if form.compiled else ()
+        # One serves both sides, unless glue has made one for each.
+        self._compiled = [CompiledFunction(made, board, left) for made, left in seated]
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = super().score(batch, candidates, exact)
@@ -90,7 +92,8 @@ class EvaluationScorer(UserScorer):
 
     def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Array:
         if self._compiled:
-            return self._ask_compiled(self._compiled, batch, candidates, exact)
+            compiled = self._compiled[-batch.side]
+            return self._ask_compiled(compiled, batch, candidates, exact)
         values = np.zeros((len(batch), self.board.cells))
         try:
             for row, seed in enumerate(seeds_of(batch)):

@@ -7,7 +7,10 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-ADVICE = 'Put the code that starts its own game under `if __name__ == "__main__":`'
+ADVICE = (
+    'Put the code that starts its own game under `if __name__ == "__main__":`, '
+    "or add `load: definitions` to `as`"
+)
 
 
 class AskedForInput(BaseException):

@@ -1,22 +1,26 @@
 """Sending strategies to other processes, which may not have the user's modules."""
 
+import functools
 import inspect
 import io
 import pickle
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Any, ForwardRef
+from typing import Any, ForwardRef, TypeVar
 
 import cloudpickle
 
+from harness.entrants.python.importer import PACKAGE_PREFIX
 from harness.entrants.python.signatures import annotations_readable
 from harness.entrants.python.user_code import is_library_file
-from harness.entrants.python.user_files import PACKAGE_PREFIX
+
+T = TypeVar("T")
 
 _LOCK = threading.Lock()  # cloudpickle's list of modules belongs to the process
+_CACHED = type(functools.cache(abs))
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -24,12 +28,44 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # From Python 3.14, these two hold on to the whole scope in which they were written.
         if type(value) is ForwardRef:
             return ForwardRef, (value.__forward_arg__,)
+        if type(value) is _CACHED and not _is_importable(value):
+            added = {name: it for name, it in vars(value).items() if name != "cache_parameters"}
+            return _cached, (value.__wrapped__, value.cache_parameters()), added
+        if type(value) is functools.cached_property:  # up to Python 3.11 it holds a lock
+            return functools.cached_property, (value.func,), {"attrname": value.attrname}
         if not isinstance(value, FunctionType):
             return super().reducer_override(value)
         if value.__name__ == "__annotate__":
             return type(None), ()
         with annotations_readable(value):
             return super().reducer_override(value)
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+def _is_importable(function: Any) -> bool:
+    """Whether another process would find it by its name."""
+    home, name = getattr(function, "__module__", None), getattr(function, "__qualname__", "")
+    if home == "__main__" or home in cloudpickle.list_registry_pickle_by_value():
+        return False
+    found: Any = sys.modules.get(home or "")
+    for part in name.split("."):
+        found = getattr(found, part, None)
+    return found is function
+
+
+class _Copier(_Pickler):
+    """Its classes are made anew, where cloudpickle would find the originals and write on them."""
+
+    def reducer_override(self, value: Any) -> Any:
+        reduced = super().reducer_override(value)
+        if inspect.isclass(value) and isinstance(reduced, tuple):
+            make, arguments, *rest = reduced
+            if make.__name__.startswith("_make_skeleton"):
+                return make, (*arguments[:-2], None, arguments[-1]), *rest
+        return reduced
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +106,23 @@ def pack(value: Any, strategies: Iterable[Any] = (), *, sealed: bool = False) ->
 
     If it is `sealed`, only `unseal` brings the objects from users' files back to life.
     """
+    return _by_value(_Sealer if sealed else _Pickler, value, strategies)
+
+
+def copier(value: T, strategies: Iterable[Any]) -> Callable[[], T]:
+    """Makes copies of the value as it is now, with the variables that its code uses.
+
+    What holds something that can't be copied, such as an open file, stays the original.
+    """
+    try:
+        pickled = _by_value(_Copier, value, strategies)
+        pickle.loads(pickled)
+    except Exception:
+        return lambda: value
+    return functools.partial(pickle.loads, pickled)
+
+
+def _by_value(pickler: type[_Pickler], value: Any, strategies: Iterable[Any]) -> bytes:
     names = {str(getattr(each, "__module__", "")) for each in strategies}
     names |= {name for name in list(sys.modules) if name.startswith(PACKAGE_PREFIX)}
     modules = [sys.modules[name] for name in names if name in sys.modules]
@@ -78,7 +131,7 @@ def pack(value: Any, strategies: Iterable[Any] = (), *, sealed: bool = False) ->
         for module in own:
             cloudpickle.register_pickle_by_value(module)
         try:
-            return _dump(_Sealer if sealed else _Pickler, value)
+            return _dump(pickler, value)
         finally:
             for module in own:
                 cloudpickle.unregister_pickle_by_value(module)

@@ -20,7 +20,7 @@ from harness.errors import Faults, InputError, Where, about
 from harness.game import Board
 from harness.inputs.values import canonical, read_list, read_own_name, shown
 from harness.tournament.config import sweeps
-from harness.tournament.config.globs import as_mapping, expanded
+from harness.tournament.config.globs import as_mapping, expanded, files_entered
 
 MAX_STRATEGIES = 200
 MAX_NAME_LENGTH = 200
@@ -78,7 +78,8 @@ class Entries:
             faults.add(f"list from 1 to {MAX_STRATEGIES} strategies, {example}", "strategies")
             return read
 
-        load = partial(_load, folder=folder, boards=boards, limits=limits)
+        files = files_entered((it.value for it in entries), folder)
+        load = partial(_load, folder=folder, boards=boards, limits=limits, files=files)
         loaded = a_few_at_a_time(load, entries) if limits.supervises else map(load, entries)
         for entry, spec in zip(entries, loaded, strict=True):
             with faults.at("strategies", *entry.where):
@@ -122,9 +123,11 @@ def a_few_at_a_time(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         yield from threads.map(work, items)
 
 
-def _load(entry: _Entry, folder: Path, boards: list[Board], limits: Limits) -> Spec | InputError:
+def _load(
+    entry: _Entry, folder: Path, boards: list[Board], limits: Limits, files: frozenset[Path]
+) -> Spec | InputError:
     try:
-        spec = load_spec(entry.value, folder, limits, boards if limits.supervises else ())
+        spec = load_spec(entry.value, folder, limits, boards if limits.supervises else (), files)
         with about(spec.name) if entry.name is None else nullcontext():
             for board in boards:
                 spec.check(board)
@@ -170,7 +173,8 @@ def _with_sweeps_expanded(
     listed: list[_Entry], folder: Path, limits: Limits, faults: Faults
 ) -> list[_Entry]:
     """It stops as soon as there are too many."""
-    load = partial(load_spec, folder=folder, limits=limits)
+    files = files_entered((it.value for it in listed), folder)
+    load = partial(load_spec, folder=folder, limits=limits, entries=files)
     entries: list[_Entry] = []
     for entry in listed:
         with faults.at("strategies", *entry.where):
