@@ -6,7 +6,10 @@ import signal
 from dataclasses import dataclass
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
+from numba.core.caching import NullCache
+from numba.core.dispatcher import Dispatcher
 
 from harness.cli.app import main
 
@@ -26,6 +29,25 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a process or a browser."""
+    return os.cpu_count() + 1
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_worker_compiles_each_kernel(tmp_path_factory):
+    """The others wait, and then find it in the cache."""
+    locks, compile_kernel = tmp_path_factory.getbasetemp().parent, Dispatcher.compile
+
+    def compile_in_turn(kernel, signature):
+        if isinstance(kernel._cache, NullCache):
+            return compile_kernel(kernel, signature)
+        with FileLock(locks / f"{kernel.py_func.__module__}.{kernel.py_func.__name__}.lock"):
+            return compile_kernel(kernel, signature)
+
+    Dispatcher.compile = compile_in_turn
 
 
 def pytest_collection_finish():
