@@ -42,7 +42,7 @@ def first_step(container: Any, path: str, name_of: NameOf = str) -> Step:
         return Step(name, keys[name], path[len(name) + 1 :])
     if (name := spellings.get(canonical(first), "")) and path != f"{first}.":
         return Step(name, keys[name], rest)
-    held = listing(map(repr, keys)) or "none: give it a value in the strategy"
+    held = listing(map(repr, keys)) or "none: first give it a value in the strategy"
     raise InputError(f"this option has no entry {shown(path)}. It has {held}")
 
 

@@ -42,6 +42,7 @@ class Kind(ABC):
     def scorer(self, strategy: Any, board: Board, settings: Settings) -> Scorer: ...
 
     def learns(self, strategy: Any) -> bool:
+        """Whether its scorer has a `Memory`."""
         return False
 
     def advice_on_missing(self, strategy: Any) -> str:
