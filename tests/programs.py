@@ -2,6 +2,7 @@
 
 import os
 import random
+import select
 import sys
 import time
 
@@ -19,6 +20,12 @@ def say(data):
     sys.stdout.buffer.write((data if isinstance(data, bytes) else str(data).encode()) + ending)
     if "buffered" not in HABITS:
         sys.stdout.flush()
+
+
+def compute(seconds):
+    until = time.process_time() + seconds
+    while time.process_time() < until:
+        pass
 
 
 def misbehave(marks):
@@ -53,6 +60,8 @@ def speak_lines():
 def speak_gomocup():
     def move():
         is_time = misbehave(len(stones))
+        if "slow" in HABITS and len(stones) < 2:
+            compute(0.4)
         if "noisy" in HABITS:
             say(b"MESSAGE depth \xb5\xff\n\nof 3,4 moves\nDEBUG 1,1")
             say("ERROR no book")
@@ -80,6 +89,15 @@ def speak_gomocup():
             given = list(iter(lines.__next__, "DONE")) if word == "BOARD" else []
             stones += [stone[:-2] for stone in given] + [rest] * (word == "TURN")
             move()
+        elif word == "END" and "saves" in HABITS:
+            time.sleep(0.6)
+            note(f"saved, input {'ended' if select.select([0], [], [], 0)[0] else 'open'}")
+            return
+        elif line.startswith("INFO max_memory") and "clears" in HABITS:
+            compute(0.4)
+        elif line.startswith("INFO") and "objects" in HABITS:
+            key = rest.split()[0]
+            say(f"MESSAGE {'Unknown key' if key.endswith('s') else 'Set'}: {key.upper()}")
         elif word == "END" and "lingers" not in HABITS:
             return
         elif word != "INFO" and "silent" not in HABITS:

@@ -6,6 +6,7 @@ here, from what the strategy has declared.
 
 import hashlib
 import inspect
+import pickle
 import uuid
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -25,6 +26,7 @@ from harness.entrants.limits import Limits
 from harness.entrants.options import ANY_OTHER, REQUIRED, Option, with_shared_options
 from harness.entrants.processes import hosts
 from harness.entrants.processes.hosts import Guest, LoadFailure
+from harness.entrants.python.pickling import pack
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, about
 from harness.files import user_path
@@ -33,7 +35,6 @@ from harness.inputs.values import canonical, read_keys, read_real, shown
 from harness.inputs.yaml_text import Document
 
 _NO_LIMITS = Limits()
-_READABLE = (type(None), str, Number, list, tuple, Mapping)
 
 
 @hosts.kept()
@@ -110,11 +111,18 @@ def _declare_in_a_host(
     spec = _declare(use, folder, form, entries)
     _ = spec.hashes  # each origin keeps its own, since the harness can't look into the objects
     for name, value in spec.options.items():
-        is_readable = value is REQUIRED or isinstance(value, _READABLE)
-        if value is spec.declared[name].default and not is_readable:
+        if value is spec.declared[name].default and not _can_leave_the_host(value):
             spec.options[name] = stand_in = _LeftInTheHost(repr(value))
             spec.declared[name] = replace(spec.declared[name], default=stand_in)
     return spec
+
+
+def _can_leave_the_host(default: Any) -> bool:
+    if isinstance(default, list | tuple | Mapping):
+        with suppress(Exception):  # whatever pickling raises for something inside it
+            pickle.loads(pack(default, sealed=True))
+            return True
+    return default is REQUIRED or isinstance(default, str | Number | None)
 
 
 @dataclass(frozen=True)
@@ -196,6 +204,7 @@ class _Loader:
                     value = paths.with_entries(value, changes, self.name_of)
                 options[name] = self._read(spec.option(name), value)
         faults.raise_any()
+        options = kinds.named(spec.kind).reconciled(options)
         changed = tuple(dict.fromkeys([*spec.changed, *named, *inside]))
         return replace(spec, options=options, changed=changed)
 

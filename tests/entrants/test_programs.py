@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import psutil
@@ -192,6 +193,82 @@ def test_an_engine_gets_each_opening_in_order_and_then_turns(series):
 def test_a_board_that_an_engine_refuses_is_an_error_before_any_game(habits, board, message):
     with pytest.raises(harness.InputError, match=message):
         run(engine(*habits), boards=board, start_time=0.5)
+
+
+@pytest.mark.parametrize(("habit", "timeouts"), [("clears", 0), ("slow", 2)])
+def test_an_engines_set_up_is_not_charged_to_its_first_move_but_its_thinking_is(habit, timeouts):
+    results = run(engine(habit), boards="5x5x5", games=2, faults="forfeit", move_time=0.1)
+    assert list(results.games.end).count("timeout") == timeouts
+
+
+def test_after_end_an_engine_has_a_second_and_its_pipes():
+    harness.score("c3", engine("saves"), board="5x5x5")
+    assert set(logged("saved")) == {"saved, input open"}
+
+
+def test_an_engines_complaint_about_info_is_passed_on_once(recwarn):
+    run(engine("objects", "RESTART", info={"max_nodes": 5, "max_depth": 2}), **GOMOKU)
+    (warning,) = (str(each.message) for each in recwarn)
+    assert "ignoring 'max_nodes' in" in warning
+    assert "Unknown key: MAX_NODES" in warning
+
+
+REPORTER = """
+    import os, sys
+    names = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LEVEL"
+    print(*map(os.environ.get, names), file=open("seen", "w"), flush=True)
+    for question in sys.stdin:
+        print(question.split()[1].replace("/", "").index(".") + 1, flush=True)
+"""
+
+
+def test_a_program_starts_in_its_folder_with_one_thread_and_its_env(mnk, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "8")
+    write("course/ada/it.py", REPORTER)
+    config = f"""
+        games: 4
+        strategies:
+          it:
+            use: program
+            command: ['{sys.executable}', -IS, it.py]
+            folder: ada
+            env: {{LEVEL: 007, OPENBLAS_NUM_THREADS: 2}}
+          rival: random
+        tune: {{strategy: it, parameters: {{ties: [first, last]}}}}
+    """
+    assert mnk("run", write("course/a.yaml", config), "--out", "out").status == 0
+    assert Path("course/ada/seen").read_text() == "1 2 007\n"
+    assert mnk("replay", "out", "--x", "it", "--o", "rival", "--json").json["assessments"][0]
+    harness.tune("course/a.yaml", out="tuned", jobs=1)
+    assert not harness.check("tuned/best.yaml").failing
+    write("course/ada/it.py", REPORTER + "\n    # mended")
+    assert "ada/it.py changed" in mnk("run", "course/a.yaml", "--out", "out", "--resume").err
+
+
+@pytest.mark.parametrize("command", ["./it", "ada/it"])
+def test_an_executable_is_found_from_its_folder_or_the_configs(command):
+    write("ada/it", f"#!{sys.executable} -IS\n{textwrap.dedent(REPORTER)}").chmod(0o755)
+    run({"use": "program", "command": command, "folder": "ada"}, games=2)
+    assert Path("ada/seen").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"folder": "gone"}, "no folder 'gone'"),
+        ({"env": "A=1"}, "expected entries"),
+        ({"env": {"A=1": None}}, "write `NAME: value`"),
+        ({"env": {"A": None}}, "needs text or a number"),
+    ],
+)
+def test_a_bad_folder_or_env_is_named(options, message):
+    with pytest.raises(harness.InputError, match=message):
+        run(program(**options))
+
+
+def test_folder_and_env_are_not_stored_unless_they_are_set():
+    stored = harness.check({"strategies": {"it": program(), "a": "random"}}).config["strategies"]
+    assert not {"folder", "env"} & set(stored["it"])
 
 
 def marks_around(position, move):

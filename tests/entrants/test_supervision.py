@@ -63,6 +63,41 @@ def test_eating_memory_is_a_crash(mnk):
     assert list(results.games.end).count("crash") == 1
 
 
+@pytest.mark.skipif(not psutil.LINUX, reason="needs fork, and private sizes")
+@pytest.mark.parametrize(("own_megabytes", "crashes"), [(0, 0), (50, 1)])
+def test_pages_that_forked_helpers_share_count_once(mnk, own_megabytes, crashes):
+    source = f"""
+        import os, time
+        TABLE = b"x" * 60_000_000
+        def f(position, move):
+            if position.ply == 1 and position.mark_at(1) and move.cell == 2:
+                for _ in range(4):
+                    if not os.fork():
+                        own = b"y" * {own_megabytes} * 1_000_000
+                        time.sleep(20 if own else 0.2)
+                        os._exit(0)
+                for _ in range(4):
+                    os.wait()
+            return move.cell
+    """
+    write("mine.py", source)
+    results = harness.run(against_constant("mine.py:f", move_time=30, max_memory=250), jobs=1)
+    assert ["250 MB" in message for message in results.faults.message] == [True] * crashes
+
+
+def test_a_default_with_a_lock_inside_loads_and_is_the_functions_own(mnk):
+    source = """
+        from threading import Lock
+        def f(position, move, locks=[Lock()], more={"a": (Lock(),)}, likes={"cell": 2, "of": abs}):
+            with locks[0], more["a"][0]:
+                return move.cell == likes["cell"]
+    """
+    write("mine.py", source)
+    config = against_constant({"use": "mine.py:f", "likes.cell": 5})
+    plain = config | {"faults": "stop", "move_time": None}
+    assert games_of(harness.run(config, jobs=1)) == games_of(harness.run(plain, jobs=1))
+
+
 def test_without_forfeits_a_timeout_stops_the_run(mnk):
     write("mine.py", FAULTY.format("while True: pass"))
     reply = mnk("run", write("a.yaml", json.dumps(against_constant("mine.py:f", faults="stop"))))

@@ -41,6 +41,10 @@ class Kind(ABC):
     @abstractmethod
     def scorer(self, strategy: Any, board: Board, settings: Settings) -> Scorer: ...
 
+    def reconciled(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Options are read one by one. This settles those that depend on others."""
+        return options
+
     def learns(self, strategy: Any) -> bool:
         """Whether its scorer has a `Memory`."""
         return False

@@ -11,16 +11,16 @@ from harness.entrants.kinds import Kind, Settings
 from harness.entrants.limits import Limits, read_time_limit
 from harness.entrants.options import Option, parameters_after
 from harness.entrants.processes import gomocup
-from harness.entrants.processes.command import Command
+from harness.entrants.processes.command import Command, Folder, read_env
 from harness.entrants.processes.line import LineProcess
 from harness.entrants.processes.one_core import on_one_core
 from harness.entrants.processes.program import ProgramProcess
 from harness.entrants.processes.restarting import RestartingScorer
 from harness.entrants.python.user_scorer import seeds_of
-from harness.errors import InputError, RunError
+from harness.errors import InputError, RunError, about
 from harness.game import Batch, Board, Position
 from harness.game.batch import History
-from harness.inputs.values import describe_value, printable, read_untyped, shown
+from harness.inputs.values import describe_value, listing, printable, read_untyped, shown
 from harness.kernels import Array, cellsets, clock
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
@@ -53,6 +53,13 @@ class ProgramKind(Kind):
     def options(self, strategy: Any) -> dict[str, Option]:
         return parameters_after(Program, "board", "limits")
 
+    def reconciled(self, options: dict[str, Any]) -> dict[str, Any]:
+        if not isinstance(command := options["command"], Command):
+            return options
+        with about("command"):
+            command = command.starting_in(options["folder"])
+        return options | {"command": command}
+
     def scorer(self, strategy: Any, board: Board, settings: Settings) -> Scorer:
         return Program(board, settings.limits, **settings.options)
 
@@ -69,9 +76,14 @@ class Program(RestartingScorer):
         deterministic: bool = False,
         time: Annotated[float | None, Option(read_time_limit)] = None,
         info: Annotated[dict[str, Any], Option(_read_info)] = {},  # noqa: B006
+        folder: Annotated[
+            Folder | None, Option(Folder.read, names="file", is_hidden_if_unset=True)
+        ] = None,
+        env: Annotated[dict[str, str] | None, Option(read_env, is_hidden_if_unset=True)] = None,
     ) -> None:
         super().__init__(board, limits)
-        self._command, self._time, self._info = command, time, info
+        self._command = replace(command.starting_in(folder), env=env or {})
+        self._time, self._info, self._comes_to_rest = time, info, True
         self.follows_games = self._is_engine = protocol == "gomocup"
         self.uses_chance = not deterministic
         self.repeats = deterministic or not self._is_engine  # an engine gets no seed
@@ -89,7 +101,7 @@ class Program(RestartingScorer):
                 self._process = self.new_process()
             except OSError as error:
                 raise InputError(f"it couldn't be started: {error}") from None
-            self.prepare()
+            self._process.start()
 
     def seconds_per_move(self) -> float:
         if not self._is_engine:
@@ -110,6 +122,10 @@ class Program(RestartingScorer):
     def prepare(self) -> None:
         if self._is_engine:
             self._process.start()
+            # INFO has no answer, yet it may set the engine to work, as on clearing a hash table.
+            # One that spins while it waits for input is waited for only once.
+            if self._comes_to_rest:
+                self._comes_to_rest = self._process.comes_to_rest(self.limits.start_time)
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         rows, began = cellsets.rows_with_a_choice(candidates, exact), clock.working_seconds()
@@ -176,7 +192,14 @@ class Program(RestartingScorer):
             self._can_restart = self._can_restart and self._process.restart()
             if not self._can_restart:
                 self.close()
-        return int(self.running().ask(moves))
+        engine = self.running()
+        cell = int(engine.ask(moves))
+        if not self.warning and (keys := [key for key in self._info if key in engine.objections]):
+            self.warning = (
+                f"may be ignoring {listing(map(repr, keys))} in its `info`: "
+                f"the engine said {shown(engine.objections[keys[0]])}"
+            )
+        return cell
 
     def _last_words(self, error: RunError) -> str:
         """Outside a run there is no log to look in."""

@@ -15,10 +15,12 @@ from typing import IO, Any
 
 import psutil
 
-from harness.entrants.processes import reaper
+from harness.entrants.processes import footprint, reaper
 from harness.errors import Crash, RunError, Timeout
 
 LOG_BYTES = 128_000  # more than a log on disk takes, so that it can say when it is full
+# Every thread's time counts towards `move_time`, and these libraries' idle threads spin.
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _POLL_SECONDS = 0.025
 
 
@@ -82,6 +84,10 @@ class ChildProcess:
             self._child.stdin.write(data)
             self._child.stdin.flush()
 
+    def end_input(self) -> None:
+        with suppress(OSError):
+            self._child.stdin.close()
+
     def receive(self, seconds: float | None, most_idle: float | None = None) -> Any:
         """The next message. Raises Timeout if it computes for `seconds` first, or else Crash.
 
@@ -106,10 +112,25 @@ class ChildProcess:
     def let_threads_rest(self, seconds: float) -> None:
         """Wait, for so long at most, until none of several threads wants a core."""
         deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and self._has_busy_threads():
+            time.sleep(0.001)
+
+    def comes_to_rest(self, seconds: float) -> bool:
+        """Wait until it has stopped computing. False if it computes for longer than `seconds`."""
+        deadline = time.monotonic() + patience(seconds)
+        began = used = self._inspect(with_children=True)[0]
+        while used - began <= seconds and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+            before = used
+            used, is_running = self._inspect(with_children=True)
+            if used == before and not is_running and not self._has_busy_threads():
+                return True
+        return False
+
+    def _has_busy_threads(self) -> bool:
         with suppress(psutil.Error):  # only on Linux can a thread be looked at like a process
-            threads = [psutil.Process(thread.id) for thread in self._process.threads()[1:]]
-            while time.monotonic() < deadline and any(map(_wants_a_core, threads)):
-                time.sleep(0.001)
+            return any(_wants_a_core(psutil.Process(it.id)) for it in self._process.threads()[1:])
+        return False
 
     def take_printed(self) -> str:
         self._collect_output()
@@ -132,13 +153,12 @@ class ChildProcess:
     def close(self, grace: float = 0.0) -> None:
         """End it and all that it has started. What it printed can still be taken.
 
-        It first has `grace` seconds to see the end of its input, and go by itself.
+        It first has `grace` seconds to go by itself.
         """
         if not self.is_closed:
             strays = self._children()
             if grace:
-                with suppress(OSError, subprocess.TimeoutExpired):
-                    self._child.stdin.close()
+                with suppress(subprocess.TimeoutExpired):
                     self._child.wait(grace)
             with self._lock:
                 self._kill(strays)
@@ -198,12 +218,14 @@ class ChildProcess:
         self._collect_output()
         self._memory_checked = time.monotonic()
         seconds, size, is_running = 0.0, 0, False
-        for process in [self._process, *(self._children() if with_children else ())]:
+        family = [self._process, *(self._children() if with_children else ())]
+        for process in family:
             with suppress(psutil.Error), process.oneshot():
                 seconds += sum(process.cpu_times()[:4])
                 size += process.memory_info().rss
                 is_running |= _wants_a_core(process)
-        if size > self._max_memory * 1e6:
+        most = self._max_memory * 1e6
+        if size > most and footprint.shared_once(family) > most:  # which is slower to find out
             raise Crash(f"used more than {self._max_memory:,} MB of memory")
         return seconds, is_running
 

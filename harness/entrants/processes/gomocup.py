@@ -25,6 +25,10 @@ _OK = re.compile(r"OK\b.*", re.IGNORECASE)
 _OK_OR_UNKNOWN = re.compile(r"(OK|UNKNOWN)\b.*", re.IGNORECASE)
 _MOVE = re.compile(r"(SUGGEST\s+)?(-?\d{1,9})\s*,\s*(-?\d{1,9})", re.IGNORECASE | re.ASCII)
 _COMPLAINT = re.compile(r"(ERROR|UNKNOWN)\b.*", re.IGNORECASE)
+# Rapfi objects in a MESSAGE, where other engines only confirm what they were told.
+_OBJECTION = re.compile(
+    r"\b(error|unknown|invalid|unsupported|unrecogni[sz]ed|not supported)\b", re.IGNORECASE
+)
 
 
 def check_board(board: Board) -> None:
@@ -43,7 +47,10 @@ def settings(seconds: float, limits: Limits, info: Mapping[str, str]) -> dict[st
 
 
 class GomocupProcess(ProgramProcess):
-    """`moves` are the stones on the engine's board, from 0 and in the order of play."""
+    """`moves` are the stones on the engine's board, from 0 and in the order of play.
+
+    `objections` has its first complaint about each INFO key.
+    """
 
     def __init__(
         self, command: Command, limits: Limits, board: Board, info: Mapping[str, object]
@@ -52,6 +59,7 @@ class GomocupProcess(ProgramProcess):
         self._time_left = f"INFO time_left {self._info.pop('time_left', _NO_MATCH_LIMIT)}"
         self._lines, self._unended, self._remark = deque[bytes](), b"", ""
         self.moves: list[int] = []
+        self.objections: dict[str, str] = {}
         super().__init__(command, limits)
 
     def read(self, output: IO[bytes]) -> str:
@@ -65,12 +73,19 @@ class GomocupProcess(ProgramProcess):
             if not (_OK.fullmatch(line) or _MOVE.fullmatch(line)):
                 self.log(f"{line}\n".encode())
                 self._remark = line
+                self._note_objection(line)
             if any(kind.fullmatch(line) for kind in (_OK, _MOVE, _COMPLAINT)):
                 return line
 
-    def dismiss(self) -> None:
+    def _note_objection(self, line: str) -> None:
+        if _OBJECTION.search(line):
+            for key in self._info:
+                if re.search(rf"\b{key.replace('_', '[_ ]')}\b", line, re.IGNORECASE):
+                    self.objections.setdefault(key, line)
+
+    def ask_to_end(self) -> None:
+        """The protocol wants the pipes open until it has gone."""
         self._tell("END")
-        super().dismiss()
 
     def start(self) -> None:
         """Raises InputError if it won't play on the board."""

@@ -24,6 +24,9 @@ class LineProcess(ProgramProcess):
             printed += self.read_some(output)
         return printed
 
+    def ask_to_end(self) -> None:
+        self.end_input()
+
     def ask(self, position: Position, seed: int) -> dict[int, float]:
         """The scores that aren't 0, by cell from 0."""
         self.send(f"{position.board} {position} {seed}\n".encode())
