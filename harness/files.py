@@ -51,7 +51,7 @@ def write_atomically(
     So does a power cut if it is `durable`, which takes some milliseconds. Long content can come
     in chunks. Until it is whole it lies in the folder `drafts`, by default its own.
     """
-    content = content.encode() if isinstance(content, str) else content
+    content = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     unfinished = (drafts or path.parent) / f".{path.name}.{os.getpid()}{UNFINISHED_SUFFIX}"
     with writing(path):
         try:

@@ -19,7 +19,7 @@ from harness.entrants.python import user_code
 from harness.entrants.python.code_text import sha256
 from harness.files import NamesFiles
 from harness.game import Board
-from harness.inputs.values import describe_value
+from harness.inputs.values import describe_value, encodable
 from harness.players.player import Player, SharedOptions
 from harness.players.scorer import Scorer
 
@@ -52,7 +52,7 @@ class Spec:
         """What to call it where the user gave no name, such as `exponential(factor=3)`."""
         plain = self.plain()
         changes = ", ".join(f"{name}={describe_value(plain.get(name))}" for name in self.changed)
-        return f"{self.origin.use}({changes})" if changes else self.origin.use
+        return encodable(f"{self.origin.use}({changes})" if changes else self.origin.use)
 
     @property
     def is_program(self) -> bool:

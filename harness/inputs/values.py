@@ -95,8 +95,13 @@ def either(names: Collection[object]) -> str:
 
 
 def printable(text: str) -> str:
-    """The text without the control characters that a terminal would obey."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+    """The text without the control characters that a terminal would obey, or lone surrogates."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
+
+
+def encodable(text: str) -> str:
+    """With escapes for lone surrogates, such as those in a file name that isn't UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def canonical(name: str) -> str:

@@ -12,7 +12,7 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from harness.errors import InputError, RunError
-from harness.inputs.values import printable, shown
+from harness.inputs.values import encodable, printable, shown
 from harness.interactive.address import MAX_K, MIN_SIDE, Address, query_of_form, setup_in
 from harness.interactive.opponent import Opponent
 from harness.interactive.page import describe_page
@@ -69,7 +69,7 @@ def create_app(roster: Roster, max_side: int) -> Flask:
     def form_page(query: Mapping[str, str], error: Exception | None = None) -> tuple[str, int]:
         entries, setup = roster.entries(), setup_in(query)
         status, _, faults = _describe(error) if error else (200, "", [])
-        return render_template(
+        return _page(
             "setup.html",
             setup=setup,
             chosen=entries.get(setup.get("opponent", ""), entries[roster.default]),
@@ -91,7 +91,7 @@ def create_app(roster: Roster, max_side: int) -> Flask:
     @app.get("/game")
     def show_game() -> str:
         address = requested()
-        return render_template("game.html", **describe_page(address, opponent_of(address)))
+        return _page("game.html", **describe_page(address, opponent_of(address)))
 
     @app.post("/new")
     def start_game() -> Any:
@@ -129,6 +129,10 @@ def _refuse_other_sites() -> None:
             abort(403, "Moves are taken only from this server's own pages.")
 
 
+def _page(template: str, **values: object) -> str:
+    return encodable(render_template(template, **values))
+
+
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     if response.mimetype == "text/html":
@@ -144,7 +148,7 @@ def _error_page(error: Exception) -> tuple[str, int]:
     elif address and isinstance(error, RunError):
         game = address.query(scores=False, explain=False)  # either may be what failed
     setup = urlencode(setup_in(request.args))
-    return render_template("error.html", title=title, faults=faults, game=game, setup=setup), status
+    return _page("error.html", title=title, faults=faults, game=game, setup=setup), status
 
 
 def _describe(error: Exception) -> tuple[int, str, list[str]]:

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.inputs.values import shown
+from harness.inputs.values import encodable, shown
 
 # sys.exit() in a strategy is a failure like any other; Ctrl-C is not.
 FAILURES = (Exception, SystemExit)
@@ -47,10 +47,12 @@ def describe_failure(error: BaseException, circumstances: str) -> str:
     if isinstance(error, SystemExit):
         what = f"called exit({error.code!r})"
     else:
-        what = f"raised {type(error).__name__}" + (f" ({error})" if str(error) else "")
+        what = f"raised {type(error).__name__}"
+        with suppress(*FAILURES):  # its `__str__` is the user's code too
+            what += f" ({error})" if str(error) else ""
     if isinstance(error, FileNotFoundError):
         circumstances += ". Paths start where mnk runs; for a file beside yours, use `__file__`"
-    return f"{what} {circumstances}{where_raised(error)}"
+    return encodable(f"{what} {circumstances}{where_raised(error)}")
 
 
 def where_raised(error: BaseException) -> str:
@@ -94,4 +96,4 @@ def users_line(frames: list[tuple[str, int]]) -> str:
     source = linecache.getline(file, line).strip()
     with suppress(ValueError):
         file = str(Path(file).relative_to(Path.cwd()))
-    return f"\n  {file}, line {line}" + (f": {source}" if source else "")
+    return f"\n  {encodable(file)}, line {line}" + (f": {source}" if source else "")

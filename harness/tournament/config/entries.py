@@ -18,7 +18,7 @@ from harness.entrants.processes.hosts import LoadFailure
 from harness.entrants.spec import Spec
 from harness.errors import Faults, InputError, Where, about
 from harness.game import Board
-from harness.inputs.values import canonical, read_list, read_own_name, shown
+from harness.inputs.values import canonical, encodable, read_list, read_own_name, shown
 from harness.tournament.config import sweeps
 from harness.tournament.config.globs import as_mapping, expanded, files_entered
 
@@ -104,7 +104,7 @@ class Entries:
             self.swept.setdefault(str(entry.group or entry.name), {})[name] = point
         if isinstance(spec, LoadFailure) and limits.forfeits:
             plain = _plain(entry.value)
-            name = plain["use"] if name is None else name
+            name = encodable(plain["use"]) if name is None else name
             self.unloaded[name] = Unloaded(plain, str(spec), spec.printed, dict(spec.hashes))
         elif isinstance(spec, Spec):
             name = spec.name if name is None else name
@@ -179,7 +179,9 @@ def _with_sweeps_expanded(
     for entry in listed:
         with faults.at("strategies", *entry.where):
             entries += [
-                entry._replace(name=entry.name or _plain(value)["use"], value=value, point=point)
+                entry._replace(
+                    name=entry.name or encodable(_plain(value)["use"]), value=value, point=point
+                )
                 for point, value in sweeps.combinations(entry.value, load, MAX_STRATEGIES)
             ] or [entry]
         if len(entries) > MAX_STRATEGIES:

@@ -101,7 +101,10 @@ class Manifest:
                 f"{FORMAT_VERSION}. If a newer mnk-harness wrote it, upgrade"
             )
         try:
-            manifest = TypeAdapter(cls).validate_json(json.dumps(data), strict=True)
+            # Pydantic's JSON has no lone surrogates, which a file name that isn't UTF-8 needs.
+            adapter, text = TypeAdapter(cls), json.dumps(data, ensure_ascii=False)
+            adapter.validate_json(text.encode(errors="replace"), strict=True)
+            manifest = adapter.validate_python(data)
             TypeAdapter(dict[str, _StoredSpec]).validate_python(manifest.config.get("strategies"))
             _ = manifest.full_plan
             stored_limits(manifest.config)

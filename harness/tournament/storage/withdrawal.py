@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 
 from harness.game import Board
+from harness.inputs.values import encodable
 from harness.players.activity import Activity
 
 LOAD = "load"
@@ -18,6 +19,9 @@ class FaultCount:
     games: int
     position: str
     message: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "message", encodable(self.message))
 
     @classmethod
     def all_in(cls, board: Board, done: Activity) -> list["FaultCount"]:
@@ -34,6 +38,9 @@ class Withdrawal:
     reason: str
     faults: list[FaultCount]
     opponents: dict[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "reason", encodable(self.reason))
 
     @classmethod
     def at_loading(cls, reason: str) -> "Withdrawal":
