@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple, TypeVar, cast
 import psutil
 
 from harness.entrants.limits import Limits
-from harness.entrants.processes.child import ChildProcess
+from harness.entrants.processes.child import ONE_THREAD, ChildProcess
 from harness.entrants.processes.fork_server import ForkedHost
 from harness.entrants.python.pickling import pack
 from harness.errors import InputError, RunError
@@ -20,9 +20,7 @@ T = TypeVar("T")
 
 MOST_HOSTS = 24  # beyond this many, idle ones are ended
 _COMPILING_SECONDS = 300.0  # for our own start-up too, which isn't the entry's fault
-_ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
+_ENVIRONMENT = ONE_THREAD | {
     "PYTHONIOENCODING": "utf-8:replace",
     "PYTHONUNBUFFERED": "1",  # so that the last words before a crash reach the log
 }
