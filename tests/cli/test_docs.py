@@ -98,6 +98,14 @@ def test_the_example_strategies_play(mnk):
     assert len(results.standings) == len(specs) == 8
 
 
+def test_the_recipes_for_glue_play(mnk):
+    files = [body for _, body in blocks("docs/how-to/bots.md", "python", "yaml")]
+    for body in files:
+        if name := re.match(r"# ([\w/]+\.\w+)\n", body):
+            write(name[1], body)
+    assert "ada" in set(harness.run("course.yaml", games=2, jobs=1).standings.strategy)
+
+
 def test_the_python_page(capfd):
     exec(blocks("docs/reference/python.md", "python")[0][1], {"__name__": "__main__"})
     assert "classic beats mine" in capfd.readouterr().out

@@ -81,6 +81,15 @@ def test_the_games_are_those_of_a_local_run_even_if_a_worker_is_killed(mnk, clus
     assert tables_of("remote") == tables_of("local")
 
 
+def test_glue_and_the_root_travel_with_an_entry(mnk, cluster):
+    write("course/rules.py", "EMPTY = ' '")
+    write("s/ada.py", "from course.rules import EMPTY\ndef f(b): return b.index(EMPTY), 0\nexit()")
+    write("glue.py", "def seat(code): return lambda board: code.f(board)[0]")
+    form = "{role: bot, board: flat, via: glue.py:seat, load: definitions, root: .}"
+    config = {"games": 8, "strategies": {"a": f"{{use: s/ada.py, as: {form}}}", "b": "random"}}
+    assert games_of(harness.run(config, scheduler=cluster.address)) == games_of(harness.run(config))
+
+
 def leftmost(position, move):
     return -move.col
 

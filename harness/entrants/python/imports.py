@@ -67,21 +67,30 @@ class Reader:
         self.homes |= {file: known | self.homes[file] for file in new}
 
     def _imported_by(self, file: Path, starts: list[Path]) -> Iterator[Path]:
-        tree, by_name = self._tree(file), defaultdict(list)
+        """In the order of its statements, on which the stored hash of an entry depends."""
+        tree = self._tree(file)
+        homes = self.homes[file] = self._homes_for(file, tree, starts)
+        for parts, level, _ in _imports_in(tree):
+            home = _up(file, level) if level else homes.get(parts[0])
+            if home and any(home.is_relative_to(start) for start in starts):
+                yield from _files_of(parts, home)
+
+    def _homes_for(
+        self, file: Path, tree: ast.Module, starts: list[Path]
+    ) -> dict[str, Path | None]:
+        """A name's home is the first of the folders that account for most of what is imported."""
+        by_name, homes = defaultdict(list), dict[str, Path | None]()
         for parts, level, _ in _imports_in(tree):
             if not level:
                 by_name[parts[0]].append(parts)
-            elif any(_up(file, level).is_relative_to(start) for start in starts):
-                yield from _files_of(parts, _up(file, level))
-        homes = self.homes[file] = {}
         for name, modules in by_name.items():
             fit = [it for it in starts if self._may_hold(it, name, file, tree)]
             depths = {it: max(_depth(module, it) for module in modules) for it in fit}
             if any(depths.values()):
-                home = homes[name] = max(depths, key=depths.__getitem__)
-                yield from (it for module in modules for it in _files_of(module, home))
+                homes[name] = max(depths, key=depths.__getitem__)
             elif is_installed(name):
                 homes[name] = None
+        return homes
 
     def _may_hold(self, folder: Path, name: str, importer: Path, tree: ast.Module) -> bool:
         """A library wins over a folder of its name, and over a file that isn't what is wanted."""
