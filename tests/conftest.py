@@ -96,6 +96,7 @@ def no_plots(monkeypatch):
 def no_trials(monkeypatch):
     """Trying forms of `as` takes a second for each failure. Its own tests override this."""
     monkeypatch.setattr("harness.entrants.adapters.advice._findings", lambda _: None)
+    monkeypatch.setattr("harness.tournament.config.forecast.misreading", lambda *_: None)
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,13 @@ from harness.entrants.options import FOR_LEARNERS, SHARED
 from harness.entrants.processes import hosts
 from harness.errors import InputError
 from harness.files import PathLike, write_atomically
-from harness.tournament.config.forecast import Check, cautions, repetition_notes, trial_failures
+from harness.tournament.config.forecast import (
+    Check,
+    cautions,
+    misreading_notes,
+    repetition_notes,
+    trials,
+)
 from harness.tournament.config.reading import Config, ConfigSource
 
 _STARTER_FILES = ("tournament.yaml", "mine.py")
@@ -52,19 +58,24 @@ def init(folder: PathLike = ".", *, classroom: bool = False) -> list[Path]:
 def check(config: ConfigSource) -> Check:
     """Find a config's faults and its size, and try each user's entry on a few positions.
 
-    Raises InputError with all faults of the config. An entry that fails gets a warning.
+    Raises InputError with all faults of the config. An entry that fails, or that seems to misread
+    its board, gets a warning.
     """
     loaded = Config.load(config)
     if not (loaded.tune or loaded.randomness):
         loaded.require_meetings()
     plan, names = loaded.plan.without(loaded.unloaded), list(loaded.plan.names)
     boards, pairings = list(map(str, plan.boards)), len(plan.boards) * len(plan.meetings)
-    failures = trial_failures(loaded)
+    tried = trials(loaded)
+    failures = {name: trial.failure for name, trial in tried.items() if trial.failure}
     warnings = [
         *loaded.load_failures,
-        *(f"{name!r} fails: {what}" for name, found in failures.items() for what in found),
+        *(f"{name!r} fails: {what}" for name, what in failures.items()),
+        *misreading_notes(loaded, failures),
         *cautions(loaded),
         *repetition_notes(loaded, failures),
     ]
     failing = [name for name in names if name in failures or name in loaded.unloaded]
-    return Check(boards, names, pairings, plan.total_games, warnings, loaded.plain(), failing)
+    tactics = [row for trial in tried.values() for row in trial.tactics]
+    games = plan.total_games
+    return Check(boards, names, pairings, games, warnings, loaded.plain(), failing, tactics)

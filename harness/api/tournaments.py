@@ -13,6 +13,7 @@ from harness.files import PathLike
 from harness.inputs.values import Whole, read_list, read_name
 from harness.reporting.file_names import PLOT_FORMATS, TABLE_SUFFIXES, formats_in, remove_review
 from harness.reporting.plot_files import Plots
+from harness.tournament.config.forecast import hasty_misreading_note
 from harness.tournament.config.reading import Config, ConfigSource
 from harness.tournament.matches.runner import MatchRunner, read_jobs
 from harness.tournament.results.exact_checks import cheap_exact_odds
@@ -63,6 +64,8 @@ def run(
             warn(f"{name!r} is withdrawn: {manifest.withdrawn[name].reason}")
             logs.delete_log(job.out, name)
             logs.add_to_logs(job.out, {name: entry.printed})
+        if note := hasty_misreading_note(job.config):
+            warn(note)
         store = GameStore(job.out, repair=True)
         tournament = RoundRobin(
             manifest, store, lambda: remove_review(job.out) if job.out else None

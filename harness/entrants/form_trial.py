@@ -14,7 +14,7 @@ from itertools import product
 from typing import Any
 
 from harness.entrants.adapters.adapted import Adapted
-from harness.entrants.adapters.advice import Findings
+from harness.entrants.adapters.advice import USUAL_SIGNS, Findings
 from harness.entrants.adapters.form import Form
 from harness.entrants.kinds.bot import BotScorer
 from harness.entrants.kinds.evaluation import EvaluationScorer
@@ -27,13 +27,6 @@ from harness.players.scorer import Indifferent
 # first gets little time for a move, and those that overran it then get more.
 _SECONDS_A_MOVE = (0.02, 1.0)
 _SECONDS_IN_ALL = 3.0
-_SIGNS = [
-    ("X", "O", " "),
-    (1, -1, 0),
-    (1, 2, 0),
-    *(("X", "O", empty) for empty in (None, ".", "-", "_", "")),
-    *(("x", "o", empty) for empty in (" ", None, ".", "-", "_", "")),
-]
 _READINGS = {
     "bot": [{"answer": answer} for answer in ("index", "cell", "column", "xy")],
     "evaluation": [{}, {"view": "x"}, {"view": "mover"}],
@@ -111,7 +104,7 @@ def _usual_forms(role: str) -> Iterator[list[Form]]:
     if role == "bot":
         yield [Form.parse("connectx")]
     givens: list[dict[str, Any]] = [{"board": "position"}]
-    for (one, other, empty), kind in product(_SIGNS, ("rows", "flat", "array", "text")):
+    for (one, other, empty), kind in product(USUAL_SIGNS, ("rows", "flat", "array", "text")):
         givens.append({"board": kind, "marks": [one, other, empty]})
         givens.append({"board": kind, "sides": [one, other, empty]})
         givens.append({"board": kind, "sides": [other, one, empty]})

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.game import Batch, Board, Position, rules
-from harness.kernels import cellsets
+from harness.kernels import Array, cellsets
 from harness.players.scorer import Scorer
 
 # Whether the side to move, and the other side, are one move from a line.
@@ -27,15 +27,20 @@ class Puzzle(NamedTuple):
     kind: str
     cell: int
 
-    def is_solved_by(self, scorer: Scorer) -> bool:
+    def is_solved_by(self, scorer: Scorer, seed: int = 0) -> bool:
         """Whether that move alone gets the best score. Raises what the scorer raises.
 
         Beyond 3x3 a perfect player may miss a few: it can put off a win, or give up a lost game.
         """
-        batch = Batch.of([self.position])
+        scores = self.scores_of(scorer, seed)
+        return np.flatnonzero(scores == scores.max()).tolist() == [self.cell - 1]
+
+    def scores_of(self, scorer: Scorer, seed: int = 0) -> Array:
+        """(cells,), with −inf for an illegal move."""
+        batch = Batch.of([self.position], np.array([seed], np.uint64))
         (values,) = scorer.score(batch, batch.legal, exact=False).values
         (legal,) = cellsets.to_masks(batch.legal, scorer.board.cells)
-        return np.flatnonzero(legal & (values == values[legal].max())).tolist() == [self.cell - 1]
+        return np.where(legal, values, -np.inf)
 
 
 @lru_cache(maxsize=8)
@@ -78,6 +83,7 @@ def _has_an_equal(position: Position, cell: int) -> bool:
     return values.pop(cell) <= max(values.values())
 
 
+@lru_cache(maxsize=4096)
 def _value(position: Position) -> int:
     """1, 0 or −1 for the side to move."""
     if position.result:

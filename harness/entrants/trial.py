@@ -2,53 +2,102 @@
 
 import random
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from harness.entrants.limits import Limits
+from harness.entrants.limits import COSTLY_FAULTS, Limits
 from harness.entrants.processes import hosts
+from harness.entrants.puzzles import Puzzle, puzzles
 from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError
-from harness.game import Batch, Board, Position
+from harness.game import MARKS, Batch, Board, Position
 from harness.kernels import Array
 from harness.players.scorer import Scorer
 
 _GAMES_TRIED = 3
-_BOARDS_TRIED = 3
+
+T = TypeVar("T")
+
+
+@dataclass
+class Tactics:
+    """How an entry's own code, without its `rules`, did in the puzzles of one board and side."""
+
+    strategy: str
+    board: str
+    side: str
+    wins_offered: int = 0
+    wins_taken: int = 0
+    blocks_needed: int = 0
+    blocks_made: int = 0
+
+    def add(self, puzzle: Puzzle, is_solved: bool) -> None:
+        if puzzle.kind == "block":
+            self.blocks_needed += 1
+            self.blocks_made += is_solved
+        else:
+            self.wins_offered += 1
+            self.wins_taken += is_solved
+
+
+class Trial(NamedTuple):
+    """`failure` is the first thing that went wrong."""
+
+    failure: str | None
+    tactics: list[Tactics]
 
 
 @hosts.kept()
-def try_out(spec: Spec, boards: Sequence[Board], limits: Limits) -> list[str]:
-    """What goes wrong when a user's entry is asked about a few positions of each board."""
+def try_out(name: str, spec: Spec, boards: Sequence[Board], limits: Limits) -> Trial:
+    """Ask a user's entry about a few ordinary positions of each board, and then the puzzles."""
     limits = replace(limits, faults="stop", move_time=limits.move_time or limits.start_time)
-    if not spec.is_users:
-        return []
+    spec, failure, tactics = replace(spec, limits=limits), None, list[Tactics]()
     try:
-        spec = replace(spec, limits=limits)
-        for board in boards[:_BOARDS_TRIED]:
+        for board in boards if spec.is_users else ():
+            sides = {side: Tactics(name, str(board), side) for side in MARKS}
+            tactics += sides.values()
             spec.check(board)
             with closing(spec.scorer(board)) as scorer:
                 if scorer.memory:
                     scorer.memory.begin(np.zeros(1, np.uint64), None)
-                answers = {}
-                enough = time.monotonic() + limits.start_time
-                for position in _some_positions(board):
-                    if time.monotonic() < enough:
-                        batch = Batch.of([position])
-                        try:
-                            answers[position] = scorer.score(batch, batch.legal, exact=False).values
-                        except RunError as error:
-                            return [f"{error}{scorer.advice()}"]
-                if spec.is_program and not scorer.uses_chance:
-                    _check_determinism(scorer, answers)
-                if scorer.warning:
-                    return [scorer.warning]
+                for error in _errors(spec, scorer, sides):
+                    failure = failure or f"{error}{scorer.advice()}"
+                    if error.fault in COSTLY_FAULTS:
+                        return Trial(failure, tactics)
+                failure = failure or scorer.warning
     except (InputError, RunError) as error:
-        return [str(error)]
-    return []
+        failure = failure or str(error)
+    return Trial(failure, tactics)
+
+
+def _errors(spec: Spec, scorer: Scorer, sides: Mapping[str, Tactics]) -> Iterator[RunError]:
+    """Its failures as they happen. It fills in `sides`, where a puzzle that fails is a miss."""
+    answers, seconds = {}, spec.limits.start_time
+    try:
+        for position in _for_a_while(_some_positions(scorer.board), seconds):
+            batch = Batch.of([position])
+            answers[position] = scorer.score(batch, batch.legal, exact=False).values
+        if spec.is_program and not scorer.uses_chance:
+            _check_determinism(scorer, answers)
+    except RunError as error:
+        yield error
+    for seed, puzzle in enumerate(_for_a_while(puzzles(scorer.board), seconds)):
+        is_solved = False
+        try:
+            is_solved = puzzle.is_solved_by(scorer, seed)
+        except RunError as error:
+            yield error
+        sides[MARKS[puzzle.position.ply % 2]].add(puzzle, is_solved)
+
+
+def _for_a_while(items: Iterable[T], seconds: float) -> Iterator[T]:
+    end = time.monotonic() + seconds
+    return takewhile(lambda _: time.monotonic() < end, items)
 
 
 def _check_determinism(scorer: Scorer, answers: Mapping[Position, Array]) -> None:

@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from harness.entrants.adapters.form import Form
+from harness.entrants.adapters.form import Form, Sign
 from harness.entrants.python.pickling import pack
 from harness.entrants.python.signatures import signature_of
 from harness.game import Board
@@ -21,6 +21,13 @@ from harness.kernels import clock
 
 # What code raises when it is given a board that it doesn't expect.
 MISREADINGS = (TypeError, AttributeError, LookupError, ValueError)
+USUAL_SIGNS: list[tuple[Sign, ...]] = [
+    ("X", "O", " "),
+    (1, -1, 0),
+    (1, 2, 0),
+    *(("X", "O", empty) for empty in (None, ".", "-", "_", "")),
+    *(("x", "o", empty) for empty in (" ", None, ".", "-", "_", "")),
+]
 _USUAL_BOARDS = ("3x3", "connect4", "15x15x5")
 _SECONDS_TO_WAIT = 20
 
@@ -118,14 +125,14 @@ def _typed_form(form: Form) -> str:
             return f"`as: {name}`"
     usual = Form.parse({"role": form.role, "board": form.board}).plain()
     keys = [
-        f"{key}: {_typed(value)}"
+        f"{key}: {typed(value)}"
         for key, value in form.plain().items()
         if key in ("role", "board") or value != usual.get(key)
     ]
     return "`as: {" + ", ".join(keys) + "}`"
 
 
-def _typed(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_typed, value))}]"
+def typed(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(typed, value))}]"
     return value if isinstance(value, str) and value.isalpha() else json.dumps(value)

@@ -6,7 +6,7 @@ from harness.game import Batch
 from harness.game.geometry import mark_of
 from harness.kernels import Array
 
-_ENOUGH_POSITIONS = 50
+_ENOUGH_POSITIONS = 40  # no more than `mnk check` asks
 
 
 class FlatScores:

@@ -8,6 +8,7 @@ from pathlib import Path
 from rich.text import Text
 
 from harness.entrants.catalog import Listing
+from harness.entrants.trial import Tactics
 from harness.inputs.values import listing
 from harness.inputs.yaml_text import one_line
 from harness.players.tactics import TACTICS
@@ -51,3 +52,23 @@ def check_view(check: Check) -> Blocks:
     yield f"Strategies: {', '.join(check.strategies)}"
     yield f"Pairings: {check.pairings:,}"
     yield f"Games that `mnk run` plays in all: {check.games:,}"
+    if check.tactics:
+        yield ""
+        columns = ("Wins as X", "Blocks as X", "Wins as O", "Blocks as O")
+        rows = [
+            (x.strategy, x.board, *_found(x), *_found(o))
+            for x, o in zip(check.tactics[::2], check.tactics[1::2], strict=True)
+        ]
+        yield Table(("Entry", "Board", *columns), rows, text_columns=2)
+        yield Text(
+            "The wins and blocks that each entry's own code found, in positions with one right "
+            "move. If a strong entry finds few, compare its `as` with the code.",
+            "dim",
+        )
+
+
+def _found(side: Tactics) -> tuple[str, str]:
+    return (
+        f"{side.wins_taken} of {side.wins_offered}",
+        f"{side.blocks_made} of {side.blocks_needed}",
+    )

@@ -1,16 +1,20 @@
 """What can be said about a config before it is played: its length, and what looks unintended."""
 
+import math
+import time
 from collections.abc import Container, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
 from harness.entrants.chance import meet_without_chance
 from harness.entrants.limits import Limits
+from harness.entrants.misreading import misreading
+from harness.entrants.processes import hosts
 from harness.entrants.spec import Spec
-from harness.entrants.trial import try_out
-from harness.errors import RunError
+from harness.entrants.trial import Tactics, Trial, try_out
+from harness.errors import RunError, command
 from harness.game import Board, Openings
 from harness.game.board import unwinnable_note
 from harness.game.json_data import JsonData
@@ -21,6 +25,8 @@ from harness.tournament.config.reading import Config
 _LONG_RUN_SECONDS = 3600
 _PROBING_SECONDS = 1.0
 _PAIRINGS_NAMED = 4
+_HASTY_SECONDS_EACH = 1.0
+_HASTY_SECONDS_IN_ALL = 4.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,7 @@ class Check(JsonData):
     warnings: list[str]
     config: dict[str, Any]
     failing: list[str]
+    tactics: list[Tactics] = field(default_factory=list)
 
 
 def seconds_per_game(spec: Spec, board: Board) -> float:
@@ -81,14 +88,42 @@ def cautions(config: Config) -> list[str]:
     return found
 
 
-def trial_failures(config: Config) -> dict[str, list[str]]:
-    """For each user's entry that fails in a few positions, what went wrong."""
-    boards = list(config.plan.boards)
-    found = a_few_at_a_time(
-        lambda spec: try_out(spec, boards, config.limits),
-        config.strategies.values(),
-    )
-    return {name: what for name, what in zip(config.strategies, found, strict=True) if what}
+def trials(config: Config) -> dict[str, Trial]:
+    """How each entry does in a few positions."""
+    specs, boards = config.strategies, list(config.plan.boards)
+    found = a_few_at_a_time(lambda name: try_out(name, specs[name], boards, config.limits), specs)
+    return dict(zip(specs, found, strict=True))
+
+
+def misreading_notes(config: Config, failing: Container[str]) -> list[str]:
+    """A warning for each entry that does far better with another `as`."""
+    # A failure comes with a suggestion already, unless the entry has glue.
+    specs = config.strategies.items()
+    names = [name for name, it in specs if name not in failing or (it.form and it.form.via)]
+    return list(_misreadings(config, names, config.limits.start_time).values())
+
+
+def hasty_misreading_note(config: Config) -> str | None:
+    """One warning for them all, from as many entries as can be tried without delaying a run."""
+    end = time.monotonic() + _HASTY_SECONDS_IN_ALL
+    found = _misreadings(config, list(config.strategies), _HASTY_SECONDS_EACH, end)
+    if not found:
+        return None
+    first, *others = found
+    more = f". So may {listing(map(repr, others), 4)}: see {command('check')}" if others else ""
+    return found[first] + more
+
+
+@hosts.kept()
+def _misreadings(
+    config: Config, names: list[str], seconds_each: float, end: float = math.inf
+) -> dict[str, str]:
+    def evidence(name: str) -> str | None:
+        spec, board = config.strategies[name], config.plan.boards[0]
+        return misreading(spec, board, seconds_each) if time.monotonic() < end else None
+
+    found = zip(names, a_few_at_a_time(evidence, names), strict=True)
+    return {name: f"{name!r} may misread its board: it {it}" for name, it in found if it}
 
 
 def repetition_notes(config: Config, failing: Container[str]) -> Iterator[str]:
