@@ -40,6 +40,12 @@ def policy_of(player: Player) -> Policy:
                 f"{player.name} learns, so its moves depend on earlier games and have no fixed "
                 f"odds. Freeze it with `learn: false`, or sample games with {command('run')}"
             )
+        if player.scorer.depends_on_history:
+            raise InputError(
+                f"{player.name} keeps track of a game, so its move depends on the moves before, "
+                f"and a position has no fixed odds. Sample games with {command('run')} or "
+                f"{command('compare')} instead"
+            )
         if player.scorer.uses_chance:
             raise InputError(
                 f"{player.name} samples: its scores involve chance, so the probabilities of its "

@@ -17,6 +17,7 @@ from harness.tournament.config.forecast import (
     trials,
 )
 from harness.tournament.config.reading import Config, ConfigSource
+from harness.tournament.config.state_notes import state_unknown_notes
 
 _STARTER_FILES = ("tournament.yaml", "mine.py")
 _CLASS_FILES = ("class.yaml", *(f"submissions/{name}.py" for name in ("ada", "ben", "cleo", "dev")))
@@ -73,6 +74,7 @@ def check(config: ConfigSource) -> Check:
         *(f"{name!r} fails: {what}" for name, what in failures.items()),
         *misreading_notes(loaded, failures),
         *cautions(loaded),
+        *state_unknown_notes(loaded, failures),
         *repetition_notes(loaded, failures),
     ]
     failing = [name for name in names if name in failures or name in loaded.unloaded]

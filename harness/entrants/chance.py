@@ -4,6 +4,7 @@ A scorer says so itself in `uses_chance`, but a user's code shows its chance onl
 """
 
 from collections.abc import Mapping
+from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -12,6 +13,8 @@ import numpy as np
 from harness.entrants.loading import with_options
 from harness.entrants.spec import Spec
 from harness.game import Batch, Board, Openings, Position
+from harness.game.batch import History
+from harness.players.player import Player
 
 _PROBING_GAMES = 3
 _SAMPLERS_OF_FORMAT_1 = ("mcts", "monte_carlo")
@@ -32,19 +35,33 @@ def meet_without_chance(a: Spec, b: Spec, board: Board, openings: Openings) -> b
     """True if, from every opening and on either side, each always has exactly one move to play."""
     if openings.are_random:
         return False
-    starts = dict.fromkeys(openings.starts(board))
+    starts = dict.fromkeys(map(tuple, openings.cells(board) or [()]))
     if openings.random_plies:  # within a radius of 0, so in the middle cell
-        starts = {Position(board).play(board.cells // 2 + 1): None}
+        starts = {(board.cells // 2 + 1,): None}
     with a.player(board) as one, b.player(board) as other:
         for start, players in product(starts, [(one, other), (other, one)]):
-            position = start
-            while not position.result:
-                mover = players[position.ply % 2]
-                cells = np.flatnonzero(mover.probabilities(Batch.of([position]))[0])
-                if len(cells) > 1 or mover.scorer.uses_chance:
-                    return False
-                position = position.play(int(cells[0]) + 1)
+            game = _only_game(players, start, key=0)
+            # A bot with state is asked nothing twice, so only a second game shows unseeded chance.
+            follow = one.scorer.depends_on_history or other.scorer.depends_on_history
+            if game is None or (follow and game != _only_game(players, start, key=1)):
+                return False
     return True
+
+
+def _only_game(
+    players: tuple[Player, Player], start: tuple[int, ...], key: int
+) -> tuple[int, ...] | None:
+    """The moves of the one game that they can play after these cells, if there is just one."""
+    position = reduce(Position.play, start, Position(players[0].board))
+    moves = tuple(cell - 1 for cell in start)
+    while not position.result:
+        mover, batch = players[position.ply % 2], Batch.of([position], np.array([key], np.uint64))
+        batch.history = History(moves, len(start))
+        cells = np.flatnonzero(mover.probabilities(batch)[0]).tolist()
+        if len(cells) > 1 or mover.scorer.uses_chance:
+            return None
+        position, moves = position.play(cells[0] + 1), (*moves, cells[0])
+    return moves
 
 
 def met_without_chance(openings: Openings, series: int, units: int, distinct: int) -> bool:

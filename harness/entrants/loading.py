@@ -206,7 +206,9 @@ class _Loader:
         faults.raise_any()
         options = kinds.named(spec.kind).reconciled(options)
         changed = tuple(dict.fromkeys([*spec.changed, *named, *inside]))
-        return replace(spec, options=options, changed=changed)
+        is_same_code = all(spec.option(name).goes_to != "code" for name in [*named, *inside])
+        states = spec.states if is_same_code else {}
+        return replace(spec, options=options, changed=changed, states=states)
 
     def readable_hashes(self) -> dict[str, str]:
         hashes = {}

@@ -17,6 +17,9 @@ from harness.entrants.processes.hosted_scorer import HostedScorer
 from harness.entrants.processes.hosts import Guest
 from harness.entrants.python import user_code
 from harness.entrants.python.code_text import sha256
+from harness.entrants.state.copies import Copies
+from harness.entrants.state.scorer import StatefulBotScorer
+from harness.entrants.state.trial import State, find_state
 from harness.files import NamesFiles
 from harness.game import Board
 from harness.inputs.values import describe_value, encodable
@@ -24,6 +27,8 @@ from harness.players.player import Player, SharedOptions
 from harness.players.scorer import Scorer
 
 T = TypeVar("T")
+
+_states_found: dict[tuple[str, Board, Limits], State] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,7 @@ class Spec:
     `kind` names a module in `kinds/`. `options` has every option's value, and `changed` names
     those that the user gave. `limits` bind it where it plays in a process of its own. Specs that
     came from one loading, such as a tuning's trials, have the same `entry`, and share a host.
+    `states` has what trying a bot showed. It goes to the workers, so that they all play it alike.
     """
 
     origin: Origin
@@ -45,6 +51,7 @@ class Spec:
     changed: tuple[str, ...] = ()
     limits: Limits = field(default_factory=Limits)
     entry: uuid.UUID = field(default_factory=uuid.uuid4)
+    states: dict[Board, State] = field(default_factory=dict, repr=False)
     _facts: dict[Board, ScorerFacts] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -113,12 +120,15 @@ class Spec:
         return Player(name or self.name, self.scorer(board), shared)
 
     def scorer(self, board: Board) -> Scorer:
+        keeps_state = self.state(board) is State.GAME
         if self._is_hosted:
             make = partial(replace(self, limits=Limits()).scorer, board)
             return HostedScorer(board, self._guest, make, self._facts_on(board))
         strategy = self.origin.resolve()[0]
         user_code.begin_move()  # creating it has a time limit apart from loading it
         options, search = self._values_for_code(strategy), self._values_for("search")
+        if keeps_state:
+            return StatefulBotScorer(Copies(board, strategy, options))
         settings = kinds.Settings(options, search, self.limits)
         return kinds.named(self.kind).scorer(strategy, board, settings)
 
@@ -129,6 +139,21 @@ class Spec:
     def seconds_per_move(self, board: Board) -> float:
         """A rough guess."""
         return self._facts_on(board).seconds_per_move
+
+    def depends_on_history(self, board: Board) -> bool:
+        return self._facts_on(board).depends_on_history
+
+    def state(self, board: Board) -> State:
+        """Whether it is a bot that keeps state. Unless `as` says, it is tried, as are its parts."""
+        for part in (part for value in self.options.values() for part in _specs_in(value)):
+            part.state(board)
+        if self.kind != "bot" or self.form is None:
+            return State.NONE
+        if self.form.state:
+            return State(self.form.state)
+        if board not in self.states:
+            self.states[board] = _state_found(self, board)
+        return self.states[board]
 
     def ask(self, question: Callable[["Spec"], T]) -> T:
         """The answer to a question that runs its code, from a process that may do so."""
@@ -152,6 +177,7 @@ class Spec:
 
     def _facts_on(self, board: Board) -> ScorerFacts:
         if board not in self._facts:
+            self.state(board)
             self._facts[board] = self.ask(partial(_find_facts, board=board))
         return self._facts[board]
 
@@ -175,6 +201,21 @@ def _find_facts(spec: Spec, board: Board) -> ScorerFacts:
     with spec.player(board) as player:
         player.scorer.check()
         return ScorerFacts.of(player.scorer)
+
+
+def _state_found(spec: Spec, board: Board) -> State:
+    """A script that loads one bot for each of many calls has it tried only once."""
+    code = repr((spec.form, spec._values_for("code"), spec.origin.use, spec.hashes))
+    key = (sha256(code), board, spec.limits)
+    if key not in _states_found:
+        load = partial(_bot_and_options, spec)
+        _states_found[key] = find_state(load, spec.objects, board, spec.limits)
+    return _states_found[key]
+
+
+def _bot_and_options(spec: Spec) -> tuple[Any, dict[str, Any]]:
+    bot = spec.origin.resolve()[0]
+    return bot, spec._values_for_code(bot)
 
 
 def _specs_in(value: Any) -> list[Spec]:

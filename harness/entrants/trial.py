@@ -16,6 +16,7 @@ from harness.entrants.puzzles import Puzzle, puzzles
 from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError
 from harness.game import MARKS, Batch, Board, Position
+from harness.game.batch import History
 from harness.kernels import Array
 from harness.players.scorer import Scorer
 
@@ -79,9 +80,12 @@ def _errors(spec: Spec, scorer: Scorer, sides: Mapping[str, Tactics]) -> Iterato
     """Its failures as they happen. It fills in `sides`, where a puzzle that fails is a miss."""
     answers, seconds = {}, spec.limits.start_time
     try:
-        for position in _for_a_while(_some_positions(scorer.board), seconds):
-            batch = Batch.of([position])
-            answers[position] = scorer.score(batch, batch.legal, exact=False).values
+        if scorer.depends_on_history:
+            _play_some_games(scorer, seconds)
+        else:
+            for position in _for_a_while(_some_positions(scorer.board), seconds):
+                batch = Batch.of([position])
+                answers[position] = scorer.score(batch, batch.legal, exact=False).values
         if spec.is_program and not scorer.uses_chance:
             _check_determinism(scorer, answers)
     except RunError as error:
@@ -91,8 +95,24 @@ def _errors(spec: Spec, scorer: Scorer, sides: Mapping[str, Tactics]) -> Iterato
         try:
             is_solved = puzzle.is_solved_by(scorer, seed)
         except RunError as error:
-            yield error
+            if not scorer.depends_on_history:  # or it may need the game that a puzzle lacks
+                yield error
         sides[MARKS[puzzle.position.ply % 2]].add(puzzle, is_solved)
+
+
+def _play_some_games(scorer: Scorer, seconds: float) -> None:
+    """On each side in turn, against random moves. Raises what the scorer raises."""
+    chance, end = random.Random(0), time.monotonic() + seconds
+    for game in range(2 * _GAMES_TRIED):
+        position, moves = Position(scorer.board), tuple[int, ...]()
+        while not position.result and time.monotonic() < end:
+            cell = chance.choice(position.legal_moves).cell - 1
+            if position.ply % 2 == game % 2:
+                batch = Batch.of([position], np.array([game], np.uint64))
+                batch.history = History(moves)
+                scores = scorer.score(batch, batch.legal, exact=False).values[0]
+                cell = max((it.cell - 1 for it in position.legal_moves), key=scores.__getitem__)
+            position, moves = position.play(cell + 1), (*moves, cell)
 
 
 def _for_a_while(items: Iterable[T], seconds: float) -> Iterator[T]:

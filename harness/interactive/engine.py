@@ -7,9 +7,11 @@ from itertools import takewhile
 
 import numpy as np
 
+from harness.entrants.processes.gomocup import order_of_play
 from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError
 from harness.game import Batch, Board, Position, rules
+from harness.game.batch import History
 from harness.game.streams import stream
 from harness.inputs.values import printable, shown
 from harness.players.player import Player
@@ -19,7 +21,7 @@ _K = 5
 _OWN, _THEIRS = 1, 2
 _OK = "OK"
 
-# Whose stone is in each cell (from 0). Only their numbers tell who began.
+# Whose stone is in each cell (from 0), in order of play. Only their numbers tell who began.
 _Stones = dict[int, int]
 
 
@@ -31,6 +33,7 @@ class Engine:
         self._player: Player | None = None
         self._stones: _Stones = {}
         self._games_begun = 0
+        self._opening_plies = 0  # the stones that were there when the engine joined the game
         self._rule = "0"
 
     def answers(self, lines: Iterable[str]) -> Iterator[str]:
@@ -139,8 +142,15 @@ class Engine:
                 f"rule {shown(self._rule)} isn't supported; only rule 0, five or more in a row, is"
             )
         key = stream("engine", self._seed, self._games_begun)
-        cell = _choose(player, _position(player.board, stones), key)
-        self._stones = stones | {cell: _OWN}
+        position, known = _position(player.board, stones), list(self._stones)
+        moves = order_of_play(position, known) if known else []
+        if known and moves[: len(known)] == known:
+            opening_plies = min(self._opening_plies, len(moves))
+        else:
+            moves, opening_plies = order_of_play(position, list(stones)), len(stones)
+        cell = _choose(player, position, key, History(tuple(moves), opening_plies))
+        self._stones = {each: stones[each] for each in moves} | {cell: _OWN}
+        self._opening_plies = opening_plies
         y, x = divmod(cell, player.board.width)
         return f"{x},{y}"
 
@@ -162,8 +172,10 @@ def _position(board: Board, stones: _Stones) -> Position:
     return Position(board, theirs, own) if lead else Position(board, own, theirs)
 
 
-def _choose(player: Player, position: Position, key: int) -> int:
-    return int(player.choose(Batch.of([position], np.array([key], np.uint64)))[0])
+def _choose(player: Player, position: Position, key: int, history: History | None = None) -> int:
+    batch = Batch.of([position], np.array([key], np.uint64))
+    batch.history = history
+    return int(player.choose(batch)[0])
 
 
 def _warm_up(player: Player) -> None:

@@ -5,6 +5,7 @@ from functools import cached_property, reduce
 
 from harness.errors import InputError
 from harness.game import MARKS, Board, Position
+from harness.game.batch import History
 from harness.game.cells import CellLike, cell_name, name_moves, read_cell
 from harness.game.rules import legal_cells, why_illegal
 from harness.game.streams import stream
@@ -41,6 +42,13 @@ class Game:
     def key(self) -> int:
         """The source of the strategy's random numbers."""
         return stream("play", self.seed or self.id)
+
+    @property
+    def history(self) -> History:
+        """On the person's turn it is all opening, since the strategy made none of their moves."""
+        plies = len(self.moves)
+        moves = tuple(cell - 1 for cell in self.moves)
+        return History(moves, 0 if self.is_computers(plies) else plies)
 
     @property
     def computer_side(self) -> int:

@@ -53,6 +53,7 @@ class Opponent:
         """The game after the strategy's move, and a pattern learner's motive for it."""
         with self._lock:
             batch = Batch.of([game.position], np.array([game.key], np.uint64))
+            batch.history = game.history
             cell = int(self._current().choose(batch)[0]) + 1
             knowledge = self._knowledge(game)
         choice, motive = knowledge.choice if knowledge else None, None
@@ -69,7 +70,7 @@ class Opponent:
     def assess(self, game: Game) -> Assessment:
         """The strategy's scores for the side to move."""
         with self._lock:
-            return assess(self._current(), game.position, game.key)
+            return assess(self._current(), game.position, game.key, game.history)
 
     def knowledge(self, game: Game) -> Knowledge | None:
         """What it knows, with the marks that the person sees, if it is a pattern learner."""

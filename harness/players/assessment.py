@@ -6,6 +6,7 @@ import numpy as np
 
 from harness.errors import InputError
 from harness.game import Batch, Board, Position
+from harness.game.batch import History
 from harness.game.board_html import Label, board_html
 from harness.game.json_data import JsonData
 from harness.kernels import cellsets
@@ -63,12 +64,15 @@ class Assessment(JsonData):
         return self.html(f"{self.strategy} as {self.to_move.upper()}. It plays a framed cell.")
 
 
-def assess(player: Player, position: Position, key: int = 0) -> Assessment:
+def assess(
+    player: Player, position: Position, key: int = 0, history: History | None = None
+) -> Assessment:
     """Score every legal move. `key` is the game's random key, for a strategy that samples."""
     if position.result:
         outcome = f"{position.winner.upper()} has won" if position.winner else "it is a draw"
         raise InputError(f"the game {position} is over, so there is no move to score: {outcome}")
     batch = Batch.of([position], np.array([key], np.uint64))
+    batch.history = history
     scores, probabilities = player.scores(batch), player.probabilities(batch)[0]
     moves = []
     for cell in np.flatnonzero(cellsets.to_masks(batch.legal, position.board.cells)[0]):

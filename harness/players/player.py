@@ -143,9 +143,8 @@ class Player(AbstractContextManager["Player"]):
 
     def _cached_shortlist(self, batch: Batch) -> Array:
         is_trivial = isinstance(self.scorer, Indifferent) and not self.options.rules
-        if not (
-            is_trivial or self.scorer.uses_chance or (self._is_learning and self.scorer.learns)
-        ):
+        is_changing = self.scorer.depends_on_history or (self._is_learning and self.scorer.learns)
+        if not (is_trivial or is_changing or self.scorer.uses_chance):
             shortlist = self._cache.look_up(batch, self._work_out)
             if not self.scorer.uses_chance:  # it may just have been caught using chance
                 return shortlist

@@ -46,6 +46,9 @@ class Scorer(ABC):
     repeats = True  # whether the seed fixes all its scores
     # If so, a referee gives it one game at a time, and that game's `batch.history`.
     follows_games = False
+    # If so, it follows games, and its scores depend on the moves so far as well as the position.
+    # It is asked for forced moves too, nothing is cached, and it has no exact odds.
+    depends_on_history = False
     learns = False
     memory: Memory | None = None  # set wherever `learns` is
     warning: str | None = None  # something about the strategy that its user should be told

@@ -10,7 +10,7 @@ from harness.analysis.losing_moves import FORFEIT, find_losing_move
 from harness.analysis.review import Loss
 from harness.errors import InputError, RunError, warn
 from harness.game import Board, Games
-from harness.game.batch import RESULT_NAMES
+from harness.game.batch import RESULT_NAMES, History
 from harness.game.json_data import JsonData
 from harness.players.assessment import Assessment, assess
 from harness.players.player import Player
@@ -83,9 +83,11 @@ def views(
             earlier = [(seating, at) for at in range(row - place, row + 1) for seating in order]
             _teach(player, side, played, earlier[: earlier.index(((x, o), row))])
         key = int(referee.keys(x, o, np.array([pair]))[0])
-        positions = positions_of(board, played[x, o].cells_of(row))
+        moves = played[x, o].cells_of(row)
+        positions, opening_plies = positions_of(board, moves), conditions.openings.lengths(pair, 1)
         for ply in plies:
-            yield assess(player, positions[ply], key)
+            history = History(tuple(cell - 1 for cell in moves[:ply]), int(opening_plies[0]))
+            yield assess(player, positions[ply], key, history)
 
 
 def _shard_with(

@@ -38,6 +38,7 @@ class OpponentModel(Scorer):
         self._cache = PositionCache(board)
         self.memory = self._replies = ReplyMemory(board)
         self.uses_chance = self._base_uses_chance()
+        self.follows_games = self.depends_on_history = self._base.scorer.depends_on_history
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         advised = self._replies.advice(batch, candidates)
@@ -70,7 +71,7 @@ class OpponentModel(Scorer):
 
     def _base_moves(self, batch: Batch) -> Array:
         """(games, words): every cell that the base may play, or one draw if it uses chance."""
-        if not self._base_uses_chance():
+        if not (self._base_uses_chance() or self.depends_on_history):
             moves = self._cache.look_up(
                 batch, lambda new: cellsets.from_masks(self._base.probabilities(new) > 0)
             )

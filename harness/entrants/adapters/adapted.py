@@ -217,6 +217,11 @@ def grids_of(batch: Batch) -> Array:
     return grids
 
 
+def grid_of(position: Position) -> bytes:
+    crosses, taken, cells = position.crosses, position.taken, range(position.board.cells)
+    return bytes(2 - (taken >> cell & 1) - (crosses >> cell & 1) for cell in cells)
+
+
 def position_of(board: Board, grid: bytes) -> Position:
     return Position(board, *(int(grid[::-1].translate(bits), 2) for bits in _AS_BITS))
 

@@ -2,19 +2,21 @@
 
 import inspect
 import numbers
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from harness.entrants.adapters import advice
-from harness.entrants.adapters.adapted import Adapted, Caller, grids_of, position_of
+from harness.entrants.adapters.adapted import Adapted, Caller, grid_of, grids_of, position_of
+from harness.entrants.adapters.moves import some_order, spelt
 from harness.entrants.kinds import Kind, Settings
 from harness.entrants.options import Misfit, Option, parameters_after
 from harness.entrants.python import global_chance, user_code
 from harness.entrants.python.signatures import signature_of
 from harness.entrants.python.user_scorer import UserScorer, seeds_of
 from harness.errors import IllegalAnswer, InputError, RunError
-from harness.game import Batch, Board, rules
+from harness.game import Batch, Board, Position, rules
 from harness.game.position import Move
 from harness.inputs.values import shown
 from harness.kernels import Array, cellsets
@@ -46,17 +48,20 @@ def options_after_the_board(adapted: Adapted) -> dict[str, Option]:
 
 
 class BotScorer(UserScorer):
-    """Its move scores 1, and the others 0."""
+    """Its move scores 1, and the others 0. With a `side`, it is made to play only that one."""
 
-    def __init__(self, board: Board, bot: Adapted, options: dict[str, Any]) -> None:
+    def __init__(
+        self, board: Board, bot: Adapted, options: dict[str, Any], side: int | None = None
+    ) -> None:
         super().__init__(board)
         self._form = bot.form.on(board)
         if self._form.answer == "column" and not board.gravity:
             raise InputError(
                 f"it answers with a column, which needs gravity, as on {board}g or connect4"
             )
-        self._caller = Caller(bot, board, options)
+        self._caller = Caller(bot, board, options, side)
         self._options = options
+        self.follows_games = self.depends_on_history = self._caller.takes_moves
         counts_cells = bot.form.answer == "cell" or (
             bot.form.answer == "xy" and bot.form.board == "position"
         )
@@ -83,23 +88,41 @@ class BotScorer(UserScorer):
         values, grids = np.zeros((len(batch), self.board.cells)), grids_of(batch)
         legal = cellsets.to_masks(batch.legal, self.board.cells)
         seeds = seeds_of(batch) if seeded or self._caller.takes_rng else [0] * len(batch)
+        moves = batch.history.moves if batch.history else None
         try:
             for row, seed in enumerate(seeds):
                 if seeded:
                     global_chance.seed_global_generators(seed)
                 grid = grids[row].tobytes()
-                answer = self._answer(grid, batch.side, seed)
+                answer = self._answer(grid, batch.side, seed, moves)
                 cell = self._cell_of(answer, grid)
                 if cell is None or not legal[row, cell]:
-                    self._doubts_form = _is_whole(answer) or _is_pair(answer)
-                    raise IllegalAnswer(self._describe(answer, grid))
+                    raise self._illegal(answer, grid)
                 values[row, cell] = 1.0
         finally:
             self.uses_chance |= self._caller.used_rng
         return values
 
-    def _answer(self, grid: bytes, side: int, seed: int) -> Any:
-        with self._caller.one_move(side, seed) as ask:
+    def move(self, position: Position, moves: Sequence[int] | None, seed: int) -> int:
+        """Its cell from 0, by exactly one call. The caller seeds the global generators."""
+        grid = grid_of(position)
+        answer = self._answer(grid, position.ply % 2, seed, moves)
+        self.uses_chance |= self._caller.used_rng
+        cell = self._cell_of(answer, grid)
+        if cell is None or not rules.legal_cells(self.board, position.taken) >> cell & 1:
+            raise self._illegal(answer, grid)
+        return cell
+
+    def _illegal(self, answer: Any, grid: bytes) -> IllegalAnswer:
+        self._doubts_form = _is_whole(answer) or _is_pair(answer)
+        return IllegalAnswer(self._describe(answer, grid))
+
+    def _answer(self, grid: bytes, side: int, seed: int, moves: Sequence[int] | None) -> Any:
+        so_far = []
+        if self._caller.takes_moves:
+            moves = some_order(position_of(self.board, grid)) if moves is None else moves
+            so_far = spelt(moves, self._form.answer, self.board)
+        with self._caller.one_move(side, seed, so_far) as ask:
             try:
                 answer = ask(grid)
             except user_code.FAILURES as error:

@@ -27,6 +27,7 @@ class ScorerFacts(NamedTuple):
     seconds_per_move: float
     memory_kind: str | None
     follows_games: bool
+    depends_on_history: bool
     uses_chance: bool
     repeats: bool
     warning: str | None
@@ -37,6 +38,7 @@ class ScorerFacts(NamedTuple):
             seconds_per_move=scorer.seconds_per_move(),
             memory_kind=scorer.memory.kind if scorer.memory else None,
             follows_games=scorer.follows_games,
+            depends_on_history=scorer.depends_on_history,
             uses_chance=scorer.uses_chance,
             repeats=scorer.repeats,
             warning=scorer.warning,
@@ -52,7 +54,9 @@ class Host:
         user_code.on_each_move.append(self._notice_numba)
 
     def run(self, work: bytes) -> bytes:
-        return pack(unseal(work)(), sealed=True)
+        with user_code.starting():
+            unsealed = unseal(work)
+        return pack(unsealed(), sealed=True)
 
     def start(self, number: int, make_scorer: bytes, in_use: set[int]) -> None:
         for ended in self._scorers.keys() - in_use:
@@ -85,7 +89,7 @@ class _Stopwatch:
     """Times each move in processor seconds, and tells the parent that moves are being made."""
 
     def __init__(self, send: Callable[[Any], None]) -> None:
-        self._send = send
+        self._send, self._phase = send, "working"
         self.reset(None)
 
     def reset(self, limit: float | None) -> None:
@@ -94,6 +98,8 @@ class _Stopwatch:
         self._told = time.monotonic()
 
     def lap(self) -> None:
+        if self._phase == "starting":
+            return
         now = time.process_time()
         self.longest, self._began = max(self.longest, now - self._began), now
         if self._limit is not None and self.longest > self._limit:
@@ -107,7 +113,13 @@ class _Stopwatch:
             self._paused_at = time.process_time()
         else:
             self._began += time.process_time() - self._paused_at
-        self._send(("compiling" if begins else "working", None))
+        self._send(("compiling" if begins else self._phase, None))
+
+    def start(self, begins: bool) -> None:
+        """The parent holds what lies between the two calls to `start_time`."""
+        self.lap()
+        self._phase, self._began = "starting" if begins else "working", time.process_time()
+        self._send((self._phase, None))
 
 
 def serve() -> None:
@@ -125,6 +137,7 @@ def serve() -> None:
 
     host, stopwatch = Host(), _Stopwatch(send)
     user_code.on_each_move.append(stopwatch.lap)
+    user_code.on_starting.append(stopwatch.start)
     clock.on_pause.append(stopwatch.pause)
     send(("done", (None, 0.0)))
     while requests.peek():

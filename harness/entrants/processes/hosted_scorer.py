@@ -34,6 +34,7 @@ class HostedScorer(RestartingScorer):
         self._guest, self._make_scorer, self._facts = guest, guest.pack(make_scorer), facts
         self._number = next(_NUMBERS)
         self.follows_games, self.warning = facts.follows_games, facts.warning
+        self.depends_on_history = facts.depends_on_history
         self.uses_chance, self.repeats = facts.uses_chance, facts.repeats
         self._hosted_memory = _HostedMemory(self, facts.memory_kind) if facts.memory_kind else None
         self.memory = self._hosted_memory
@@ -61,7 +62,7 @@ class HostedScorer(RestartingScorer):
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         """Asks about many positions at once. Only a position that fails alone is at fault."""
         scores, self.faults = Scores.zeros(batch), {}
-        rows = cellsets.rows_with_a_choice(candidates, exact)
+        rows = cellsets.rows_with_a_choice(candidates, exact or self.depends_on_history)
         if self._hosted_memory and (failure := self._hosted_memory.take_failure()):
             for row in range(len(batch)):
                 self._fail_in(failure, batch, row)

@@ -65,15 +65,18 @@ class HostProcess(ChildProcess):
 
         If the process doesn't answer it is closed, and `is_closed` says so.
         """
+        start_time, kind = self.limits.start_time, "working"
+        allowed = {"working": seconds, "starting": start_time, "compiling": _COMPILING_SECONDS}
         try:
             if not self._is_ready:
                 self._is_ready = bool(self.receive(_COMPILING_SECONDS))
             self.send(pickle.dumps((method, seconds, arguments)))
-            kind = "working"
-            while kind in ("working", "compiling"):
-                kind, value = self.receive(_COMPILING_SECONDS if kind == "compiling" else seconds)
-        except BaseException:
+            while kind in allowed:
+                kind, value = self.receive(allowed[kind])
+        except BaseException as error:
             self.close()
+            if kind == "starting" and method == "score" and isinstance(error, RunError):
+                raise type(error)(f"{error} when it was loaded afresh, for its move") from None
             raise
         if kind == "failed":
             raise value
@@ -115,11 +118,12 @@ class Guest(NamedTuple):
         _end_idle_hosts()
         return host
 
-    def run(self, work: Callable[[], T]) -> T:
-        """The work's result, from its host. Raises LoadFailure."""
+    def run(self, work: Callable[[], T], seconds: float | None = None) -> T:
+        """The work's result, from its host, with `seconds` for each move. Raises LoadFailure."""
+        seconds = seconds or self.limits.start_time
         packed, host = self.pack(work), self.join(_VISITOR)
         try:
-            return cast(T, pickle.loads(host.call("run", self.limits.start_time, packed)))
+            return cast(T, pickle.loads(host.call("run", seconds, packed)))
         except (InputError, RunError) as error:
             is_input = isinstance(error, InputError)
             failure = LoadFailure(*error.args if is_input else [f"{error} when it was loaded"])
@@ -127,6 +131,13 @@ class Guest(NamedTuple):
             raise failure from None
         finally:
             host.leave(_VISITOR)
+
+    def dismiss(self) -> None:
+        """End its hosts, even if they are kept."""
+        with _LOCK:
+            own = [host for host in _hosts if host.entry == self.entry]
+        for host in own:
+            host.close()
 
 
 def keep(keeper: Hashable) -> None:

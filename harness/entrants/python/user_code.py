@@ -7,8 +7,8 @@ import numbers
 import os
 import sysconfig
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -26,11 +26,25 @@ _LIBRARY_FOLDERS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib")
 
 # Told whenever users' code begins a piece of work that one move's time limit covers.
 on_each_move: list[Callable[[], None]] = []
+# Told True when users' code begins to load between two moves, and False when it has loaded.
+on_starting: list[Callable[[bool], None]] = []
 
 
 def begin_move() -> None:
     for observer in on_each_move:
         observer()
+
+
+@contextmanager
+def starting() -> Iterator[None]:
+    """The block comes under `start_time`, and is no part of a move."""
+    for observer in on_starting:
+        observer(True)
+    try:
+        yield
+    finally:
+        for observer in on_starting:
+            observer(False)
 
 
 def is_score(value: Any) -> bool:

@@ -49,7 +49,7 @@ class UserScorer(Scorer):
                 self._spot_check(batch, candidates, exact, values)
                 return values
             self._uses_global_generators = self.uses_chance = True
-        with _generators_kept():
+        with generators_kept():
             return self._ask_seeded(batch, candidates, exact)
 
     def _ask_seeded(self, batch: Batch, candidates: Array, exact: bool) -> Array:
@@ -66,7 +66,7 @@ class UserScorer(Scorer):
         if not self.repeats or (self._calls > _FIRST_CALLS_CHECKED and self._calls % _THEN_ONE_IN):
             return
         rows = np.unique([0, len(batch) // 2, len(batch) - 1])
-        with _generators_kept():
+        with generators_kept():
             again = self._ask(batch.take(rows), candidates[rows], exact)
         # A matrix product may round differently in a batch of another size.
         if not np.allclose(again, values[rows], rtol=1e-13, atol=1e-13 * np.abs(again).max()):
@@ -74,12 +74,12 @@ class UserScorer(Scorer):
             self.warning = (
                 "gave two different answers for one position, so the seed can't reproduce its "
                 "games. If it uses chance, give it a parameter named `rng` and draw from that "
-                "(a batch-scoring class calls `turn.random()`). It can't keep track of a game "
-                "between calls, since many are played side by side"
+                "(a batch-scoring class calls `turn.random()`). Only a bot can keep track of a "
+                "game between calls, with `state: game` in `as`"
             )
 
 
-def _generators_kept() -> AbstractContextManager[object]:
+def generators_kept() -> AbstractContextManager[object]:
     return global_chance.global_generators_lent() if global_chance.are_shared else nullcontext()
 
 

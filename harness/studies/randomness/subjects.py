@@ -92,6 +92,8 @@ def _why_not(spec: Spec, boards: Sequence[Board]) -> str | None:
     if spec.learns or spec.options["ties"] == "learned":
         return "it is a learner"
     with unless_it_forfeits(spec):
+        if any(spec.depends_on_history(board) for board in boards):
+            return "it keeps track of a game, so its moves can't be changed for it"
         if any(scores_use_chance(spec, board) for board in boards):
             return "its scores themselves involve chance"
     return None

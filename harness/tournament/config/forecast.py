@@ -21,6 +21,7 @@ from harness.game.json_data import JsonData
 from harness.inputs.values import listing
 from harness.tournament.config.entries import a_few_at_a_time
 from harness.tournament.config.reading import Config
+from harness.tournament.config.state_notes import state_found_notes
 
 _LONG_RUN_SECONDS = 3600
 _PROBING_SECONDS = 1.0
@@ -79,6 +80,7 @@ def cautions(config: Config) -> list[str]:
             for name, spec in config.strategies.items()
             if spec.learns
         ]
+    found += state_found_notes(config)
     meetings = plan.meetings
     for name, spec in config.strategies.items():
         games = plan.games * max(1, sum(name in meeting for meeting in meetings))

@@ -88,6 +88,9 @@ class MatchRunner:
     ) -> Iterator[tuple[Shard, ShardResult]]:
         """Play those pairs of those matches, and yield the shards as they finish."""
         wanted, schedule = list(wanted), self._schedule
+        for match, _ in wanted:  # found out here, once for all the workers
+            match.first.spec.state(match.board)
+            match.second.spec.state(match.board)
         schedule.add(wanted)
         while schedule and self._pool is None:
             if (self._jobs or 1) > 1 or self._seconds_here - self._looked > _POLL_SECONDS:
