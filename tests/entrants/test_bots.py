@@ -368,7 +368,7 @@ def test_a_file_that_starts_its_own_game_is_told_of_the_main_guard(tmp_path, sta
 
 def test_the_docs_examples_play(mnk, capfd):
     page = (ROOT / "docs/how-to/bots.md").read_text(encoding="utf-8")
-    code, config, compiled, script = re.findall(r"(?ms)^```\w+\n(.*?)^```$", page)
+    code, config, compiled, script = re.findall(r"(?ms)^```\w+\n(.*?)^```$", page)[:4]
     write("theirs.py", code)
     assert len(harness.run(write("a.yaml", config), games=4, jobs=1).standings) == 3
     assert len(harness.run(write("b.yaml", compiled), games=4, jobs=1).standings) == 2

@@ -52,6 +52,14 @@ def test_a_helper_named_like_a_library_is_still_found():
 ON_THE_PATH = "import os, sys\nsys.path.insert(0, os.path.dirname(__file__) + '/{}')\n"
 
 
+def test_a_folder_put_on_the_path_hides_no_library(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
+    write("s/colorsys.py", liking(1))
+    write("s/ada.py", ON_THE_PATH.format("") + "import colorsys" + liking("colorsys.ONE_THIRD * 9"))
+    assert first_moves({"class": "s/*.py:f"}) == {"ada": 3, "colorsys": 1}
+
+
 @pytest.mark.parametrize(
     ("lib", "source"),
     [

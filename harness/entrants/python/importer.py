@@ -125,6 +125,8 @@ class Importer:
         top = name.partition(".")[0]
         package = None if level else self._package_of(top, homes)
         if package is None:
+            if top not in sys.modules:
+                self._put_own_folder_last()
             found = builtins.__import__(name, globals, locals, fromlist, level)
             is_importlib = found is importlib
             return _Importlib(functools.partial(self._by_name, homes)) if is_importlib else found
@@ -172,6 +174,15 @@ class Importer:
         if is_new_package and str(folder) not in sys.path:
             sys.path.append(str(folder))  # for a library that imports by name, as pickle does
         return package
+
+    def _put_own_folder_last(self) -> None:
+        """If it has put that first on `sys.path`, a neighbour's file may hide a library."""
+        entry = self._files.entry
+        own = [
+            it for it in self._newly_on_the_path() if entry and Path(it).resolve() == entry.parent
+        ]
+        if own:
+            sys.path.sort(key=own.__contains__)
 
     def _newly_on_the_path(self) -> list[str]:
         before = self._path_before
