@@ -42,6 +42,13 @@ def twos(b): return lines(b, 'X', 2) - lines(b, 'O', 2)
 def own_twos(b, me): return lines(b, me, 2)
 def textbook(b): return 3 * twos(b) + lines(b, 'X', 1) - lines(b, 'O', 1)
 def seat(code, mark): return lambda b: code.lower(b, mark)
+latched = []
+def latches(b, me):
+    latched.append(me)
+    return sound(b, latched[0])
+def latches_lower(b, me):
+    latched.append(me)
+    return lower(b, latched[0])
 def hangs(b):
     while True: pass
 """
@@ -110,6 +117,14 @@ def test_sound_and_weak_entries_are_not_accused():
     assert counts(check, "sound") == [wins, wins, blocks, blocks]
     assert counts(check, "for_x") == [wins, wins, 0, blocks]
     assert counts(check, "other") == [0, 0, 0, 0]
+
+
+def test_a_bot_with_state_is_examined_afresh():
+    entries = {"sound": entry("latches"), "blind": entry("latches_lower", BOT | {"state": "game"})}
+    check = harness.check(config_of(entries))
+    (warning,) = [it for it in check.warnings if "misread" in it]
+    assert re.match(r"'blind' may misread .* 15 if `as` has `marks: \[x, o", warning)
+    assert sum(counts(check, "sound")[::2]) == 15
 
 
 def test_functions_classes_and_programs_are_counted_on_each_board():
