@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class Puzzle(NamedTuple):
     position: Position
     kind: str
     cell: int
+    batch: Batch  # sent along, so that a host needn't load the kernel that makes it
 
     def is_solved_by(self, scorer: Scorer, seed: int = 0) -> bool:
         """Whether that move alone gets the best score. Raises what the scorer raises.
@@ -37,7 +39,7 @@ class Puzzle(NamedTuple):
 
     def scores_of(self, scorer: Scorer, seed: int = 0) -> Array:
         """(cells,), with −inf for an illegal move."""
-        batch = Batch.of([self.position], np.array([seed], np.uint64))
+        batch = replace(self.batch, keys=np.array([seed], np.uint64))
         (values,) = scorer.score(batch, batch.legal, exact=False).values
         (legal,) = cellsets.to_masks(batch.legal, scorer.board.cells)
         return np.where(legal, values, -np.inf)
@@ -72,7 +74,7 @@ def _puzzles_of_kind(board: Board, kind: str, side: int) -> Iterator[Puzzle]:
             answer = (wins or blocks)[0]
             if answer not in answers and not _has_an_equal(position, answer):
                 answers.add(answer)
-                yield Puzzle(position, kind, answer)
+                yield Puzzle(position, kind, answer, Batch.of([position]))
 
 
 def _has_an_equal(position: Position, cell: int) -> bool:

@@ -40,7 +40,7 @@ def test_a_puzzle_has_one_right_move(board):
     assert len(found) == (15 if board == "3x3" else 18)
     assert {it.position.to_move for it in found if it.kind == "block"} == {"x", "o"}
     assert {it.position.to_move for it in found if it.kind != "block"} == {"x", "o"}
-    for position, kind, cell in found:
+    for position, kind, cell, _ in found:
         assert not Position.parse(str(position), board).result
         moves = [move.cell for move in position.legal_moves]
         safe = [move for move in moves if not wins_at_once(position.play(move))]
