@@ -13,7 +13,7 @@ from harness.progress import progress_bar
 from harness.tournament.config.plan import Pairing
 from harness.tournament.matches.outcomes import outcomes_of
 from harness.tournament.matches.runner import MatchRunner
-from harness.tournament.matches.shards import PLAYERS_KEPT, Match, Shard
+from harness.tournament.matches.shards import PLAYERS_KEPT, Match, Shard, ShardResult
 from harness.tournament.results.faults import costly_faults, costly_faults_in, withdrawal_of
 from harness.tournament.results.game_stats import GameStats
 from harness.tournament.results.pairing_totals import PairingTotals
@@ -26,8 +26,9 @@ from harness.tournament.storage.recheck import MOST_PAIRS, Recheck
 from harness.tournament.storage.shard_store import gaps
 from harness.tournament.storage.withdrawal import Withdrawal, too_few_left
 
-# A worker keeps a block's players, with room for a few of the opponents that pass by.
-_ENTRIES_IN_A_BLOCK = PLAYERS_KEPT - 4
+# A worker keeps a block's players, the group of opponents that passes by, and the group before.
+_ENTRIES_IN_A_GROUP = 4
+_ENTRIES_IN_A_BLOCK = PLAYERS_KEPT - 2 * _ENTRIES_IN_A_GROUP
 
 
 class RoundRobin:
@@ -87,20 +88,24 @@ class RoundRobin:
             return
         self._on_change()
         with progress_bar(progress, self.plan.total_games, "games", self._games_played()) as bar:
-            for shard, played in runner.play(wanted, keep=_file_and_stats):
-                pairing, (data, stats) = shard.match.pairing, played.kept
-                add_to_logs(self.store.out, played.printed)
-                if pairing not in self.totals:
-                    continue
-                recheck.note(played)
-                self.store.put(pairing, shard.pairs, data)
-                for name, done in played.activity.items():
-                    self._costly_faults[name] += costly_faults(done)
-                self.totals[pairing].add(shard.pairs.start, played.outcomes, stats)
-                bar.update(len(shard.pairs) * len(pairing.seatings))
+            for bundle in runner.play_bundles(wanted, keep=_file_and_stats):
+                for shard, played in bundle:
+                    add_to_logs(self.store.out, played.printed)
+                    if shard.match.pairing in self.totals:
+                        recheck.note(played)
+                        bar.update(self._take_in(shard, played))
                 if self._withdraw_offenders(runner):
                     bar.total, bar.n = self.plan.total_games, self._games_played()
         self._on_change()
+
+    def _take_in(self, shard: Shard, played: ShardResult) -> int:
+        """Save and add up a shard. Returns its number of games."""
+        pairing, (data, stats) = shard.match.pairing, played.kept
+        self.store.put(pairing, shard.pairs, data)
+        for name, done in played.activity.items():
+            self._costly_faults[name] += costly_faults(done)
+        self.totals[pairing].add(shard.pairs.start, played.outcomes, stats)
+        return len(shard.pairs) * len(pairing.seatings)
 
     def _no_games(self, pairing: Pairing) -> PairingTotals:
         return PairingTotals(pairing, self.plan.conditions, self.plan.pairs)
@@ -109,7 +114,10 @@ class RoundRobin:
         return sum(totals.games for totals in self.totals.values())
 
     def _in_order(self) -> list[Pairing]:
-        """A block of entries stays running while each later entry in turn meets all of them."""
+        """A block of entries stays running while each group of later entries meets all of them.
+
+        So neighbouring pairings have few players between them, and a bundle's batches are large.
+        """
         if not self._limits.supervises:
             return list(self.totals)
         boards = {board: index for index, board in enumerate(self.plan.boards)}
@@ -117,7 +125,8 @@ class RoundRobin:
 
         def turn(pairing: Pairing) -> tuple[int, ...]:
             earlier, later = sorted([places[pairing.first], places[pairing.second]])
-            return boards[pairing.board], earlier // _ENTRIES_IN_A_BLOCK, later, earlier
+            block, group = earlier // _ENTRIES_IN_A_BLOCK, later // _ENTRIES_IN_A_GROUP
+            return boards[pairing.board], block, group, earlier, later
 
         return sorted(self.totals, key=turn)
 

@@ -12,7 +12,7 @@ import cloudpickle
 
 from harness.entrants.python.pickling import pack
 from harness.errors import InputError, RunError, argument
-from harness.tournament.matches.shards import Shard, ShardResult, close_players, play_shard
+from harness.tournament.matches.shards import Shard, ShardResult, close_players, play_bundle
 
 _CONNECT_SECONDS = 5
 _WAIT_FOR_WORKERS_SECONDS = 30
@@ -56,9 +56,9 @@ class Cluster:
             )
         return max(1, int(threads))
 
-    def submit(self, shard: Shard) -> "futures.Future[ShardResult]":
-        future: futures.Future[ShardResult] = self._executor.submit(
-            _play_pickled, _pickle_shard(shard), _installed()
+    def submit(self, bundle: list[Shard]) -> "futures.Future[list[ShardResult]]":
+        future: futures.Future[list[ShardResult]] = self._executor.submit(
+            _play_pickled, _pickle_bundle(bundle), _installed()
         )
         return future
 
@@ -102,10 +102,11 @@ def _check_same(worker: str, theirs: str, ours: str) -> None:
         )
 
 
-def _pickle_shard(shard: Shard) -> bytes:
-    return pack(shard, shard.match.first.spec.objects + shard.match.second.spec.objects)
+def _pickle_bundle(bundle: list[Shard]) -> bytes:
+    entrants = {each for shard in bundle for each in (shard.match.first, shard.match.second)}
+    return pack(bundle, [each for entrant in entrants for each in entrant.spec.objects])
 
 
-def _play_pickled(pickled: bytes, packed_by: str) -> ShardResult:
+def _play_pickled(pickled: bytes, packed_by: str) -> list[ShardResult]:
     _check_same(f"a worker that joined on {platform.node()}", _installed(), packed_by)
-    return play_shard(cloudpickle.loads(pickled))
+    return play_bundle(cloudpickle.loads(pickled))

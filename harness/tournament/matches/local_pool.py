@@ -18,7 +18,7 @@ import psutil
 from harness.entrants.python.pickling import pack
 from harness.errors import HarnessWarning, RunError
 from harness.kernels.clock import working_seconds
-from harness.tournament.matches.shards import Shard, ShardResult, play_shard
+from harness.tournament.matches.shards import Shard, ShardResult, play_bundle
 
 T = TypeVar("T")
 
@@ -51,8 +51,8 @@ class LocalPool:
     def size(self) -> int:
         return self._jobs
 
-    def submit(self, shard: Shard) -> "futures.Future[ShardResult]":
-        return self.call(_play_pickled, pack(shard))
+    def submit(self, bundle: list[Shard]) -> "futures.Future[list[ShardResult]]":
+        return self.call(_play_pickled, pack(bundle))
 
     def call(self, function: Callable[..., T], *arguments: Any) -> "futures.Future[T]":
         with _ctrl_c_held_back():
@@ -126,11 +126,11 @@ def _prepare_worker(parent: int) -> None:
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
 
 
-def _play_pickled(pickled: bytes) -> ShardResult:
+def _play_pickled(pickled: bytes) -> list[ShardResult]:
     # The parent's signal becomes a KeyboardInterrupt, whose note names the strategy at work.
     _on_parents_interrupt(signal.default_int_handler)
     try:
-        return play_shard(pickle.loads(pickled))
+        return play_bundle(pickle.loads(pickled))
     finally:
         _on_parents_interrupt(signal.SIG_IGN)
 

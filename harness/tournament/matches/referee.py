@@ -1,5 +1,6 @@
 """The one loop that plays games: batches in lockstep, two players taking turns."""
 
+from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,11 +11,11 @@ from harness.game import Batch, Board, Games, Openings, streams
 from harness.game.batch import FAULT_KINDS, History
 from harness.game.openings import NO_MOVE
 from harness.kernels import Array
-from harness.kernels.clock import working_seconds
 from harness.players import choice
 from harness.players.activity import Activity, Forfeits
 from harness.players.player import DEALT_ORDER, Player
 from harness.tournament.config.plan import MAX_GAMES
+from harness.tournament.matches.lockstep import Answer, Play, play_in_lockstep
 
 _BATCH_BYTES = 1 << 22  # small enough for the processor's cache
 _BATCH_SIZES = (256, 32_768)
@@ -37,17 +38,27 @@ class Referee:
         """(series,) uint64: a player's random keys for the series from these game numbers."""
         return streams.draws(self.keys(name, opponent, starts), 0, streams.FOR_SERIES)
 
-    def play(self, x: Player, o: Player, numbers: Array) -> Games:
-        """Play the games with these numbers (from 0). Nobody learns from them."""
+    def play(self, x: Player, o: Player, numbers: Array, later: list[Play] | None = None) -> Games:
+        """Play the games with these numbers (from 0). Nobody learns from them.
+
+        Games that can share batches with other matches go into `later`, if that is given.
+        They stay blank until it is passed to `play_in_lockstep`.
+        """
         games = Games.blank(self.board, len(numbers))
         bytes_per_game = 2 * (len(self.board.lines) + self.board.cells) + 32
         size = int(np.clip(_BATCH_BYTES // bytes_per_game, *_BATCH_SIZES))
         if _follow_games(x, o):
-            size = 1
+            size, later = 1, None
+        if DEALT_ORDER in (x.options.ties, o.options.ties):
+            later = None  # a player holds the orders of one batch at a time
         for start in range(0, len(numbers), size):
             rows = slice(start, start + size)
             self._deal_tie_orders((x, o), numbers[rows])
-            self._play_batch(x, o, numbers[rows], games[rows])
+            play = self._play_batch(x, o, numbers[rows], games[rows])
+            if later is None:
+                play_in_lockstep([play])
+            else:
+                later.append(play)
         return games
 
     def play_series(
@@ -83,7 +94,7 @@ class Referee:
     def play_and_learn(self, x: Player, o: Player, numbers: Array) -> Games:
         """Play the next game of each series that the players have begun, and teach it to both."""
         games = Games.blank(self.board, len(numbers))
-        self._play_batch(x, o, numbers, games)
+        play_in_lockstep([self._play_batch(x, o, numbers, games)])
         x.learn(games, side=0)
         o.learn(games, side=1)
         return games
@@ -99,7 +110,7 @@ class Referee:
     def _listed_cells(self) -> Array:
         return self.openings.listed_cells(self.board)
 
-    def _play_batch(self, x: Player, o: Player, numbers: Array, record: Games) -> None:
+    def _play_batch(self, x: Player, o: Player, numbers: Array, record: Games) -> Play:
         batch = Batch.start(self.board, self.keys(x.name, o.name, numbers))
         if self.openings.random_plies:
             # No names in this stream, so that every pairing gets the same openings.
@@ -116,23 +127,23 @@ class Referee:
             if batch.ply < listed.shape[1]:
                 cells = listed[numbers[batch.ids] % len(listed), batch.ply]
                 rows = np.flatnonzero(cells == NO_MOVE)
-                player.faults = {}
+                faults: dict[int, RunError] = {}
                 if len(rows):
-                    cells[rows] = self._timed_choice(player, batch.take(rows))
-                faults = {int(rows[row]): error for row, error in player.faults.items()}
+                    cells[rows], faults = yield from self._ask(player, batch.take(rows))
+                faults = {int(rows[row]): error for row, error in faults.items()}
             else:
-                cells, faults = self._timed_choice(player, batch), player.faults
+                cells, faults = yield from self._ask(player, batch)
             if faults:
                 kinds = self._note_forfeits(player.name, faults, batch, numbers)
                 batch, cells = batch.forfeit(kinds, record), cells[kinds == 0]
             batch.advance(cells.astype(np.uint16, copy=False), record)
 
-    def _timed_choice(self, player: Player, batch: Batch) -> Array:
-        began, player.activity = working_seconds(), Activity()
-        cells = player.choose(batch)
-        player.activity.add(Activity(len(batch), working_seconds() - began))
-        self.activity.setdefault(player.name, Activity()).add(player.activity)
-        return cells
+    def _ask(
+        self, player: Player, batch: Batch
+    ) -> Generator[tuple[Player, Batch], Answer, tuple[Array, dict[int, RunError]]]:
+        answer = yield player, batch
+        self.activity.setdefault(player.name, Activity()).add(answer.activity)
+        return answer.cells, answer.faults
 
     def _note_forfeits(
         self, name: str, faults: dict[int, RunError], batch: Batch, numbers: Array

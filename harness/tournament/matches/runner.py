@@ -4,6 +4,7 @@ import importlib
 import uuid
 from collections.abc import Iterable, Iterator
 from concurrent import futures
+from itertools import chain
 from typing import Protocol
 
 from harness.entrants.python.pickling import pack
@@ -17,11 +18,14 @@ from harness.tournament.matches.shards import (
     Shard,
     ShardResult,
     close_players,
-    play_shard,
+    play_bundle,
 )
 
 MAX_JOBS = 1024
 _POLL_SECONDS = 0.25
+
+Played = list[tuple[Shard, ShardResult]]
+Running = dict[futures.Future[list[ShardResult]], list[Shard]]
 
 
 def read_jobs(jobs: object) -> int | None:
@@ -33,7 +37,7 @@ class Pool(Protocol):
     def size(self) -> int:
         """How many shards it can play at once just now."""
 
-    def submit(self, shard: Shard) -> "futures.Future[ShardResult]": ...
+    def submit(self, bundle: list[Shard]) -> "futures.Future[list[ShardResult]]": ...
 
     def interrupt(self) -> bool:
         """Pass Ctrl-C on to the shards in hand, if it can."""
@@ -87,24 +91,47 @@ class MatchRunner:
         self, wanted: Iterable[tuple[Match, range]], keep: Keep | None = None
     ) -> Iterator[tuple[Shard, ShardResult]]:
         """Play those pairs of those matches, and yield the shards as they finish."""
-        wanted, schedule = list(wanted), self._schedule
+        return chain.from_iterable(self._play(list(wanted), keep, may_bundle=False))
+
+    def play_bundles(self, wanted: Iterable[tuple[Match, range]], keep: Keep) -> Iterator[Played]:
+        """The same, but short matches may be played side by side, and then come in one list.
+
+        Count all of a list's faults before judging them: an entry that passes `max_faults` in
+        one of its shards is no longer asked in the others.
+        """
+        return self._play(list(wanted), keep, may_bundle=True)
+
+    def _play(
+        self, wanted: list[tuple[Match, range]], keep: Keep | None, may_bundle: bool
+    ) -> Iterator[Played]:
         for match, _ in wanted:  # found out here, once for all the workers
             match.first.spec.state(match.board)
             match.second.spec.state(match.board)
-        schedule.add(wanted)
+        schedule = self._schedule
+        schedule.add(wanted, may_bundle)
         while schedule and self._pool is None:
             if (self._jobs or 1) > 1 or self._seconds_here - self._looked > _POLL_SECONDS:
                 self._looked = self._seconds_here
                 self._pool = self._local_pool(schedule, [match for match, _ in wanted])
                 continue
-            shard = Shard(self._run, *schedule.next_cut(workers=1), keep)
-            played = play_shard(shard)
-            self._seconds_here += played.seconds
-            self._warnings.update(played.warnings)  # already warned of, in this process
-            if schedule.note(shard, played):
-                yield shard, played
+            bundle = self._next_bundle(1, keep)
+            results = play_bundle(bundle)
+            for played in results:
+                self._seconds_here += played.seconds
+                self._warnings.update(played.warnings)  # already warned of, in this process
+            yield self._noted(bundle, results)
         if self._pool is not None:
             yield from self._play_on(self._pool, schedule, keep)
+
+    def _next_bundle(self, workers: int, keep: Keep | None) -> list[Shard]:
+        return [Shard(self._run, *cut, keep) for cut in self._schedule.next_bundle(workers)]
+
+    def _noted(self, bundle: list[Shard], results: list[ShardResult]) -> Played:
+        """Without the rehearsals."""
+        for warning in {each for played in results for each in played.warnings} - self._warnings:
+            self._warnings.add(warning)
+            warn(warning)
+        return [each for each in zip(bundle, results, strict=True) if self._schedule.note(*each)]
 
     def _local_pool(self, schedule: Schedule, matches: list[Match]) -> Pool | None:
         if self._jobs == 1:
@@ -121,16 +148,14 @@ class MatchRunner:
         self._jobs = self._jobs or usable_cores()
         return LocalPool(self._jobs) if self._jobs > 1 else None
 
-    def _play_on(
-        self, pool: Pool, schedule: Schedule, keep: Keep | None
-    ) -> Iterator[tuple[Shard, ShardResult]]:
-        running: dict[futures.Future[ShardResult], Shard] = {}
+    def _play_on(self, pool: Pool, schedule: Schedule, keep: Keep | None) -> Iterator[Played]:
+        running: Running = {}
         while schedule or running:
             try:
                 size = pool.size()
                 while schedule and len(running) < 2 * size:
-                    shard = Shard(self._run, *schedule.next_cut(size), keep)
-                    running[pool.submit(shard)] = shard
+                    bundle = self._next_bundle(size, keep)
+                    running[pool.submit(bundle)] = bundle
                 while self._needed_later:
                     importlib.import_module(self._needed_later.pop())
                 done, _ = futures.wait(running, _POLL_SECONDS, futures.FIRST_COMPLETED)
@@ -143,19 +168,16 @@ class MatchRunner:
                 raise type(error)(*error.args) from None
             except Exception as error:
                 raise RunError(pool.explain(error)) from None
-            for shard, played in finished:
-                for warning in set(played.warnings) - self._warnings:
-                    self._warnings.add(warning)
-                    warn(warning)
-                if schedule.note(shard, played):
-                    yield shard, played
+            for bundle, results in finished:
+                yield self._noted(bundle, results)
 
 
-def _who_was_playing(pool: Pool, running: "dict[futures.Future[ShardResult], Shard]") -> list[str]:
+def _who_was_playing(pool: Pool, running: Running) -> list[str]:
     notes: list[str] = []
     if pool.interrupt():
         for future in futures.wait(running, _POLL_SECONDS).done:
             notes += getattr(future.exception(), "__notes__", ())
-    matches = {f"{it.match.first.name!r} v {it.match.second.name!r}" for it in running.values()}
+    shards = chain.from_iterable(running.values())
+    matches = {f"{it.match.first.name!r} v {it.match.second.name!r}" for it in shards}
     in_hand = [f"The games under way were {listing(sorted(matches))}."] if matches else []
     return list(dict.fromkeys(notes)) or in_hand

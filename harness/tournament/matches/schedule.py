@@ -1,7 +1,8 @@
 """Cutting matches into shards that each take about the same time.
 
 Where the cuts fall changes no game, so they follow the measured speed: a match of strangers
-starts with one pair, and its shards grow from there.
+starts with one pair, and its shards grow from there. Under supervision, matches too short for
+a shard of their own are bundled, since each call to a host costs as much as a dozen quick moves.
 """
 
 import math
@@ -9,10 +10,11 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 from harness.game import Board
 from harness.players.activity import Activity
-from harness.tournament.matches.shards import Match, Shard, ShardResult
+from harness.tournament.matches.shards import PLAYERS_KEPT, Match, Shard, ShardResult
 
 _SHARD_SECONDS = (0.5, 30.0)  # long runs get long shards, to keep the files few
 _SHARE_OF_ELAPSED = 0.02
@@ -23,6 +25,9 @@ _MOST_CELLS = 4_000_000
 # Series advance a game at a time, so only many side by side are quick.
 _SERIES_SHARD_SECONDS = 10.0
 _REHEARSAL_PAIRS = 256
+# By estimates that count every call to a host, so a bundle of quick bots takes far less.
+_BUNDLE_SECONDS = 2.0
+_MOST_PAIRS_BUNDLED = 256  # of one match: more make a large batch by themselves
 
 
 class Schedule:
@@ -30,6 +35,7 @@ class Schedule:
 
     def __init__(self) -> None:
         self._waiting: deque[tuple[Match, range]] = deque()
+        self._may_bundle = False
         self._began = time.monotonic()
         self._latest: dict[Match, tuple[int, float]] = {}  # a shard's pairs and seconds
         self._entrants: dict[tuple[str, Board], Activity] = defaultdict(Activity)
@@ -40,8 +46,9 @@ class Schedule:
     def __bool__(self) -> bool:
         return bool(self._waiting)
 
-    def add(self, wanted: Iterable[tuple[Match, range]]) -> None:
+    def add(self, wanted: Iterable[tuple[Match, range]], may_bundle: bool) -> None:
         self._waiting.extend(wanted)
+        self._may_bundle = may_bundle
 
     def drop(self, name: str) -> None:
         def stays(match: Match) -> bool:
@@ -52,7 +59,25 @@ class Schedule:
             if not stays(match):
                 self._held[key] = match, range(0)
 
-    def next_cut(self, workers: int) -> tuple[Match, range]:
+    def next_bundle(self, workers: int) -> list[tuple[Match, range]]:
+        """Several whole matches that are known to be short, or else one cut of a match."""
+        count, seconds = 0, 0.0
+        players = set()
+        share = len(self._waiting) // workers if self._may_bundle else 0
+        for match, pairs in islice(self._waiting, share):
+            pair_seconds = self._pair_seconds(match)
+            if pair_seconds is None or not _gains_from_a_bundle(match, pairs):
+                break
+            seconds += pair_seconds * len(pairs)
+            players |= {(match.first, match.board), (match.second, match.board)}
+            if seconds > _BUNDLE_SECONDS or len(players) > PLAYERS_KEPT:
+                break
+            count += 1
+        if count < 2:
+            return [self._next_cut(workers)]
+        return [self._waiting.popleft() for _ in range(count)]
+
+    def _next_cut(self, workers: int) -> tuple[Match, range]:
         match, pairs = self._waiting.popleft()
         unit, pair_seconds = match.conditions.unit_pairs, self._pair_seconds(match)
         if _has_series(match) and len(pairs) > unit and (size := self._rehearsal_size(match)):
@@ -115,6 +140,12 @@ class Schedule:
             share = (time.monotonic() - self._began) * _SHARE_OF_ELAPSED
             seconds = min(max(seconds, share), longest)
         return min(most, int(seconds / pair_seconds))
+
+
+def _gains_from_a_bundle(match: Match, pairs: range) -> bool:
+    is_supervised = match.first.spec.limits.supervises or match.second.spec.limits.supervises
+    is_plain = match.first is not match.second and not _has_series(match)
+    return is_supervised and is_plain and len(pairs) <= _MOST_PAIRS_BUNDLED
 
 
 def _has_series(match: Match) -> bool:

@@ -1,7 +1,10 @@
-"""A shard is a range of one match's pairs: the unit of work, of saving and of resuming."""
+"""A shard is a range of one match's pairs: the unit of work, of saving and of resuming.
+
+A bundle is the shards that a worker plays at once: one, or several small ones side by side.
+"""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +20,7 @@ from harness.kernels.clock import working_seconds
 from harness.players.activity import Activity
 from harness.players.player import Player
 from harness.tournament.config.plan import Conditions, Pairing
+from harness.tournament.matches.lockstep import Play, play_in_lockstep
 from harness.tournament.matches.outcomes import outcomes_of
 from harness.tournament.matches.referee import Referee
 from harness.version import __version__
@@ -70,25 +74,22 @@ class ShardResult:
     kept: Any
 
 
-def play_shard(shard: Shard) -> ShardResult:
-    """What a worker does. The result depends on nothing but the shard."""
-    if shard.version != __version__:
-        raise RunError(f"a worker has mnk-harness {__version__}, but this run uses {shard.version}")
-    hosts.keep(shard.run)
-    match, conditions = shard.match, shard.match.conditions
-    referee = Referee(match.board, conditions.seed, conditions.openings)
-    # In self-play each seat needs a memory of its own.
-    seat = int(match.first is match.second)
-    with _player(shard, match.first, 0) as first, _player(shard, match.second, seat) as second:
+def play_bundle(shards: Sequence[Shard]) -> list[ShardResult]:
+    """What a worker does. Each shard's games depend on nothing but that shard."""
+    run, version = shards[0].run, shards[0].version
+    if version != __version__:
+        raise RunError(f"a worker has mnk-harness {__version__}, but this run uses {version}")
+    hosts.keep(run)
+    matches = [shard.match for shard in shards]
+    referees = [Referee(it.board, it.conditions.seed, it.conditions.openings) for it in matches]
+    later: list[Play] | None = [] if len(shards) > 1 else None
+    with _players(run, matches) as players:
         began = working_seconds()
-        seatings = _play(referee, first, second, shard.pairs, conditions)
-    kept = shard.keep and shard.keep(shard, seatings, referee.activity)
-    warnings = [player.warning for player in (first, second) if player.warning]
-    unrepeatable = [player.name for player in (first, second) if not player.scorer.repeats]
-    seconds, activity = working_seconds() - began, referee.activity
-    printed = {it.name: text for it in (first, second) if (text := it.scorer.take_printed())}
-    notes = (warnings, unrepeatable, printed)
-    return ShardResult(outcomes_of(seatings), seconds, activity, *notes, kept)
+        parts = list(zip(shards, referees, players, strict=True))
+        games = [_play(*part, later) for part in parts]
+        play_in_lockstep(later or ())
+    overhead = (working_seconds() - began - sum(map(_seconds_choosing, referees))) / len(shards)
+    return [_result(*part, seatings, overhead) for part, seatings in zip(parts, games, strict=True)]
 
 
 def close_players(run: str) -> None:
@@ -100,14 +101,15 @@ def close_players(run: str) -> None:
 
 
 def _play(
-    referee: Referee, first: Player, second: Player, pairs: range, conditions: Conditions
+    shard: Shard, referee: Referee, players: list[Player], later: list[Play] | None
 ) -> list[Games]:
+    first, second = players
+    pairs, conditions = shard.pairs, shard.match.conditions
     numbers = np.arange(pairs.start, pairs.stop)
     swap = first.name != second.name
     if conditions.series == 1 or not (first.learns or second.learns):
-        return [
-            referee.play(x, o, numbers) for x, o in [(first, second), (second, first)][: 1 + swap]
-        ]
+        seats = [(first, second), (second, first)][: 1 + swap]
+        return [referee.play(x, o, numbers, later) for x, o in seats]
     length = conditions.unit_pairs
     if not swap:
         return list(referee.play_series(first, second, numbers[::length], length, swap=False))
@@ -120,14 +122,40 @@ def _play(
     return seatings
 
 
+def _seconds_choosing(referee: Referee) -> float:
+    return sum(done.seconds for done in referee.activity.values())
+
+
+def _result(
+    shard: Shard, referee: Referee, players: list[Player], seatings: list[Games], overhead: float
+) -> ShardResult:
+    began = working_seconds()
+    kept = shard.keep and shard.keep(shard, seatings, referee.activity)
+    seconds = _seconds_choosing(referee) + overhead + working_seconds() - began
+    warnings = [player.warning for player in players if player.warning]
+    unrepeatable = [player.name for player in players if not player.scorer.repeats]
+    printed = {it.name: text for it in players if (text := it.scorer.take_printed())}
+    notes = (warnings, unrepeatable, printed)
+    return ShardResult(outcomes_of(seatings), seconds, referee.activity, *notes, kept)
+
+
 @contextmanager
-def _player(shard: Shard, entrant: Entrant, seat: int) -> Iterator[Player]:
-    kept = _kept_players.setdefault((shard.run, threading.get_ident()), {})
-    board = shard.match.board
-    key = (entrant.fingerprint, board, seat)
-    kept[key] = player = kept.pop(key, None) or entrant.spec.player(board, entrant.name)
-    yield player
-    if player.learns:  # its memories may be large, and are of no further use
-        kept.pop(key).close()
-    elif len(kept) > PLAYERS_KEPT:
+def _players(run: str, matches: list[Match]) -> Iterator[list[list[Player]]]:
+    """Each match's two players. There may be no more than `PLAYERS_KEPT` different ones."""
+    kept = _kept_players.setdefault((run, threading.get_ident()), {})
+
+    def player(entrant: Entrant, board: Board, seat: int) -> Player:
+        key = (entrant.fingerprint, board, seat)
+        kept[key] = kept.pop(key) if key in kept else entrant.spec.player(board, entrant.name)
+        return kept[key]
+
+    # In self-play each seat needs a memory of its own.
+    players = [
+        [player(it.first, it.board, 0), player(it.second, it.board, int(it.first is it.second))]
+        for it in matches
+    ]
+    while len(kept) > PLAYERS_KEPT:
         kept.pop(next(iter(kept))).close()
+    yield players
+    for key in [key for key, each in kept.items() if each.learns]:
+        kept.pop(key).close()  # its memories may be large, and are of no further use
