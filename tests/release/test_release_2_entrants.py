@@ -212,6 +212,9 @@ def test_entrants_play_as_released(name):
 @pytest.mark.parametrize("name", GROUPS)
 def test_entrants_are_stored_as_released(name, tmp_path):
     specs, boards = GROUPS[name]
+    if "a table of positions" in specs:
+        # Its default is that table, so the release stored it as the games above had filled it.
+        assert_play_as_released(name, specs, boards)
     assert_stored_as_released(name, specs, boards[0], tmp_path)
 
 

@@ -58,7 +58,7 @@ def test_a_glob_names_an_entry_after_each_file(mnk):
     ("text", "cause"),
     [
         ("strategies: [nobody/*.py:f]", "line 1: strategies: no file matches 'nobody/*.py'"),
-        ("strategies: [class/*.py]", "name the files and the function"),
+        ("strategies: [class/*.py]", "no file matches"),
         ("faults: forfiet\nstrategies: [random]", "Did you mean 'forfeit'?"),
         ("move_time: 0\nstrategies: [random]", "move_time: "),
         ("max_faults: -1\nstrategies: [random]", "max_faults: "),
