@@ -27,9 +27,19 @@ class Answer(NamedTuple):
 Play = Generator[tuple[Player, Batch], Answer, None]
 
 
+def play_alone(play: Play) -> None:
+    answer: Any = None  # a generator is first sent None
+    while True:
+        try:
+            player, batch = play.send(answer)
+        except StopIteration:
+            return
+        answer = _answer(player, batch)
+
+
 def play_in_lockstep(plays: Iterable[Play]) -> None:
     """Run them to their ends. Joining their batches changes no game, since each has its own key."""
-    answers: dict[Play, Any] = dict.fromkeys(plays)  # a generator is first sent None
+    answers: dict[Play, Any] = dict.fromkeys(plays)
     while answers:
         waiting: dict[tuple[Player, int], dict[Play, Batch]] = defaultdict(dict)
         for play, answer in answers.items():
@@ -44,9 +54,6 @@ def play_in_lockstep(plays: Iterable[Play]) -> None:
 
 
 def _answers(player: Player, batches: list[Batch]) -> Iterator[Answer]:
-    if len(batches) == 1:
-        yield _answer(player, batches[0])
-        return
     whole, start = _answer(player, _joined(batches)), 0
     for batch in batches:
         stop = start + len(batch)

@@ -15,7 +15,7 @@ from harness.players import choice
 from harness.players.activity import Activity, Forfeits
 from harness.players.player import DEALT_ORDER, Player
 from harness.tournament.config.plan import MAX_GAMES
-from harness.tournament.matches.lockstep import Answer, Play, play_in_lockstep
+from harness.tournament.matches.lockstep import Answer, Play, play_alone
 
 _BATCH_BYTES = 1 << 22  # small enough for the processor's cache
 _BATCH_SIZES = (256, 32_768)
@@ -56,7 +56,7 @@ class Referee:
             self._deal_tie_orders((x, o), numbers[rows])
             play = self._play_batch(x, o, numbers[rows], games[rows])
             if later is None:
-                play_in_lockstep([play])
+                play_alone(play)
             else:
                 later.append(play)
         return games
@@ -94,7 +94,7 @@ class Referee:
     def play_and_learn(self, x: Player, o: Player, numbers: Array) -> Games:
         """Play the next game of each series that the players have begun, and teach it to both."""
         games = Games.blank(self.board, len(numbers))
-        play_in_lockstep([self._play_batch(x, o, numbers, games)])
+        play_alone(self._play_batch(x, o, numbers, games))
         x.learn(games, side=0)
         o.learn(games, side=1)
         return games
