@@ -52,6 +52,8 @@ class Scorer(ABC):
     learns = False
     memory: Memory | None = None  # set wherever `learns` is
     warning: str | None = None  # something about the strategy that its user should be told
+    # A searcher's (games,) plies looked ahead in the latest `score`; 0 in a row with no search.
+    depths: Array | None = None
 
     def __init__(self, board: Board) -> None:
         self.board = board

@@ -18,7 +18,7 @@ from harness.players.scorer import Scorer
 from harness.search.alpha_beta import score_by_search
 from harness.search.evaluation import Horizon
 from harness.search.line_evaluation import line_evaluation
-from harness.search.scores import Scores
+from harness.search.scores import Scores, fixed_depths
 from harness.search.shape_evaluation import ShapeEvaluation, shape_evaluation
 from harness.search.windows import fits, window_codes, windows_of
 
@@ -67,6 +67,7 @@ class Shapes(Scorer):
         self._evaluations: dict[int, ShapeEvaluation] = {}
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        self.depths = fixed_depths(candidates, exact, self._horizon.depth)
         # An interrupted search leaves marks in the evaluation, so it is put back only afterwards.
         evaluation = self._evaluations.pop(batch.side, None) or self._evaluation(
             self._weights, batch.side

@@ -31,7 +31,7 @@ from harness.search.called_evaluation import (
     score_by_calling,
 )
 from harness.search.evaluation import Horizon
-from harness.search.scores import TIE_TOLERANCE, Scores
+from harness.search.scores import TIE_TOLERANCE, Scores, fixed_depths
 
 _WIN_UNIT = 1e300  # a win that the search has seen outranks any value
 
@@ -73,6 +73,7 @@ class EvaluationScorer(UserScorer):
         self._compiled = [CompiledFunction(made, board, left) for made, left in seated]
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        self.depths = fixed_depths(candidates, exact, self._horizon.depth)
         scores = super().score(batch, candidates, exact)
         # Wins and infinities are exact, so their size says nothing about rounding.
         scores.tolerance[scores.tolerance >= INFINITY * TIE_TOLERANCE] = TIE_TOLERANCE

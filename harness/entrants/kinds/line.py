@@ -19,7 +19,7 @@ from harness.players.scorer import Scorer
 from harness.search.alpha_beta import score_by_search
 from harness.search.evaluation import Horizon
 from harness.search.line_evaluation import line_evaluation, score_one_ply
-from harness.search.scores import Scores
+from harness.search.scores import Scores, fixed_depths
 
 TOO_LARGE = 1e300
 
@@ -54,6 +54,7 @@ class LineScorer(Scorer):
         self._evaluations = [line_evaluation(values, side, depth, depth > 1) for side in (0, 1)]
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        self.depths = fixed_depths(candidates, exact, self._horizon.depth)
         evaluation, horizon = self._evaluations[batch.side], self._horizon
         if horizon.depth == 1:
             return score_one_ply(batch, candidates, evaluation)
