@@ -214,7 +214,10 @@ def check_names(use: Any, folder: Path, form: Form | None) -> None:
     """Raises InputError for what is no entry's fault, but the config's. This runs no code."""
     path = file_in(use)
     if path and not _attribute_in(use) and not (form and (form.via or form.board == "connectx")):
-        raise InputError(f"name the function too, as in {path}:my_function")
+        raise InputError(
+            f"name the function too, as in {path}:my_function. For a Kaggle submission, add "
+            "`as: connectx` instead"
+        )
     if form and not path and (form.load or form.root):
         raise InputError("`load` and `root` are for code that `use` names by its file")
     if form and path and form.root:

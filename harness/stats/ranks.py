@@ -69,9 +69,10 @@ def p_ahead(score: Estimate) -> float:
 
 def rank_ranges(p_values: Array) -> list[Rank]:
     """p_values: (entries, entries), best entry first. Only those above the diagonal are read."""
-    ranks = []
-    for place in range(len(p_values)):
-        own = [*p_values[:place, place], *p_values[place, place + 1 :]]
-        shown = [corrected < ALPHA for corrected in holm(own)]
-        ranks.append(Rank(1 + sum(shown[:place]), len(p_values) - sum(shown[place:])))
-    return ranks
+    count = len(p_values)
+    both_ways = np.triu(p_values, 1) + np.triu(p_values, 1).T + np.diag(np.full(count, np.nan))
+    passes = np.array([holm(own) for own in both_ways]) < ALPHA
+    # A lead must pass for both entries, or one could be first while the other still may be.
+    shown = np.triu(passes & passes.T)
+    ahead, behind = shown.sum(axis=0).tolist(), shown.sum(axis=1).tolist()
+    return [Rank(1 + above, count - below) for above, below in zip(ahead, behind, strict=True)]

@@ -11,6 +11,7 @@ from support import write
 
 import harness
 from harness.stats.intervals import Estimate
+from harness.stats.ranks import rank_ranges
 from harness.tournament.config.plan import Pairing
 from harness.tournament.results.entry_tables import overall_table
 from harness.tournament.results.leaderboard import Leaderboard
@@ -145,3 +146,9 @@ def test_repeating_the_same_games_settles_no_rank():
     strategies = {"a": "{use: two_ply, ties: first}", "b": "constant"}
     results = harness.run({"games": 1000, "strategies": strategies}, jobs=1)
     assert ranks_of(results.standings) == ranks_of(results.overall) == {"a": (1, 2), "b": (1, 2)}
+
+
+def test_nobody_is_surely_first_while_another_may_be():
+    p_values = np.ones((4, 4))
+    p_values[0, 1:] = 0.04, 1e-9, 1e-9  # enough for the leader's correction, not for the second's
+    assert rank_ranges(p_values) == [(1, 2), (1, 4), (2, 4), (2, 4)]

@@ -245,3 +245,11 @@ def test_a_cycle_is_pointed_out():
     hands = {"rock": hand(1, 3), "paper": hand(2, 1), "scissors": hand(3, 2)}
     results = harness.run({"games": 40, "boards": "5x4x3", "strategies": hands}, jobs=1)
     assert any("paper beats rock beats scissors beats paper" in each for each in results.findings)
+
+
+def test_a_sweep_leaves_the_first_moves_worth_open_on_both_sides():
+    results = harness.run({"games": 10, "boards": "7x7x4", "strategies": ["two_ply", "random"]})
+    assert results.standings.score[0] == 1
+    (low, high), *_ = re.findall(r"first scores 50.0% \[(.+?), (.+?)\]", results.findings[-1])
+    assert float(low) == pytest.approx(100 - float(high), abs=0.11)
+    assert float(high) > 60

@@ -176,6 +176,7 @@ class BotScorer(UserScorer):
             reason = f"{fault}. A pair is read as {pair} from 0"
             if self._form.answer != "xy":
                 reason += "; for (col, row), set `answer: xy`"
+            reason += ". If it is a move with its score, pick the move out with `via`"
         elif isinstance(answer, Move):
             reason = fault
         else:

@@ -79,7 +79,9 @@ class Leaderboard:
             ]
             self._rank(names, fit_ratings(meetings, spread.covariance[:-1, :-1]), spread.covariance)
             as_x = total([each.as_x for each in self.standings])
-            self.first_move = replace(self._pooled(met, spread.covariance[-1, -1]), mean=as_x.score)
+            # How far the pairings' scores can move says nothing of how far X's can.
+            pooled = self._pooled(met, spread.covariance[-1, -1])
+            self.first_move = replace(pooled, mean=as_x.score, rare=None)
 
     @cached_property
     def _by_names(self) -> dict[tuple[str, str], Comparison]:
