@@ -10,9 +10,9 @@ from harness.errors import InputError, RunError, warn
 from harness.game import Batch, Board, Games, streams
 from harness.game.cells import TypedCell, read_cell
 from harness.kernels import Array
-from harness.kernels.clock import working_seconds
+from harness.kernels.clock import processor_seconds, working_seconds
 from harness.players import choice, tactics
-from harness.players.activity import Activity
+from harness.players.activity import Activity, ProcessTime
 from harness.players.memory.file import MemoryFile
 from harness.players.memory.learned_ties import LearnedTies
 from harness.players.position_cache import PositionCache
@@ -151,8 +151,9 @@ class Player(AbstractContextManager["Player"]):
         return self._work_out(batch)
 
     def _work_out(self, batch: Batch) -> Array:
-        began, shortlist = working_seconds(), self._shortlist(batch)
-        self.activity.add(Activity(0, 0.0, len(batch), working_seconds() - began))
+        began, used_before = working_seconds(), processor_seconds()
+        shortlist = self._shortlist(batch)
+        self._note_work(len(batch), working_seconds() - began, processor_seconds() - used_before)
         if not self.scorer.may_forfeit:
             return shortlist
         failures = np.zeros(len(batch), shortlist.dtype)  # so that the cache keeps them too
@@ -160,6 +161,14 @@ class Player(AbstractContextManager["Player"]):
             self._failures.append(error)
             failures[row] = len(self._failures)
         return np.column_stack([shortlist, failures])
+
+    def _note_work(self, positions: int, seconds: float, used_here: float) -> None:
+        done = Activity(positions=positions, position_seconds=seconds)
+        used = self.scorer.take_process_time() or ProcessTime(used_here)
+        done.processor_seconds, done.longest_move = used
+        if (depths := self.scorer.depths) is not None:
+            done.searches, done.total_depth = int(np.count_nonzero(depths)), int(depths.sum())
+        self.activity.add(done)
 
     def _raise_any(self, faults: dict[int, RunError]) -> None:
         for error in faults.values():

@@ -6,6 +6,7 @@ from typing import Any
 from harness.errors import RunError
 from harness.game import Batch, Board, Games
 from harness.kernels import Array
+from harness.players.activity import ProcessTime
 from harness.search.scores import Scores
 
 
@@ -91,6 +92,10 @@ class Scorer(ABC):
     def take_printed(self) -> str:
         """What a process of its own has printed since the last call."""
         return ""
+
+    def take_process_time(self) -> ProcessTime | None:
+        """What `score` has cost a process of its own since the last call, if it has one."""
+        return None
 
     def close(self) -> None:  # noqa: B027
         """Give back whatever it holds, such as another player."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from time import perf_counter
 from typing import Annotated, Any, Literal
 
 from harness.entrants.kinds import Kind, Settings
@@ -126,6 +127,7 @@ class Program(RestartingScorer):
             # One that spins while it waits for input is waited for only once.
             if self._comes_to_rest:
                 self._comes_to_rest = self._process.comes_to_rest(self.limits.start_time)
+            self._process.start_timing()
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         rows, began = cellsets.rows_with_a_choice(candidates, exact), clock.working_seconds()
@@ -173,13 +175,14 @@ class Program(RestartingScorer):
     def _ask(
         self, position: Position, seed: int, history: History | None = None
     ) -> dict[int, float]:
-        process = self.running()
+        process, asked_at = self.running(), perf_counter()
         try:
             scores: dict[int, float] = (
                 {self._ask_engine(position, history or History(())): 1.0}
                 if self._is_engine
                 else process.ask(position, seed)
             )
+            self.charge(self._process.time_since(asked_at))
         except BaseException as error:
             if getattr(error, "fault", None) != "illegal":  # it may still be thinking
                 self._process.close()

@@ -127,6 +127,10 @@ class ChildProcess:
                 return True
         return False
 
+    def processor_seconds(self) -> float:
+        """So far, with its children's. The system counts them in ticks of about 0.01 s."""
+        return self._inspect(with_children=True)[0]
+
     def _has_busy_threads(self) -> bool:
         with suppress(psutil.Error):  # only on Linux can a thread be looked at like a process
             return any(_wants_a_core(psutil.Process(it.id)) for it in self._process.threads()[1:])

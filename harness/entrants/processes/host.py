@@ -16,6 +16,7 @@ from harness.errors import HarnessWarning, InputError, RunError, Timeout
 from harness.game import Batch
 from harness.kernels import Array, clock
 from harness.kernels.jit import load_numba
+from harness.players.activity import ProcessTime
 from harness.players.scorer import Scorer
 
 _HEARTBEAT_SECONDS = 0.01
@@ -68,7 +69,7 @@ class Host:
     def score(self, number: int, batch: Batch, candidates: Array, exact: bool) -> Any:
         scorer = self._scorers[number]
         scores = scorer.score(batch, candidates, exact)
-        return scores, scorer.uses_chance, scorer.repeats, scorer.warning
+        return scores, scorer.depths, scorer.uses_chance, scorer.repeats, scorer.warning
 
     def forward(self, number: int, method: str, *arguments: Any) -> Any:
         """Call any other method of a scorer, such as `label` or `memory.learn`."""
@@ -93,7 +94,7 @@ class _Stopwatch:
         self.reset(None)
 
     def reset(self, limit: float | None) -> None:
-        self._limit, self.longest = limit, 0.0
+        self._limit, self.total, self.longest = limit, 0.0, 0.0
         self._began = self._paused_at = time.process_time()
         self._told = time.monotonic()
 
@@ -101,6 +102,7 @@ class _Stopwatch:
         if self._phase == "starting":
             return
         now = time.process_time()
+        self.total += now - self._began
         self.longest, self._began = max(self.longest, now - self._began), now
         if self._limit is not None and self.longest > self._limit:
             raise _Overtime
@@ -139,14 +141,14 @@ def serve() -> None:
     user_code.on_each_move.append(stopwatch.lap)
     user_code.on_starting.append(stopwatch.start)
     clock.on_pause.append(stopwatch.pause)
-    send(("done", (None, 0.0)))
+    send(("done", (None, ProcessTime())))
     while requests.peek():
         method, limit, arguments = pickle.load(requests)
         stopwatch.reset(limit)
         try:
             answer = getattr(host, method)(*arguments)
             stopwatch.lap()
-            send(("done", (answer, stopwatch.longest)))
+            send(("done", (answer, ProcessTime(stopwatch.total, stopwatch.longest))))
         except _Overtime:
             send(("failed", Timeout(f"took more than {limit:g} s of processor time")))
         except (InputError, RunError) as error:

@@ -62,6 +62,7 @@ class HostedScorer(RestartingScorer):
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         """Asks about many positions at once. Only a position that fails alone is at fault."""
         scores, self.faults = Scores.zeros(batch), {}
+        self.depths = depths = np.zeros(len(batch), np.int64)
         rows = cellsets.rows_with_a_choice(candidates, exact or self.depends_on_history)
         if self._hosted_memory and (failure := self._hosted_memory.take_failure()):
             for row in range(len(batch)):
@@ -71,9 +72,8 @@ class HostedScorer(RestartingScorer):
         while done < len(rows) and not self.is_past_hope:
             some = rows[done : done + (1 if done < suspect_until else self._rows_at_once)]
             try:
-                scores.values[some], scores.tolerance[some] = self._ask(
-                    batch.take(some), candidates[some], exact
-                )
+                answer, depths[some] = self._ask(batch.take(some), candidates[some], exact)
+                scores.values[some], scores.tolerance[some] = answer
             except RunError as error:
                 self._rows_at_once = 1
                 if len(some) > 1:
@@ -104,9 +104,12 @@ class HostedScorer(RestartingScorer):
             error = type(error)(f"{error} in {position} on {self.board}")
         self.fail(error, row)
 
-    def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+    def _ask(self, batch: Batch, candidates: Array, exact: bool) -> tuple[Scores, Array | int]:
+        """The scores, and the depths that they come from."""
         process, limit, began = self.running(), self.limits.move_time, time.monotonic()
-        scores, uses_chance, repeats, warning = self.call("score", limit, batch, candidates, exact)
+        answer = self.call("score", limit, batch, candidates, exact)
+        scores, depths, uses_chance, repeats, warning = answer
+        self.charge(process.latest_call)
         # What one process found out stays true of the next.
         self.uses_chance |= uses_chance
         self.repeats &= repeats
@@ -114,11 +117,11 @@ class HostedScorer(RestartingScorer):
         # A batch-scoring class makes all its moves in one, which must stay well within the limit.
         load = max(
             (time.monotonic() - began) / _SECONDS_A_REQUEST,
-            2 * process.longest_move / (limit or math.inf),
+            2 * process.latest_call.longest_move / (limit or math.inf),
         )
         if load > 1 or len(batch) == self._rows_at_once:
             self._rows_at_once = int(np.clip(len(batch) / max(load, 1 / 8), 1, _MOST_ROWS))
-        return cast(Scores, scores)
+        return scores, 0 if depths is None else depths
 
 
 class _HostedMemory(Memory):

@@ -15,6 +15,7 @@ from harness.entrants.processes.child import ONE_THREAD, ChildProcess
 from harness.entrants.processes.fork_server import ForkedHost
 from harness.entrants.python.pickling import pack
 from harness.errors import InputError, RunError
+from harness.players.activity import ProcessTime
 
 T = TypeVar("T")
 
@@ -52,7 +53,7 @@ class HostProcess(ChildProcess):
         self.thread = threading.current_thread()
         self.users: set[int] = set()
         self._is_ready = False
-        self.longest_move = 0.0  # in the latest call, in processor seconds
+        self.latest_call = ProcessTime()
 
     def _start(self, command: Sequence[str], errors: IO[bytes], **options: Any) -> Any:
         if psutil.LINUX:  # Windows has no fork, and macOS's libraries don't survive one
@@ -80,7 +81,7 @@ class HostProcess(ChildProcess):
             raise
         if kind == "failed":
             raise value
-        answer, self.longest_move = value
+        answer, self.latest_call = value
         return answer
 
     def leave(self, user: int) -> None:

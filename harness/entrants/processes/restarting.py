@@ -9,6 +9,7 @@ from harness.entrants.processes.child import LOG_BYTES, ChildProcess
 from harness.errors import Crash, InputError, RunError
 from harness.game import Board
 from harness.kernels import clock
+from harness.players.activity import ProcessTime
 from harness.players.scorer import Scorer
 
 
@@ -24,6 +25,7 @@ class RestartingScorer(Scorer):
         self._process: Any = None
         self._printed = ""
         self._costly_faults: list[RunError] = []
+        self._process_time = ProcessTime()
 
     @abstractmethod
     def new_process(self) -> ChildProcess: ...
@@ -57,6 +59,8 @@ class RestartingScorer(Scorer):
         """Charge a fault to one position."""
         if error.fault in COSTLY_FAULTS:
             self._costly_faults.append(error)
+        if error.fault == "timeout" and (limit := self.limits.move_time):
+            self.charge(ProcessTime(limit, limit))
         if not self.may_forfeit:
             raise error from None
         self.faults[row] = error
@@ -70,6 +74,13 @@ class RestartingScorer(Scorer):
         error = type(self._costly_faults[-1])("was no longer asked, being past `max_faults`")
         error.is_presumed = True
         self.faults |= dict.fromkeys(rows, error)
+
+    def charge(self, used: ProcessTime) -> None:
+        self._process_time = self._process_time.plus(used)
+
+    def take_process_time(self) -> ProcessTime:
+        used, self._process_time = self._process_time, ProcessTime()
+        return used
 
     def take_printed(self) -> str:
         printed, self._printed = self._printed, ""

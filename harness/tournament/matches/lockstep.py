@@ -79,8 +79,19 @@ def _joined(batches: list[Batch]) -> Batch:
 
 def _share(whole: Activity, start: int, stop: int) -> Activity:
     """What falls to some of one call's moves. The shares add up to the whole."""
-    moves = stop - start
-    positions = whole.positions * stop // whole.moves - whole.positions * start // whole.moves
-    seconds = whole.seconds * moves / whole.moves
-    position_seconds = whole.position_seconds * positions / max(whole.positions, 1)
-    return Activity(moves, seconds, positions, position_seconds, whole.used_chance)
+
+    def of_count(total: int) -> int:
+        return total * stop // whole.moves - total * start // whole.moves
+
+    positions = of_count(whole.positions)
+    of_work = positions / max(whole.positions, 1)
+    return replace(
+        whole,
+        moves=stop - start,
+        seconds=whole.seconds * (stop - start) / whole.moves,
+        positions=positions,
+        position_seconds=whole.position_seconds * of_work,
+        processor_seconds=whole.processor_seconds * of_work,
+        searches=of_count(whole.searches),
+        total_depth=of_count(whole.total_depth),
+    )

@@ -1,5 +1,6 @@
 """A tournament's tables, as DataFrames with the columns of their CSV files."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from harness.tournament.results.leaderboard import Leaderboard
 Row = tuple[Any, ...]
 _RESULTS = "games wins draws losses score score_low score_high"
 _SERIES = "series_won series_drawn series_lost"
+_EFFORT = "processor_seconds mean_depth longest_move"
 LEARNING_COLUMNS = ["board", "a", "b", "game", "wins", "draws", "losses"]
 
 
@@ -29,7 +31,7 @@ def build_tables(boards: Sequence[Leaderboard]) -> dict[str, pd.DataFrame]:
             f"strategy {_RESULTS} elo elo_low elo_high {series} forfeits {ranks}",
         ),
         "comparisons": (_comparisons, f"a b {_RESULTS} p_value p_holm verdict {series}"),
-        "timing": (_timing, "strategy moves seconds positions seconds_per_position"),
+        "timing": (_timing, f"strategy moves seconds positions seconds_per_position {_EFFORT}"),
     }
     tables = {}
     for name, (rows_of, header) in layouts.items():
@@ -74,7 +76,10 @@ def _comparisons(leaderboard: Leaderboard) -> Iterator[Row]:
 
 def _timing(leaderboard: Leaderboard) -> Iterator[Row]:
     for name, done in leaderboard.activity.items():
-        yield name, done.moves, done.seconds, done.positions, done.seconds_per_position
+        clocks = (done.moves, done.seconds, done.positions, done.seconds_per_position)
+        effort = (done.processor_seconds, done.mean_depth, done.longest_move or math.nan)
+        is_whole = not math.isnan(done.processor_seconds)
+        yield name, *clocks, *(each if is_whole else math.nan for each in effort)
 
 
 def learning_blocks(boards: Sequence[Leaderboard]) -> Iterator[tuple[list[str], list[Array]]]:

@@ -1,6 +1,7 @@
 """A shard's games as Parquet: a row for each game, the two games of a pair side by side."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -21,6 +22,9 @@ from harness.tournament.storage.shard_store import ShardStore, match_key
 END_NAMES = ("line", "full", *FAULT_KINDS[1:])
 _COLUMNS = ["board", "x", "o", "game", "result", "moves", "end", "length"]
 _CLOCKS_KEY = "mnk-harness clocks"
+# Under a key of their own, since an earlier release can't read clocks with more fields.
+_EFFORT_KEY = "mnk-harness effort"
+_EFFORT = ("processor_seconds", "longest_move", "searches", "total_depth")
 # Columns that can't hold nulls are quicker to write.
 _MOVES = pa.list_(pa.field("element", pa.int16(), nullable=False))
 
@@ -121,8 +125,7 @@ def encode(
         column_encoding=dict.fromkeys(["game", "series"], "DELTA_BINARY_PACKED"),
     ) as writer:
         writer.write_table(table)
-        timings = {name: asdict(done) for name, done in activity.items()}
-        writer.add_key_value_metadata({_CLOCKS_KEY: json.dumps(timings)})
+        writer.add_key_value_metadata(_as_metadata(activity))
     return bytes(file.getvalue())
 
 
@@ -141,16 +144,28 @@ def decode(pairing: Pairing, data: bytes) -> tuple[list[Games], dict[str, Activi
         moves.values.to_numpy() - 1
     )
     seats = len(pairing.seatings)
-    timings = json.loads(file.metadata.metadata[_CLOCKS_KEY.encode()])
     seatings = [games[np.arange(seat, len(games), seats)] for seat in range(seats)]
-    for done in timings.values():
-        done["forfeits"] = {kind: Forfeits(*it) for kind, it in done.get("forfeits", {}).items()}
-    return seatings, {name: Activity(**done) for name, done in timings.items()}
+    return seatings, _activity_in(file.metadata.metadata)
 
 
 def ends_of(games: Games) -> Array:
     """(games,) int8: how each game ended, from END_NAMES."""
     return np.where(games.faults, games.faults + np.int8(1), games.results == DRAW)
+
+
+def _as_metadata(activity: dict[str, Activity]) -> dict[str, str]:
+    clocks = {name: asdict(done) for name, done in activity.items()}
+    effort = {name: {key: done.pop(key) for key in _EFFORT} for name, done in clocks.items()}
+    return {_CLOCKS_KEY: json.dumps(clocks), _EFFORT_KEY: json.dumps(effort)}
+
+
+def _activity_in(metadata: dict[bytes, bytes]) -> dict[str, Activity]:
+    clocks = json.loads(metadata[_CLOCKS_KEY.encode()])
+    effort = json.loads(metadata.get(_EFFORT_KEY.encode(), "{}"))
+    for name, done in clocks.items():
+        done["forfeits"] = {kind: Forfeits(*it) for kind, it in done.get("forfeits", {}).items()}
+        done |= effort.get(name, {"processor_seconds": math.nan})
+    return {name: Activity(**done) for name, done in clocks.items()}
 
 
 def _has_ends(data: bytes) -> bool:
