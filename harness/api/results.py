@@ -21,8 +21,8 @@ class Results(results.Results):
     def plot(self, kind: str = "results", board: object = None) -> "Figure":
         """One of the report's plots, by default on the first board.
 
-        `kind` is "results", "head_to_head", "sides" or "speed"; or "learning", "sweep" or
-        "boards" where the run has series, a sweep or several boards.
+        `kind` is "results", "head_to_head", "sides" or "speed"; or "learning", "sweep", "budget"
+        or "boards" where the run has series, a sweep, a swept budget or several boards.
         """
         from harness.reporting.plots.drawings import chosen_figure
         from harness.reporting.plots.tournament import tournament_plots

@@ -22,7 +22,7 @@ TABLE_SUFFIXES = {"markdown": ".md", "latex": ".tex"}
 # A file in one of those formats may be the user's own, unless it has this.
 REPORT_MARK = "Written by mnk, whose next report replaces it"
 _PLOT = re.compile(
-    rf"((results|head_to_head|sides|speed|learning|randomness|series|sweep)_{BOARD_TEXT}"
+    rf"((results|head_to_head|sides|speed|learning|randomness|series|sweep|budget)_{BOARD_TEXT}"
     r"|boards|tuning)"
 )
 _TABLES = {

@@ -46,22 +46,74 @@ class Meeting:
     weight: float
 
 
-def fit_ratings(meetings: Sequence[Meeting], covariance: Array) -> list[Rating]:
-    """The ratings at which each player's expected points are those that it took.
+class RatingFit:
+    """The ratings within each group of players that took points from one another.
 
     covariance: (players, players) of the players' points, measured over independent units
     """
-    players = len(covariance)
-    took_points = np.eye(players, dtype=bool)
-    for each in meetings:
-        took_points[each.a, each.b] |= each.score.mean > 0
-        took_points[each.b, each.a] |= each.score.mean < 1
-    reaches = _closure(took_points)
-    together = reaches & reaches.T
+
+    def __init__(self, meetings: Sequence[Meeting], covariance: Array) -> None:
+        took_points = np.eye(len(covariance), dtype=bool)
+        for each in meetings:
+            took_points[each.a, each.b] |= each.score.mean > 0
+            took_points[each.b, each.a] |= each.score.mean < 1
+        reaches = _closure(took_points)
+        self.together = reaches & reaches.T
+        if inside := [each for each in meetings if self.together[each.a, each.b]]:
+            self._fit(inside, covariance)
+
+    def gap(self, weights: Array, alpha: float = ALPHA) -> Rating | None:
+        """A sum of ratings by weights, (players,), that add up to 0, such as a slope.
+
+        None if the games can't bound it.
+        """
+        among = np.flatnonzero(weights)
+        if len(among) < 2 or not self.together[among[0], among].all():
+            return None
+        ends = _ELO_PER_NAT * self.log_odds(weights, alpha)
+        return Rating(*ends.tolist()) if np.isfinite(ends).all() else None
+
+    def log_odds(self, weights: Array, alpha: float = ALPHA) -> Array:
+        """(3,): a weighted sum of ratings, each around its own group's mean, and its interval."""
+        among = np.flatnonzero(weights)
+        weights = weights[among]
+        # Near the fit a rating is a weighted mean of scores, and so can have a score's interval.
+        slopes = weights @ self._slopes[among]
+        slope = np.abs(slopes).sum()
+        means = np.where(slopes > 0, self._scores, 1 - self._scores)
+        rooms = np.column_stack([means, 1 - means])
+        variance = max(weights @ self._covariance[np.ix_(among, among)] @ weights, 0) / slope**2
+        most_units = int(self._units[self._design[:, among].any(axis=1)].max())
+        shares = np.abs(slopes) / slope
+        score = Estimate.weighted(shares, means, self._games, rooms, variance, most_units)
+        mean = score.mean
+        reach = special.logit([mean, *score.interval(alpha)]) - special.logit(mean)
+        ends: Array = weights @ self._ratings[among] + slope * mean * (1 - mean) * reach
+        return ends
+
+    def _fit(self, meetings: Sequence[Meeting], covariance: Array) -> None:
+        self._design = design = _design([(each.a, each.b) for each in meetings], len(covariance))
+        self._scores, weights, self._units, games = np.array(
+            [(it.score.mean, it.weight, it.score.units, it.score.games) for it in meetings]
+        ).T
+        self._ratings, inverse = _solve(design, self._scores, weights, np.zeros(len(meetings)))
+        self._slopes = inverse @ design.T * weights
+        self._covariance = inverse @ covariance @ inverse
+        # A lone unit counts as exact beside others, but by itself it bounds no rating.
+        games[self._units < 2] = weights[self._units < 2]
+        self._games = games
+
+
+def fit_ratings(meetings: Sequence[Meeting], covariance: Array) -> list[Rating]:
+    """The ratings at which each player's expected points are those that it took."""
+    fit = RatingFit(meetings, covariance)
+    together = fit.together
     groups, sizes = together.argmax(axis=1), together.sum(axis=1)
-    inside = [each for each in meetings if together[each.a, each.b]]
     sweeps = [each for each in meetings if not together[each.a, each.b]]
-    ends = _within_groups(inside, covariance)
+    ends = np.zeros((len(groups), 3))
+    for player, itself in enumerate(np.eye(len(groups))):
+        if sizes[player] > 1:
+            ends[player] = fit.log_odds(itself)
     offsets, proven = _between_groups(sweeps, groups, ends[:, 0])
     anchor = sizes == sizes.max()
     ends += offsets[:, None] - offsets[anchor].mean()
@@ -80,36 +132,6 @@ def p_rated_higher(upper: Rating, lower: Rating) -> float:
     if not reach:
         return math.nan
     return float(2 * special.ndtr(special.ndtri(ALPHA / 2) * (upper.elo - lower.elo) / reach))
-
-
-def _within_groups(meetings: Sequence[Meeting], covariance: Array) -> Array:
-    """(players, 3): each rating and its interval, in log odds, around its own group's mean."""
-    ends = np.zeros((len(covariance), 3))
-    if not meetings:
-        return ends
-    design = _design([(each.a, each.b) for each in meetings], len(covariance))
-    scores, weights, units, games = np.array(
-        [(each.score.mean, each.weight, each.score.units, each.score.games) for each in meetings]
-    ).T
-    ratings, inverse = _solve(design, scores, weights, np.zeros(len(meetings)))
-    slopes = inverse @ design.T * weights
-    variances = np.diag(inverse @ covariance @ inverse)
-    # A lone unit counts as exact beside others, but by itself it bounds no rating.
-    games[units < 2] = weights[units < 2]
-    ends += ratings[:, None]
-    for player in np.flatnonzero(design.any(axis=0)):
-        # Near the fit a rating is a weighted mean of scores, and so can have a score's interval.
-        slope = np.abs(slopes[player]).sum()
-        shares = np.abs(slopes[player]) / slope
-        means = np.where(slopes[player] > 0, scores, 1 - scores)
-        rooms = np.column_stack([means, 1 - means])
-        variance = max(variances[player], 0) / slope**2
-        most_units = int(units[design[:, player] != 0].max())
-        score = Estimate.weighted(shares, means, games, rooms, variance, most_units)
-        mean = score.mean
-        reach = special.logit(score.interval()) - special.logit(mean)
-        ends[player, 1:] += slope * mean * (1 - mean) * reach
-    return ends
 
 
 def _between_groups(sweeps: Sequence[Meeting], groups: Array, within: Array) -> tuple[Array, Array]:

@@ -7,6 +7,7 @@ from harness.stats.ranks import Rank
 from harness.stats.ratings import Rating
 
 _MOST_DIGITS = 5
+_TIME_UNITS = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9}
 
 
 def percent(score: float, digits: int = 1) -> str:
@@ -85,6 +86,11 @@ def roughly(count: int) -> str:
     """Rounded up to two significant digits."""
     step = 10 ** max(0, len(str(count)) - 2)
     return f"{math.ceil(count / step) * step:,}"
+
+
+def duration(seconds: float) -> str:
+    unit = next((unit for unit, size in _TIME_UNITS.items() if seconds >= size * 0.9995), "ns")
+    return f"{float(f'{seconds / _TIME_UNITS[unit]:.3g}'):g} {unit}"
 
 
 def _digits(low: float, high: float) -> int:

@@ -30,6 +30,7 @@ def tournament_page(results: Results, exact: ExactOdds, plots: Callable[[], Plot
             "leaderboard": leaderboard,
             "findings": findings(leaderboard),
             "standings": tournament_table(results, "standings", leaderboard.board),
+            "timing": tournament_table(results, "timing", leaderboard.board),
             "self_play": self_play_table(leaderboard),
             "rating_axis": rating_axis([each.rating for each in leaderboard.standings]),
             "rating_notes": leaderboard.standings

@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from harness.reporting.plots import style
 from harness.reporting.plots.drawings import Drawing
-from harness.tournament.config.sweeps import Sweeps, name_ending, value_text
+from harness.tournament.config.sweeps import Sweeps, curve_name, value_text
 from harness.tournament.results.leaderboard import Leaderboard, Standing
 
 _MOST_NAMED_CURVES = 12
@@ -57,9 +57,7 @@ def _panel(
     places = _lay_out(axes, [point[option] for point in points.values()])
     curves: dict[str, list[tuple[float, Standing]]] = {}
     for name, point in points.items():
-        stem = name.removesuffix(name_ending(point))
-        others = name_ending({key: value for key, value in point.items() if key != option})
-        label = others.strip() if stem == sweep else stem + others
+        label = curve_name(name, point, option).removeprefix(f"{sweep} ")
         curves.setdefault(label, []).append((places[value_text(point[option])], standings[name]))
     is_named, handles = len(curves) <= _MOST_NAMED_CURVES, []
     for index, curve in enumerate(curves.values()):

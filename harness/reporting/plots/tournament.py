@@ -15,11 +15,11 @@ from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from harness.reporting import palette
 from harness.reporting.plots import style
+from harness.reporting.plots.budgets import budget_plots
 from harness.reporting.plots.drawings import Drawing
 from harness.reporting.plots.learning import learning_plot
 from harness.reporting.plots.placing import label_places, rating_axis
 from harness.reporting.plots.sweeps import sweep_plots
-from harness.reporting.units import duration
 from harness.stats import wording
 from harness.tournament.results.comparison import Counts
 from harness.tournament.results.leaderboard import Leaderboard
@@ -49,6 +49,7 @@ def tournament_plots(boards: Sequence[Leaderboard], manifest: Manifest) -> Itera
     if len(ranked) > 1:
         yield Drawing("boards", None, partial(_across_boards, ranked))
     yield from sweep_plots(boards, manifest.sweeps)
+    yield from budget_plots(ranked)
 
 
 def _bar_figure(names: Sequence[str], width: float, title: str) -> Figure:
@@ -205,7 +206,7 @@ def _speed(leaderboard: Leaderboard) -> Figure:
         if not rating.has_ceiling:
             axes.plot(x, most, "^", color=palette.WIN)
     axes.set_xticks(range(math.floor(powers.min() - 0.1), math.ceil(powers.max() + 0.1) + 1))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda power, _: duration(10.0**power)))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda power, _: wording.duration(10.0**power)))
     axes.set(xlabel=label, ylabel="Rating (Elo)")
     axes.margins(y=0.08)
     axes.grid()

@@ -7,7 +7,6 @@ from harness.errors import InputError
 from harness.game import Board
 from harness.inputs.values import read_name
 from harness.reporting.blocks import Table
-from harness.reporting.units import duration
 from harness.stats import wording
 from harness.stats.intervals import ALPHA
 from harness.stats.ranks import Rank
@@ -46,6 +45,9 @@ def _extras(rows: list[Row]) -> Iterator[Column]:
         yield _count("Forfeits", "forfeits")
     if any("rank_low" in row for row in rows):
         yield "Rank", _rank
+    for heading, cell in _EFFORT:
+        if any("seconds_per_position" in row and cell(row) for row in rows):
+            yield heading, cell
 
 
 def _text(heading: str, key: str) -> Column:
@@ -79,9 +81,27 @@ def _p_value(row: Row) -> str:
 
 
 def _time_for_a_position(row: Row) -> str:
-    return duration(row["seconds_per_position"]) if row["positions"] else ""
+    return wording.duration(row["seconds_per_position"]) if row["positions"] else ""
 
 
+def _processor_time(row: Row) -> str:
+    seconds = row["processor_seconds"]
+    return wording.duration(seconds / row["positions"]) if seconds > 0 else ""
+
+
+def _mean_depth(row: Row) -> str:
+    return f"{row['mean_depth']:.1f}" if row["mean_depth"] > 0 else ""
+
+
+def _longest_move(row: Row) -> str:
+    return wording.duration(row["longest_move"]) if row["longest_move"] > 0 else ""
+
+
+_EFFORT: list[Column] = [
+    ("Processor time for one", _processor_time),
+    ("Mean depth", _mean_depth),
+    ("Longest move", _longest_move),
+]
 _STRATEGY, _GAMES = _text("Strategy", "strategy"), _count("Games", "games")
 _COUNTS = [_count("Wins", "wins"), _count("Draws", "draws"), _count("Losses", "losses")]
 _SCORE: list[Column] = [("Score", _score), ("95% interval", _interval)]

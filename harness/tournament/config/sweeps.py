@@ -54,6 +54,12 @@ def name_ending(point: Mapping[str, Any]) -> str:
     return "".join(f" {option}={value_text(value)}" for option, value in point.items())
 
 
+def curve_name(name: str, point: Mapping[str, Any], option: str) -> str:
+    """The name without one swept option, which the entries that differ only in that share."""
+    others = {key: value for key, value in point.items() if key != option}
+    return name.removesuffix(name_ending(point)) + name_ending(others)
+
+
 def _is_an_option(entry: dict[str, Any], key: str, load: Callable[[Any], Spec]) -> bool:
     """Whether `sweep` is meant for the user's own function."""
     is_mapping = isinstance(entry[key], Mapping)

@@ -6,6 +6,7 @@ from harness.stats import wording
 from harness.tournament.results.comparison import NOTABLE, Comparison, total
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.short_books import book_findings
+from harness.tournament.results.time_findings import time_findings
 
 _CYCLES_NAMED = 3
 _FEW_DISTINCT_GAMES = 10
@@ -22,6 +23,7 @@ def findings(leaderboard: Leaderboard) -> list[str]:
     if duel := leaderboard.between(leader.name, runner_up.name):
         found.append(f"Head to head, {duel.verdict}.")
     found += book_findings(leaderboard)
+    found += time_findings(leaderboard)
     found += rating_faults(leaderboard)
     unbeaten = [each.name for each in leaderboard.standings if not each.counts.losses]
     if 0 < len(unbeaten) < len(leaderboard.standings):

@@ -14,8 +14,9 @@ from harness.players.activity import Activity
 from harness.stats.cycles import shortest_cycles
 from harness.stats.intervals import ALPHA, Estimate, expected_score
 from harness.stats.ranks import Field, Rank, p_ahead, rank_ranges
-from harness.stats.ratings import Meeting, Rating, fit_ratings, p_rated_higher
+from harness.stats.ratings import Meeting, Rating, RatingFit, fit_ratings, p_rated_higher
 from harness.tournament.config.plan import Pairing, Plan
+from harness.tournament.config.sweeps import Sweeps
 from harness.tournament.results.comparison import (
     Comparison,
     Performance,
@@ -50,8 +51,9 @@ class Leaderboard:
         board: Board,
         all_totals: Mapping[Pairing, PairingTotals],
         with_chance: Set[str],
+        sweeps: Sweeps | None = None,
     ) -> None:
-        self.plan, self.board = plan, board
+        self.plan, self.board, self.sweeps = plan, board, sweeps or {}
         self.totals = {(a, b): all_totals[Pairing.of(board, a, b)] for a, b in plan.meetings}
         self.comparisons: list[Comparison] = []
         self.standings: list[Standing] = []
@@ -77,7 +79,8 @@ class Leaderboard:
                 Meeting(names.index(each.a), names.index(each.b), each.estimate, each.counts.games)
                 for each in met
             ]
-            self._rank(names, fit_ratings(meetings, spread.covariance[:-1, :-1]), spread.covariance)
+            self._rated_names, self._rated = names, (meetings, spread.covariance[:-1, :-1])
+            self._rank(names, fit_ratings(*self._rated), spread.covariance)
             as_x = total([each.as_x for each in self.standings])
             # How far the pairings' scores can move says nothing of how far X's can.
             pooled = self._pooled(met, spread.covariance[-1, -1])
@@ -91,6 +94,15 @@ class Leaderboard:
     def between(self, a: str, b: str) -> Comparison | None:
         """Their comparison from a's side, if they met."""
         return self._by_names.get((a, b))
+
+    def rating_gap(self, weights: Mapping[str, float], alpha: float = ALPHA) -> Rating | None:
+        """A sum of standings' ratings, by weights that add up to 0, if the games can bound it."""
+        by_player = np.array([weights.get(name, 0.0) for name in self._rated_names])
+        return self._rating_fit.gap(by_player, alpha)
+
+    @cached_property
+    def _rating_fit(self) -> RatingFit:
+        return RatingFit(*self._rated)
 
     @property
     def cycles(self) -> list[list[str]]:
@@ -219,4 +231,4 @@ def leaderboards_of(
 ) -> list[Leaderboard]:
     plan, specs = manifest.plan, manifest.config["strategies"]
     with_chance = frozenset(name for name in specs if config_shows_chance(specs[name]))
-    return [Leaderboard(plan, board, totals, with_chance) for board in plan.boards]
+    return [Leaderboard(plan, board, totals, with_chance, manifest.sweeps) for board in plan.boards]
