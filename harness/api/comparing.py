@@ -1,9 +1,12 @@
 """Comparing two strategies with a sequential test."""
 
+from dataclasses import replace
 from typing import Any
 
 from harness.entrants.identity import Entrant
+from harness.entrants.limits import Limits, read_time_limit
 from harness.entrants.loading import load_spec
+from harness.entrants.processes import hosts
 from harness.errors import Faults, argument, command, warn
 from harness.files import PathLike
 from harness.game import Board, Openings
@@ -12,6 +15,7 @@ from harness.inputs.values import Range, Real, Whole, read_real, read_whole
 from harness.stats.sprt import Sprt
 from harness.studies.compare import Duel, play_duel
 from harness.tournament.config.forecast import slowness_note
+from harness.tournament.config.limit_settings import read_faults
 from harness.tournament.config.plan import MAX_GAMES, Conditions
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
@@ -20,6 +24,7 @@ _ELO = Range(-1000, 1000)
 _ERROR_RATE = Range(above=0, high=0.49)
 
 
+@hosts.kept()
 def compare(
     a: Any,
     b: Any,
@@ -38,36 +43,43 @@ def compare(
     jobs: Whole | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    faults: str = "stop",
+    move_time: Real | None = None,
 ) -> Duel:
     """Play pairs of games until they show whether `a` is `elo1` or only `elo0` stronger than `b`.
 
     `alpha` is the chance of deciding H1 when the truth is `elo0`, and `beta` the reverse.
     `radius` keeps the random plies near the middle, and `openings` is a file of them instead,
     which `shuffle` takes in an order that the seed fixes.
-    `jobs` and `scheduler` are those of `run`.
+    `jobs` and `scheduler` are those of `run`, and `faults` and `move_time` those of a config.
     """
-    faults, test, on = Faults(), Sprt(), Board.parse(board)
+    problems, test, on = Faults(), Sprt(), Board.parse(board)
     for name, value, allowed in [
         ("elo0", elo0, _ELO),
         ("elo1", elo1, _ELO),
         ("alpha", alpha, _ERROR_RATE),
         ("beta", beta, _ERROR_RATE),
     ]:
-        with faults.at(argument(name)):
+        with problems.at(argument(name)):
             setattr(test, name, read_real(value, allowed))
     if test.elo0 >= test.elo1:
-        faults.add(
+        problems.add(
             f"{argument('elo1')} ({test.elo1:g}) must be above {argument('elo0')} ({test.elo0:g})"
         )
-    with faults.at(argument("max_games")):
+    with problems.at(argument("max_games")):
         max_pairs = read_whole(max_games, Range(2, MAX_GAMES)) // 2
     whole_seed = 0
-    with faults.at(argument("seed")):
+    with problems.at(argument("seed")):
         whole_seed = read_whole(seed)
-    with faults.at():
+    with problems.at():
         starts = Openings.of_flags(on, random_plies, radius, openings, shuffle, whole_seed)
-    faults.raise_any()
-    one, other = load_spec(a), load_spec(b)
+    limits = Limits()
+    with problems.at(argument("faults")):
+        limits = replace(limits, faults=read_faults(faults))
+    with problems.at(argument("move_time")):
+        limits = replace(limits, move_time=read_time_limit(move_time))
+    problems.raise_any()
+    one, other = load_spec(a, limits=limits), load_spec(b, limits=limits)
     first = Entrant(one.name, one)
     # Names tell the two games of a pair apart.
     second = Entrant(f"{other.name} (second)" if one.name == other.name else other.name, other)

@@ -32,7 +32,8 @@ class Results(results.Results):
     def table(self, name: str = "standings", format: str = "markdown", board: object = None) -> str:
         """A table with rounded figures, as "markdown" or "latex"; by default of all boards.
 
-        `name` is "standings", "overall", "comparisons", "pairings", "timing" or "faults".
+        `name` is "standings", "overall", "comparisons", "pairings", "timing" or "faults"; or
+        "requirements" where the run has any.
         """
         format = read_name(format, TABLE_SUFFIXES, "format")
         return formatted(tournament_table(self, name, board), format)

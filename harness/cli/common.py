@@ -21,6 +21,8 @@ from harness.errors import warn
 
 T = TypeVar("T")
 
+ANSWER_IS_NO = 3
+
 # A position may begin with a dash, as in --X/-O-/---.
 TAKES_POSITION = {"ignore_unknown_options": True}
 
@@ -59,7 +61,7 @@ def answer(
     as_json: bool,
     to_json: Callable[[T], Any] | None = None,
     **settings: Any,
-) -> None:
+) -> T:
     """Do a command's work, then print its warnings, and the result as JSON or for a person.
 
     `view` is a "module:function" of `reporting.views`, which is slow to import. It gets
@@ -81,18 +83,29 @@ def answer(
         from harness.reporting.media.terminal import show
 
         show(*pkgutil.resolve_name(f"harness.reporting.views.{view}")(result, **settings))
+    return result
+
+
+def exit_unless_passed(result: Any) -> None:
+    if not result.passed:
+        raise typer.Exit(ANSWER_IS_NO)
+    if getattr(result, "for_book_only", False):
+        warn("--strict passes, but H1 is shown only for the listed openings, and not beyond them")
 
 
 def calls_api(view: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Make a signature and a docstring into a command, and add `--json`.
 
     The command passes its arguments by name to its namesake in the API, and answers with the view.
+    A flag `strict` is kept back: it makes the result's `passed` into the exit status.
     """
 
     def decorate(declared: Callable[..., None]) -> Callable[..., None]:
         @wraps(declared)
-        def command(as_json: bool, **arguments: Any) -> None:
-            answer(lambda: _call(declared.__name__, arguments), view, as_json)
+        def command(as_json: bool, strict: bool = False, **arguments: Any) -> None:
+            result = answer(lambda: _call(declared.__name__, arguments), view, as_json)
+            if strict:
+                exit_unless_passed(result)
 
         flag = Parameter("as_json", Parameter.KEYWORD_ONLY, default=False, annotation=AsJson)
         flags = [*signature(declared).parameters.values(), flag]
@@ -138,7 +151,9 @@ def config_command(name: str, view: str, summary: str) -> Callable[..., None]:
         where = {"config": config, "out": folder, "resume": resume, "force": force}
         where |= {"update": True} if update else {}
         how = {"seed": seed, "games": games, "jobs": jobs, "scheduler": scheduler}
-        answer(lambda: _call(name, where | how), view, as_json)
+        result = answer(lambda: _call(name, where | how), view, as_json)
+        if name == "run":
+            exit_unless_passed(result)
 
     command.__doc__ = summary
     flags = signature(command).parameters.values()

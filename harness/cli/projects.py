@@ -36,5 +36,10 @@ def list_strategies() -> None:
 
 @commands.command(epilog="Example: mnk check configs/boards.yaml")
 @common.calls_api("projects:check_view")
-def check(config: common.ConfigArgument) -> None:
+def check(
+    config: common.ConfigArgument,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with status 3 if an entry fails.")
+    ] = False,
+) -> None:
     """Find a config's faults and its size, and try your own entries."""

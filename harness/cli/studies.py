@@ -37,6 +37,16 @@ def compare(
     seed: common.SeedFlag = "0",
     jobs: common.JobsFlag = None,
     scheduler: common.SchedulerFlag = None,
+    faults: Annotated[
+        str,
+        typer.Option(metavar="stop|forfeit", help="A move that fails ends the test, or the game."),
+    ] = "stop",
+    move_time: Annotated[
+        str | None, typer.Option(metavar="SECONDS", help="The most that your code has for a move.")
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with status 3 unless the decision is H1.")
+    ] = False,
 ) -> None:
     """Play until it is known whether A is stronger than B."""
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from harness.entrants.loading import with_options
 from harness.entrants.spec import Spec
+from harness.errors import RunError
 from harness.game import Batch, Board, Openings, Position
 from harness.game.batch import History
 from harness.players.player import Player
@@ -57,7 +58,12 @@ def _only_game(
     while not position.result:
         mover, batch = players[position.ply % 2], Batch.of([position], np.array([key], np.uint64))
         batch.history = History(moves, len(start))
-        cells = np.flatnonzero(mover.probabilities(batch)[0]).tolist()
+        try:
+            cells = np.flatnonzero(mover.probabilities(batch)[0]).tolist()
+        except RunError:
+            if not mover.scorer.may_forfeit:
+                raise
+            return None if mover.scorer.uses_chance else moves  # the forfeit ends the game
         if len(cells) > 1 or mover.scorer.uses_chance:
             return None
         position, moves = position.play(cells[0] + 1), (*moves, cells[0])

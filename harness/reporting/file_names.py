@@ -28,7 +28,7 @@ _PLOT = re.compile(
 _TABLES = {
     "run": (
         *("pairings.csv", "standings.csv", "comparisons.csv", "timing.csv", "learning.csv"),
-        *("overall.csv", "faults.csv"),
+        *("overall.csv", "faults.csv", "requirements.csv"),
     ),
     "tune": ("trials.csv", "best.yaml", BEST_OPENINGS),
     "randomness": ("randomness.csv", "series.csv"),
@@ -76,14 +76,14 @@ def review_pages(out: Path) -> list[Path]:
 
 
 def remove_review(out: Path) -> None:
-    """For a folder whose games change, as the pages' ranks and losses then no longer hold."""
+    """For a folder whose games or bars change, as the pages' verdicts then no longer hold."""
     pages = review_pages(out)
     for path in pages:
         with writing(path):
             path.unlink()
     if pages:
         warn(
-            f"the pages in {out / REVIEW_FOLDER} were about the earlier games, so they were "
+            f"the pages in {out / REVIEW_FOLDER} were about the earlier results, so they were "
             f"removed. {command('review')} writes new ones"
         )
 

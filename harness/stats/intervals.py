@@ -96,13 +96,13 @@ class Estimate:
         by_variance = 2 * special.stdtr(self.units - 1, -distance / error) if error else 0.0
         return min(1.0, max(float(by_variance), float(2 * (1 - rate) ** self._pairs)))
 
-    def units_to_show(self, lead: float, alpha: float = ALPHA) -> int:
-        """About how many units like these show a true score of 50% + `lead` four times in five."""
+    def units_to_show(self, lead: float, alpha: float = ALPHA, null: float = 0.5) -> int:
+        """About how many units like these tell `null` + `lead` from `null` four times in five."""
         units = 2
         while True:
             scale = units / self.units
-            larger = Estimate(0.5 + lead, self.variance / scale, units, round(self.games * scale))
-            if larger.p_value() < alpha:
+            larger = Estimate(null + lead, self.variance / scale, units, round(self.games * scale))
+            if larger.p_value(null) < alpha:
                 # That many would show it only half the time.
                 margin = 1 + float(special.ndtri(_POWER)) / t_quantile(units, alpha)
                 return math.ceil(units * margin**2)

@@ -7,11 +7,11 @@ import numpy as np
 from harness.entrants.chance import meet_without_chance
 from harness.errors import argument
 from harness.game.json_data import JsonData
-from harness.kernels import Array
 from harness.kernels.clock import working_seconds
 from harness.progress import progress_bar
 from harness.stats.intervals import Estimate, expected_score
 from harness.stats.sprt import Sprt
+from harness.studies.duel_faults import DuelFaults, forfeits_by_pair
 from harness.tournament.matches.outcomes import half_points
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
@@ -29,7 +29,10 @@ class Duel(JsonData):
 
     `decision` is "H1", "H0" or "undecided". `pentanomial` counts the pairs in which a took 0, ½,
     1, 1½ and 2 points. The test ends when `llr` leaves `bounds`. `findings` are sentences on how
-    far the verdict reaches, if the games repeated a list of openings.
+    far the verdict reaches, if the games repeated a list of openings, and on `forfeits`, which
+    counts each side's. `passed` says that the decision is H1. `score_low` and `score_high` are a
+    95% interval that doesn't allow for the test's choice of when to stop. `for_book_only` marks
+    an H1 that doesn't hold with the opening as the unit.
     """
 
     a: str
@@ -48,6 +51,16 @@ class Duel(JsonData):
     elo0: float
     elo1: float
     findings: list[str] = field(default_factory=list)
+    score_low: float = 0.0
+    score_high: float = 1.0
+    forfeits: dict[str, int] = field(default_factory=dict)
+    for_book_only: bool = False
+
+    json_extras = ("passed",)
+
+    @property
+    def passed(self) -> bool:
+        return self.decision == "H1"
 
 
 def play_duel(
@@ -65,7 +78,7 @@ def play_duel(
     repeats, ran_out = listed <= 1 and lack_chance(), False
     max_pairs = 1 if repeats else max_pairs
     by_half_points, played, size = np.zeros(3, np.int64), 0, 1
-    batches = []
+    batches, faults = [], DuelFaults(match)
     with progress_bar(progress and not repeats, None, "games") as bar:
         while test.decision == "undecided" and played < max_pairs:
             # A second pass through the list is new evidence only if somebody uses chance.
@@ -73,7 +86,10 @@ def play_duel(
                 break
             stop = min(listed, max_pairs) if played < listed else max_pairs
             began, pairs = working_seconds(), range(played, stop)[: max(size, runner.size())]
-            shards = sorted(runner.play([(match, pairs)]), key=lambda done: done[0].pairs.start)
+            finished = runner.play([(match, pairs)], forfeits_by_pair)
+            shards = sorted(finished, key=lambda done: done[0].pairs.start)
+            for _, result in shards:
+                faults.add(result)
             batches.append(np.concatenate([result.outcomes for _, result in shards]))
             points = half_points(batches[-1])
             test.add(points.sum(axis=1))
@@ -99,30 +115,40 @@ def play_duel(
             f"different games, which can't tell {test.elo0:g} Elo from {test.elo1:g}. List more "
             f"openings, or use {argument('random_plies')}."
         )
-    book, findings = Book(openings, match.board, lines), []
+    book, findings, for_book_only = Book(openings, match.board, lines), [], False
     if book.repeats_within(played):
-        findings.append(_book_finding(book, np.concatenate(batches)[:played], test, a.name, b.name))
+        by_opening = book.estimate(np.concatenate(batches)[:played])
+        findings.append(_book_finding(book, by_opening, test, a.name, b.name))
+        for_book_only = decision == "H1" and not _shows_h1(by_opening, test)
+    score_low, score_high = _estimate(test).interval()
     return Duel(
         *(a.name, b.name, str(match.board), decision, verdict, counts.games, *counts),
         score=counts.score,
         pentanomial=list(test.pentanomial),
         **{name: getattr(test, name) for name in ("llr", "bounds", "elo0", "elo1")},
-        findings=findings,
+        findings=findings + faults.findings(played),
+        score_low=score_low,
+        score_high=score_high,
+        forfeits=faults.counts(played),
+        for_book_only=for_book_only,
     )
 
 
-def _book_finding(book: Book, outcomes: Array, test: Sprt, a: str, b: str) -> str:
+def _shows_h1(estimate: Estimate, test: Sprt) -> bool:
+    return estimate.interval()[0] > expected_score(test.elo0)
+
+
+def _book_finding(book: Book, estimate: Estimate, test: Sprt, a: str, b: str) -> str:
     scope = f"Note that {book.scope('the verdict is')}"
-    estimate = book.estimate(outcomes)
     if estimate.units == 1:
         return scope
     score = f"{scope} With the opening as the unit, {a} scores {quoted(estimate)}"
-    low, high = estimate.interval()
+    _, high = estimate.interval()
     if test.decision == "undecided":
         return f"{score}."
     if test.decision == "H1":
         claim = "the verdict" if test.elo0 else "its lead"
-        holds = low > expected_score(test.elo0)
+        holds = _shows_h1(estimate, test)
     elif _is_plainly_weaker(test):
         claim, holds = f"the lead of {b}", high < min(0.5, expected_score(test.elo1))
     else:
@@ -140,9 +166,13 @@ def _without_duplicates(match: Match) -> Match:
     return replace(match, conditions=replace(match.conditions, openings=distinct))
 
 
-def _is_plainly_weaker(test: Sprt) -> bool:
+def _estimate(test: Sprt) -> Estimate:
     scores = np.repeat(np.linspace(0, 1, 5), test.pentanomial)
-    return Estimate.of(scores, 2 * len(scores)).interval(_ALPHA_FOR_WEAKER)[1] < 0.5
+    return Estimate.of(scores, 2 * len(scores))
+
+
+def _is_plainly_weaker(test: Sprt) -> bool:
+    return _estimate(test).interval(_ALPHA_FOR_WEAKER)[1] < 0.5
 
 
 def _verdict(a: str, b: str, test: Sprt, games: int) -> str:

@@ -29,13 +29,13 @@ def blocks(page, *languages):
 def run_console(mnk, monkeypatch, body):
     for entry in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
         command, _, expected = entry.partition("\n")
-        program, *arguments = shlex.split(command)
+        program, *arguments = shlex.split(command, comments=True)
         if program == "cd":
             monkeypatch.chdir(*arguments)
             continue
         assert program == "mnk"
         reply = mnk(*arguments)
-        assert reply.status == 0, reply.err
+        assert reply.status == (3 if command.endswith("# exit status 3") else 0), reply.err
         shown = "".join(f"{line.rstrip()}\n" for line in reply.out.splitlines())
         for part in re.split(r"^\.\.\.\n", expected, flags=re.MULTILINE):
             assert part in shown
@@ -48,6 +48,7 @@ def run_console(mnk, monkeypatch, body):
         "docs/tutorial/first-steps.md",
         "docs/how-to/class.md",
         "docs/how-to/gravity.md",
+        "docs/how-to/requirements.md",
         "docs/reference/memory.md",
         "docs/reference/moves.md",
     ],
@@ -58,7 +59,7 @@ def test_a_newcomer_can_follow(page, mnk, monkeypatch, capfd, no_plots):
     for language, body in blocks(page, "console", "python", "yaml"):
         if language == "console":
             run_console(mnk, monkeypatch, body)
-        elif name := re.match(r"# (\w+\.\w+)\n", body):
+        elif name := re.match(r"# ([\w/]+\.\w+)\n", body):
             write(name[1], body)
         else:
             exec(body, {"__name__": "__main__"})

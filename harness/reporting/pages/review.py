@@ -21,6 +21,7 @@ from harness.reporting.file_names import (
     review_pages,
 )
 from harness.reporting.pages.rendering import render_page
+from harness.reporting.pages.requirements import entry_requirements
 from harness.reporting.pages.viewer import viewer_data, viewer_game
 from harness.reporting.views.mistakes import CAUSES, causes_of, verdict
 from harness.stats import wording
@@ -52,8 +53,8 @@ def write_review_pages(results: Results, reviews: Sequence[Review], out: Path) -
         entry = _entry(results, name, [each for each in reviews if each.strategy == name])
         write(files[name], "review.html", row=_index_row(entry), **entry)
     rows = {path.name: _row_in(path) for path in review_pages(out) if path.name != REVIEW_INDEX}
-    entries = [
-        row | {"name": name, "file": files[name]}
+    entries: list[dict[str, Any]] = [
+        row | {"name": name, "file": files[name], "requirements": entry_requirements(results, name)}
         for name in results.overall.strategy
         if (row := rows.pop(files[name], None))
     ]
@@ -113,6 +114,7 @@ def _entry(results: Results, name: str, reviews: Sequence[Review]) -> dict[str, 
         "commonest": next((each for each in causes if each[0] != CAUSES["opening"]), None),
         "lost_in_opening": dict(causes).get(CAUSES["opening"], 0),
         "forfeits": faults[(faults.strategy == name) & (faults.games > 0)].to_dict("records"),
+        "requirements": entry_requirements(results, name),
         "withdrawal": results.manifest.withdrawn.get(name),
     }
 

@@ -9,6 +9,7 @@ import numpy as np
 from harness.game.cells import cell_name
 from harness.kernels import Array
 from harness.reporting.pages.rendering import render_page
+from harness.reporting.pages.requirements import run_requirements
 from harness.reporting.pages.viewer import viewer_data, viewer_game
 from harness.reporting.plot_files import Plots
 from harness.reporting.plots.placing import rating_axis
@@ -50,6 +51,7 @@ def tournament_page(results: Results, exact: ExactOdds, plots: Callable[[], Plot
         results=results,
         boards=boards,
         plots=plots(),
+        requirements=run_requirements(results),
         forfeits=results.faults[results.faults.games > 0].to_dict("records"),
         games_checked=2 * PAIRS_CHECKED_FOR_BLUNDERS,
     )

@@ -19,11 +19,12 @@ _TRIALS_SHOWN = 12
 def duel_view(duel: "Duel") -> Blocks:
     pairs = ", ".join(f"{count:,}" for count in duel.pentanomial)
     lower, upper = duel.bounds
+    score = wording.score_with_interval(duel.score, duel.score_low, duel.score_high)
     yield Text(f"{duel.decision}: {duel.verdict}", "bold")
     yield from duel.findings
     yield (
         f"{duel.games:,} games on {duel.board}: {duel.wins:,} won, {duel.draws:,} drawn and "
-        f"{duel.losses:,} lost, a score of {wording.percent(duel.score)}."
+        f"{duel.losses:,} lost, a score of {score}."
     )
     yield f"Pairs worth 0, ½, 1, 1½ and 2 points: {pairs}."
     yield f"Log-likelihood ratio {duel.llr:.2f}; the bounds are {lower:.2f} and {upper:.2f}."

@@ -7,6 +7,7 @@ from harness.errors import InputError
 from harness.game import Board
 from harness.inputs.values import read_name
 from harness.reporting.blocks import Table
+from harness.reporting.views.requirements import grades_table
 from harness.stats import wording
 from harness.stats.intervals import ALPHA
 from harness.stats.ranks import Rank
@@ -29,6 +30,8 @@ def tournament_table(results: Results, name: str, board: object = None) -> Table
         if on not in boards:
             raise InputError(f"this run has no {on}; choose from {', '.join(boards)}")
         frame, boards = frame[frame.board == on], [on]
+    if name == "requirements":
+        return grades_table([grade for grade in results.grades if grade.board in boards])
     texts, figures = _LAYOUTS[name]
     if "board" in frame and len(boards) > 1:
         texts = [_text("Board", "board"), *texts]

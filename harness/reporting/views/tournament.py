@@ -5,6 +5,7 @@ from rich.text import Text
 from harness.inputs.values import printable
 from harness.reporting.blocks import Blocks, Cell, Heading, Items, Table
 from harness.reporting.direction import fenced
+from harness.reporting.views.requirements import requirements_view
 from harness.reporting.views.studies import closing_line
 from harness.reporting.views.tables import tournament_table
 from harness.stats.wording import counted
@@ -32,6 +33,7 @@ def results_view(results: Results, with_warnings: bool = False) -> Blocks:
             [fenced(it, leaderboard.plan.names) for it in findings(leaderboard)], "findings"
         )
     yield from _faults(results)
+    yield from requirements_view(results)
     if with_warnings and results.warnings:
         warnings = [fenced(each, results.config["strategies"]) for each in results.warnings]
         yield from (Heading("Warnings"), Items(warnings, "warnings"))

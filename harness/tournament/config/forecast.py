@@ -34,7 +34,8 @@ _HASTY_SECONDS_IN_ALL = 4.0
 class Check(JsonData):
     """A sound config's size. `games` is the number that `mnk run` would play in all.
 
-    `failing` names the entries that didn't load, or failed when they were tried.
+    `failing` names the entries that didn't load, or failed when they were tried, and
+    `passed` says that there are none.
     """
 
     boards: list[str]
@@ -45,6 +46,12 @@ class Check(JsonData):
     config: dict[str, Any]
     failing: list[str]
     tactics: list[Tactics] = field(default_factory=list)
+
+    json_extras = ("passed",)
+
+    @property
+    def passed(self) -> bool:
+        return not self.failing
 
 
 def seconds_per_game(spec: Spec, board: Board) -> float:

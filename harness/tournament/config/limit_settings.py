@@ -7,8 +7,13 @@ from typing import Any
 from harness.entrants.limits import SECONDS, Limits, read_time_limit
 from harness.inputs.values import Range, Section, read_name, read_real, read_whole
 
+
+def read_faults(value: object) -> str:
+    return read_name(value, ("stop", "forfeit"), "choice")
+
+
 _READERS: dict[str, Callable[[Any], Any]] = {
-    "faults": lambda value: read_name(value, ("stop", "forfeit"), "choice"),
+    "faults": read_faults,
     "move_time": read_time_limit,
     "max_faults": lambda value: read_whole(value, Range(0)),
     "start_time": lambda value: read_real(value, SECONDS),

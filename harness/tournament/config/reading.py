@@ -15,6 +15,7 @@ from harness.game import Board, Openings
 from harness.inputs.text import read_text
 from harness.inputs.values import Range, Section, read_list, read_switch, read_whole, shown
 from harness.inputs.yaml_text import Document
+from harness.tournament.config.bars import Bars, read_bars
 from harness.tournament.config.entries import Entries, Unloaded
 from harness.tournament.config.limit_settings import LIMIT_KEYS, plain_limits, read_limits
 from harness.tournament.config.plan import MAX_GAMES, MAX_SERIES, Conditions, Plan
@@ -28,7 +29,7 @@ MAX_BOARDS = 100
 _DEFAULT_GAMES = 1000
 _KEYS = (
     *("seed", "games", "boards", "openings", "strategies", "self_play", "gauntlet", "series"),
-    *("tune", "randomness", *LIMIT_KEYS),
+    *("tune", "randomness", "require", *LIMIT_KEYS),
 )
 
 
@@ -48,6 +49,7 @@ class Config:
     limits: Limits
     unloaded: dict[str, Unloaded]
     sweeps: Sweeps
+    bars: Bars
 
     @classmethod
     def load(cls, source: ConfigSource, *, seed: object = None, games: object = None) -> "Config":
@@ -87,6 +89,8 @@ class Config:
             else self.strategies[name].plain()
             for name in self.plan.names
         }
+        if self.bars:
+            plain["require"] = self.bars
         sections = {"tune": self.tune, "randomness": self.randomness}
         return plain | {name: section.plain() for name, section in sections.items() if section}
 
@@ -126,9 +130,10 @@ def _read_config(value: Any, overrides: Mapping[str, object], path: Path | None)
     plan = Plan(conditions, rounded, tuple(boards), tuple(names), self_play, tuple(gauntlet))
     if plan.total_games > MAX_GAMES:
         faults.add(f"that makes {plan.total_games:,} in all; the limit is {MAX_GAMES:,}", "games")
+    bars = read("require", {}, read_bars, entries, plan)
     faults.raise_any()
     return Config(
-        plan, specs, tune, randomness, path, games, limits, entries.unloaded, entries.swept
+        plan, specs, tune, randomness, path, games, limits, entries.unloaded, entries.swept, bars
     )
 
 

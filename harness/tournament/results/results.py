@@ -13,6 +13,7 @@ from harness.tournament.results import findings
 from harness.tournament.results.entry_tables import faults_table, overall_table
 from harness.tournament.results.leaderboard import leaderboards_of
 from harness.tournament.results.pairing_totals import PairingTotals
+from harness.tournament.results.requirements import grades_of, requirements_table
 from harness.tournament.results.tables import build_tables, learning_table, with_swept_options
 from harness.tournament.storage.stored_strategies import StoredRun
 
@@ -23,7 +24,8 @@ class Results:
     `standings`, `overall`, `comparisons`, `pairings`, `faults`, `timing`, `learning` and `games`
     are DataFrames with the columns of the files of those names. `findings` and `warnings` are
     sentences, and `withdrawn` lists each such `strategy` with its `reason`. `config` has every
-    default filled in, and `out` is the folder, if there is one.
+    default filled in, and `out` is the folder, if there is one. `requirements` has the rows of
+    requirements.csv, and `passed` is false unless all of them pass in a complete run.
     """
 
     def __init__(
@@ -45,6 +47,11 @@ class Results:
         self.config: dict[str, Any] = manifest.config
         self.games_played = sum(each.games for each in totals.values())
         self.complete = self.games_played == plan.total_games
+        self.grades = grades_of(manifest, self.leaderboards)
+        self.requirements = requirements_table(self.grades)
+        self.passed = all(self.complete and grade.passed for grade in self.grades)
+        if self.grades:
+            self.tables["requirements"] = self.requirements
         self.standings: pd.DataFrame = self.tables["standings"]
         self.comparisons: pd.DataFrame = self.tables["comparisons"]
         self.pairings: pd.DataFrame = self.tables["pairings"]
@@ -70,7 +77,7 @@ class Results:
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
         names = ["out", "complete", "standings", "comparisons", "findings", "warnings"]
-        names += ["overall", "faults", "withdrawn"]
+        names += ["overall", "faults", "withdrawn", "requirements", "passed"]
         data = {"games": self.games_played} | {name: getattr(self, name) for name in names}
         return dict(as_json_data(data))
 

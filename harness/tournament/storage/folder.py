@@ -61,7 +61,7 @@ class Claim:
     """A command's wish to write to a folder. `inputs` are the files that it was given.
 
     An `update` resumes too, and first drops the games of the entries that changed or are gone.
-    `before_dropping` is called just before that.
+    `before_dropping` is called just before that, and before the grades of other bars are dropped.
     """
 
     out: Path
@@ -132,6 +132,9 @@ def _make_room(claim: Claim) -> Manifest:
         if outdated := old.outdated_by(claim.manifest):
             claim.before_dropping(out)
             stale |= _outdated_files(old, outdated, out)
+        if old.bars != new.bars:
+            claim.before_dropping(out)
+            stale |= {path for path in written if path.stem == "requirements"}
     for path in stale:
         with writing(path):
             path.unlink()

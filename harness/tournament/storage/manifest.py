@@ -13,6 +13,7 @@ from harness.files import write_atomically
 from harness.inputs.text import read_text
 from harness.inputs.values import shown
 from harness.inputs.yaml_text import one_line
+from harness.tournament.config.bars import Bars, stored_bars
 from harness.tournament.config.limit_settings import stored_limits
 from harness.tournament.config.plan import Plan
 from harness.tournament.config.reading import Config
@@ -108,6 +109,7 @@ class Manifest:
             TypeAdapter(dict[str, _StoredSpec]).validate_python(manifest.config.get("strategies"))
             _ = manifest.full_plan
             stored_limits(manifest.config)
+            stored_bars(manifest.config)
         except ValidationError as error:
             first = error.errors()[0]
             reason = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
@@ -143,6 +145,10 @@ class Manifest:
     def limits(self) -> Limits:
         return stored_limits(self.config)
 
+    @property
+    def bars(self) -> Bars:
+        return stored_bars(self.config)
+
     def continued_by(self, new: "Manifest") -> "Manifest":
         """`new`, with what this run has found out about the entries that are still the same."""
         outdated = self.outdated_by(new)
@@ -174,7 +180,8 @@ class Manifest:
         if self.command != new.command:
             return [f"it was written by {command(self.command)}"]
         may_grow = ("games", "boards", "self_play", "gauntlet") if self.command == "run" else ()
-        found = _differences(self.config, new.config, skip=("strategies", "openings", *may_grow))
+        skip = ("strategies", "openings", "require", *may_grow)
+        found = _differences(self.config, new.config, skip)
         found += _changes_to_openings(self.config["openings"], new.config["openings"])
         outdated = self.outdated_by(new)
         if not update:

@@ -1,0 +1,32 @@
+"""What requirements.html shows, for a run or for one entry."""
+
+from typing import Any
+
+from harness.reporting.views.requirements import (
+    KEY,
+    entry_verdict,
+    grades_table,
+    outcome,
+    qualifications,
+    summary,
+)
+from harness.tournament.results.results import Results
+
+
+def run_requirements(results: Results) -> dict[str, Any] | None:
+    if not results.grades:
+        return None
+    return {"sentences": summary(results), "key": KEY, "table": grades_table(results.grades)}
+
+
+def entry_requirements(results: Results, name: str) -> dict[str, Any] | None:
+    """They cover every board, whichever were reviewed. A reference has none."""
+    own = [grade for grade in results.grades if grade.strategy == name]
+    if not own:
+        return None
+    return {
+        "sentences": [entry_verdict(results, name), *qualifications(own)],
+        "key": KEY,
+        "table": grades_table(own, with_entry=False),
+        "outcome": outcome(own),
+    }
