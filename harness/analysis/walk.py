@@ -46,6 +46,12 @@ def policy_of(player: Player) -> Policy:
                 f"and a position has no fixed odds. Sample games with {command('run')} or "
                 f"{command('compare')} instead"
             )
+        if player.scorer.is_timed:
+            raise InputError(
+                f"{player.name} has a `time` budget, so its moves depend on the clock and have no "
+                f"fixed odds. Give it `nodes` instead, or sample games with {command('run')} or "
+                f"{command('compare')}"
+            )
         if player.scorer.uses_chance:
             raise InputError(
                 f"{player.name} samples: its scores involve chance, so the probabilities of its "

@@ -89,7 +89,7 @@ def engine(
     from harness.interactive.pipes import private_pipes
 
     with about("--seed"):
-        number = secrets.randbits(63) if seed is None else read_whole(seed)
+        number = None if seed is None else read_whole(seed)
     with private_pipes() as pipes:  # first, since a user's file may print as it loads
         for answer in Engine(load_spec(strategy), number).answers(pipes.lines()):
             pipes.send(answer)

@@ -27,7 +27,7 @@ def line_heuristic(function: Callable[..., float]) -> LineHeuristic:
 
     The function takes `(mine, theirs, k)` and any keyword options. A board's value is the sum
     over its lines. It is evaluated once for each pair of counts, so it plays at compiled speed,
-    and it takes `depth` like the built-in ones.
+    and it takes `depth`, `nodes` and `time` like the built-in ones.
     """
     return LineHeuristic(function)
 
@@ -43,7 +43,7 @@ def bot(function: Any = None, /, **keys: Any) -> Any:
 
 
 def evaluation(function: Any = None, /, **keys: Any) -> Any:
-    """Make a strategy, with `depth` and `beam`, of a function that returns a board's value.
+    """Make a strategy, with a search and its options, of a function that returns a board's value.
 
     The keys are those of `as`: `board`, `marks`, `sides`, `view`, `compiled` and `via`. It is
     written like `bot`.

@@ -17,7 +17,7 @@ from numbers import Number
 from pathlib import Path
 from typing import Any
 
-from harness.entrants import kinds, paths
+from harness.entrants import budgets, kinds, paths
 from harness.entrants.adapters.adapted import Adapted
 from harness.entrants.adapters.form import Form
 from harness.entrants.catalog import Origin, check_names, file_in, names_users_python
@@ -178,6 +178,12 @@ class _Loader:
             raise InputError(
                 f"`memory` and `learn` are for learners, and {spec.origin.use} isn't one"
             )
+        seconds, limit = spec.time_budget, spec.limits.move_time
+        if seconds and limit and seconds >= limit and spec.is_users:
+            raise InputError(
+                f"`time` is {seconds:g} s, so its moves would overrun the `move_time` of "
+                f"{limit:g} s. Keep `time` to half of `move_time` or less"
+            )
         return spec
 
     def changed(self, spec: Spec, given: Mapping[str, Any]) -> Spec:
@@ -187,7 +193,8 @@ class _Loader:
         known = list(options)
         if ANY_OTHER in spec.declared:
             known += [key for key in whole if isinstance(key, str)]
-        named = read_keys(whole, known, f"option of {spec.origin.use}:", faults)
+        plausible = budgets.without_unknown_budgets(whole, known, spec.origin.use, faults)
+        named = read_keys(plausible, known, f"option of {spec.origin.use}:", faults)
         for name, value in named.items():
             with faults.at(name):
                 options[name] = self._read(spec.option(name), value)
@@ -206,6 +213,7 @@ class _Loader:
         faults.raise_any()
         options = kinds.named(spec.kind).reconciled(options)
         changed = tuple(dict.fromkeys([*spec.changed, *named, *inside]))
+        options = budgets.reconciled(spec.declared, spec.options, options, changed)
         is_same_code = all(spec.option(name).goes_to != "code" for name in [*named, *inside])
         states = spec.states if is_same_code else {}
         return replace(spec, options=options, changed=changed, states=states)

@@ -124,7 +124,8 @@ def _changed(spec: Spec, change: dict[str, Any]) -> Spec:
     assert spec.form
     displaced: dict[str, Any] = {old: None for key in change for old in _DISPLACED.get(key, ())}
     form = replace(spec.form, compiled=False, **(displaced | change))
-    options = spec.options | ({"depth": 1} if spec.option("depth").goes_to == "search" else {})
+    searching = {name: it.default for name, it in spec.declared.items() if it.goes_to == "search"}
+    options = spec.options | searching
     return replace(spec, origin=replace(spec.origin, form=form), form=form, options=options)
 
 

@@ -4,7 +4,7 @@ import inspect
 import numbers
 import os
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from harness.entrants.definitions import LineHeuristic
+from harness.entrants.limits import read_time_limit
 from harness.entrants.python.signatures import signature_of
 from harness.errors import InputError
 from harness.files import user_path
@@ -41,6 +42,7 @@ class Option:
     goes_to: Literal["code", "search", "player"] = "code"
     # Games are stored under a hash of the options, which a new option must not change.
     is_hidden_if_unset: bool = False
+    limits: Literal["depth", "work", "time"] | None = None  # of each move's search
 
 
 def _read_rules(value: Any) -> list[str]:
@@ -68,9 +70,19 @@ def _read_memory(value: Any, folder: Path) -> MemoryFile | None:
     return MemoryFile.read(user_path(str(value), folder), str(value))
 
 
-def read_beam(value: Any) -> int | None:
-    return None if values.is_nothing(value) else values.read_whole(value, Range(1, 1024))
+def _read_count(value: Any, most: int) -> int | None:
+    return None if values.is_nothing(value) else values.read_whole(value, Range(1, most))
 
+
+def work_budget(most: int) -> Option:
+    """For a count of nodes, simulations or playouts, which `time` may take the place of."""
+    return Option(partial(_read_count, most=most), is_hidden_if_unset=True, limits="work")
+
+
+read_beam = partial(_read_count, most=1024)
+DEPTH = Option(partial(_read_count, most=MAX_DEPTH), 1, is_hidden_if_unset=True, limits="depth")
+NODES = work_budget(10**12)
+TIME = Option(read_time_limit, is_hidden_if_unset=True, limits="time")
 
 SHARED = {
     "epsilon": Option(partial(values.read_real, allowed=Range(0, 1)), 0.0, goes_to="player"),
@@ -83,9 +95,17 @@ FOR_LEARNERS = {
     "learn": Option(values.read_switch, True, goes_to="player"),
 }
 FOR_SEARCH = {
-    "depth": Option(partial(values.read_whole, allowed=Range(1, MAX_DEPTH)), 1, goes_to="search"),
+    "depth": replace(DEPTH, goes_to="search"),
     "beam": Option(read_beam, goes_to="search", is_hidden_if_unset=True),
+    "nodes": replace(NODES, goes_to="search"),
+    "time": replace(TIME, goes_to="search"),
 }
+
+
+def search_options(taken: Collection[str]) -> dict[str, Option]:
+    """Those that a function's own parameters leave free. Its `**kwargs` take the budgets' names."""
+    taken = [*taken, "nodes", "time"] if ANY_OTHER in taken else taken
+    return {name: option for name, option in FOR_SEARCH.items() if name not in taken}
 
 
 def with_shared_options(own: Mapping[str, Option]) -> dict[str, Option]:

@@ -80,6 +80,13 @@ class Spec:
         return self.is_program or self._needs_a_host
 
     @property
+    def time_budget(self) -> float | None:
+        """The seconds that its `time` gives each move, or that of a strategy inside it."""
+        parts = [part for value in self.options.values() for part in _specs_in(value)]
+        own = self.options["time"] if self.option("time").limits else None
+        return own or max(filter(None, (part.time_budget for part in parts)), default=None)
+
+    @property
     def objects(self) -> list[Any]:
         """The Python objects that were given for it, and for the strategies inside it."""
         inner = [part for value in self.options.values() for part in _specs_in(value)]
@@ -123,14 +130,19 @@ class Spec:
         keeps_state = self.state(board) is State.GAME
         if self._is_hosted:
             make = partial(replace(self, limits=Limits()).scorer, board)
-            return HostedScorer(board, self._guest, make, self._facts_on(board))
+            hosted = HostedScorer(board, self._guest, make, self._facts_on(board))
+            hosted.is_timed = bool(self.time_budget)
+            return hosted
         strategy = self.origin.resolve()[0]
         user_code.begin_move()  # creating it has a time limit apart from loading it
         options, search = self._values_for_code(strategy), self._values_for("search")
         if keeps_state:
             return StatefulBotScorer(Copies(board, strategy, options))
         settings = kinds.Settings(options, search, self.limits)
-        return kinds.named(self.kind).scorer(strategy, board, settings)
+        scorer = kinds.named(self.kind).scorer(strategy, board, settings)
+        if self.time_budget:
+            scorer.is_timed, scorer.uses_chance, scorer.repeats = True, True, False
+        return scorer
 
     def check(self, board: Board) -> None:
         """Raises InputError if it can't play on the board."""

@@ -56,7 +56,8 @@ class Trial(NamedTuple):
 @hosts.kept()
 def try_out(name: str, spec: Spec, boards: Sequence[Board], limits: Limits) -> Trial:
     """Ask a user's entry about a few ordinary positions of each board, and then the puzzles."""
-    limits = replace(limits, faults="stop", move_time=limits.move_time or limits.start_time)
+    move_time = limits.move_time or limits.start_time + (spec.time_budget or 0)
+    limits = replace(limits, faults="stop", move_time=move_time)
     spec, failure, tactics = replace(spec, limits=limits), None, list[Tactics]()
     try:
         for board in boards if spec.is_users else ():

@@ -1,6 +1,8 @@
 """A strategy as a Gomocup engine: what it answers to each of a manager's commands."""
 
+import math
 import re
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import takewhile
@@ -14,23 +16,33 @@ from harness.game import Batch, Board, Position, rules
 from harness.game.batch import History
 from harness.game.streams import stream
 from harness.inputs.values import printable, shown
+from harness.interactive.offered_time import OfferedTime, on_the_managers_clock
+from harness.kernels.meter import cut_off_after
 from harness.players.player import Player
 from harness.version import __version__
 
 _K = 5
 _OWN, _THEIRS = 1, 2
 _OK = "OK"
+_SECONDS_A_TRIAL_MOVE = 0.05
 
 # Whose stone is in each cell (from 0), in order of play. Only their numbers tell who began.
 _Stones = dict[int, int]
 
 
 class Engine:
-    """`seed` and the number of the game fix the strategy's chance. A learner doesn't learn."""
+    """`seed` and the number of the game fix the strategy's chance. A learner doesn't learn.
 
-    def __init__(self, spec: Spec, seed: int) -> None:
-        self._spec, self._seed = spec, seed
+    A `time` budget also ends when the manager's offer does. Without a seed there is nothing to
+    reproduce, so a searcher then spends the offer in place of its default budget.
+    """
+
+    def __init__(self, spec: Spec, seed: int | None) -> None:
+        self._spec, self._seed = spec, secrets.randbits(63) if seed is None else seed
+        self._clocked_spec = on_the_managers_clock(spec) if seed is None else None
+        self._offer = OfferedTime()
         self._player: Player | None = None
+        self._clocked_player: Player | None = None
         self._stones: _Stones = {}
         self._games_begun = 0
         self._opening_plies = 0  # the stones that were there when the engine joined the game
@@ -48,6 +60,7 @@ class Engine:
                     key, value = _split(argument)
                     if key == "RULE":  # the manager isn't listening, so a refusal waits for a move
                         self._rule = value
+                    self._offer.note(key, value)
                     continue
                 rows = _until_done(commands) if word in ("BOARD", "SWAP2BOARD") else []
                 if rows is None:
@@ -106,13 +119,16 @@ class Engine:
                 raise InputError(f"five in a row don't fit on {width}x{height}")
             self._player = self._spec.player(board)
             _warm_up(self._player)
+            if self._clocked_spec:
+                self._clocked_player = self._clocked_spec.player(board)
+                _warm_up(self._clocked_player)
         self._games_begun += 1
         return _OK
 
     def _dismiss_player(self) -> None:
-        if self._player is not None:
-            self._player.close()
-        self._player = None
+        for player in filter(None, (self._player, self._clocked_player)):
+            player.close()
+        self._player = self._clocked_player = None
 
     def _cell(self, x: int, y: int) -> int:
         width, height = self._board.width, self._board.height
@@ -136,7 +152,9 @@ class Engine:
 
     def _move(self, stones: _Stones) -> str:
         """Answer these stones, which are kept only if there is an answer."""
-        player = self._started_player
+        player, seconds = self._started_player, self._offer.seconds()
+        if seconds is not None and self._clocked_player:
+            player = self._clocked_player
         if self._rule != "0":
             raise InputError(
                 f"rule {shown(self._rule)} isn't supported; only rule 0, five or more in a row, is"
@@ -148,7 +166,8 @@ class Engine:
             opening_plies = min(self._opening_plies, len(moves))
         else:
             moves, opening_plies = order_of_play(position, list(stones)), len(stones)
-        cell = _choose(player, position, key, History(tuple(moves), opening_plies))
+        with cut_off_after(math.inf if seconds is None else seconds):
+            cell = _choose(player, position, key, History(tuple(moves), opening_plies))
         self._stones = {each: stones[each] for each in moves} | {cell: _OWN}
         self._opening_plies = opening_plies
         y, x = divmod(cell, player.board.width)
@@ -183,7 +202,8 @@ def _warm_up(player: Player) -> None:
     position = Position(player.board)
     with suppress(RunError):  # a failure counts only in a position that the manager asks about
         for _ in range(3):
-            position = position.play(_choose(player, position, 0) + 1)
+            with cut_off_after(_SECONDS_A_TRIAL_MOVE):
+                position = position.play(_choose(player, position, 0) + 1)
 
 
 def _until_done(lines: Iterator[str]) -> list[str] | None:

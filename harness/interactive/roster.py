@@ -152,7 +152,9 @@ def _make_fixed(entry: Entry, settings: Settings, board: Board) -> Opponent:
 def _installed_entry(name: str) -> Entry:
     spec = load_spec(name)
     # A learner has one memory for each board, so there is only one of it.
-    names = [] if spec.is_learner else [each for each in DIALS if each in spec.options]
+    names = (
+        [] if spec.is_learner else [each for each in DIALS if spec.options.get(each) is not None]
+    )
     dials = {each: describe_value(spec.options[each]) for each in names}
     return Entry(name, name, spec, dials)
 

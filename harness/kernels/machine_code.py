@@ -1,4 +1,4 @@
-"""The compiled forms of `intrinsics`."""
+"""The compiled forms of `intrinsics`, and of the meter's clock."""
 
 import functools
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from harness.kernels import intrinsics
+from harness.kernels import intrinsics, meter
 
 
 def _compile_as(function: Callable[..., Any], signature: Any, generate: Callable[..., Any]) -> None:
@@ -33,8 +33,30 @@ def _check_signals(context: Any, builder: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _read_thinking_seconds(context: Any, builder: Any) -> Any:
+    """By a call of the Python function, which works on any system."""
+    python = context.get_python_api(builder)
+    lock = python.gil_ensure()
+    function = python.unserialize(python.serialize_object(meter.thinking_seconds))
+
+    def raise_if_null(result: Any) -> None:  # as after Ctrl-C
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
+            python.gil_release(lock)
+            context.call_conv.return_exc(builder)
+
+    raise_if_null(function)
+    answer = python.call_function_objargs(function, [])
+    python.decref(function)
+    raise_if_null(answer)
+    seconds = python.float_as_double(answer)
+    python.decref(answer)
+    python.gil_release(lock)
+    return seconds
+
+
 _OF_A_WORD = numba.int64(numba.uint64)
 _compile_as(intrinsics.allow_interrupt, numba.void(), _check_signals)
+_compile_as(meter.thinking_seconds, numba.float64(), _read_thinking_seconds)
 _compile_as(intrinsics.as_int, numba.int64(numba.int64), lambda _, builder, number: number)
 _compile_as(intrinsics.count_bits, _OF_A_WORD, lambda _, builder, word: builder.ctpop(word))
 _compile_as(

@@ -1,5 +1,6 @@
 """What a strategy thinks of one position, in the form that people and JSON are shown."""
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,7 +29,10 @@ class ScoredMove:
 
 @dataclass(frozen=True)
 class Assessment(JsonData):
-    """`rule` is the one that fired. `sampled` says that the scores involve chance."""
+    """`rule` is the one that fired. `sampled` says that the scores involve chance.
+
+    `depth` is how many plies the search behind them looked ahead, if there is one.
+    """
 
     strategy: str
     position: Position
@@ -36,6 +40,7 @@ class Assessment(JsonData):
     moves: tuple[ScoredMove, ...]
     sampled: bool
     explanation: Explanation | None = None
+    depth: int | None = None
     json_extras = ("board", "to_move")
 
     @property
@@ -73,17 +78,34 @@ def assess(
         raise InputError(f"the game {position} is over, so there is no move to score: {outcome}")
     batch = Batch.of([position], np.array([key], np.uint64))
     batch.history = history
-    scores, probabilities = player.scores(batch), player.probabilities(batch)[0]
+    cells = np.flatnonzero(cellsets.to_masks(batch.legal, position.board.cells)[0])
+    with _as_deep_as_in_play(player, batch):
+        scores, depths = player.scores(batch), player.scorer.depths
+        values = scores.values[0, cells].tolist()
+        labels = list(map(player.scorer.label, values))
+        probabilities = player.probabilities(batch)[0]
     moves = []
-    for cell in np.flatnonzero(cellsets.to_masks(batch.legal, position.board.cells)[0]):
-        score = float(scores.values[0, cell])
-        rounded = 0.0 if abs(score) <= scores.tolerance[0] else score
-        label = player.scorer.label(score) or format_score(rounded)
+    for cell, score, words in zip(cells, values, labels, strict=True):
+        label = words or format_score(0.0 if abs(score) <= scores.tolerance[0] else score)
         probability = float(probabilities[cell])
         is_best = bool(probability >= probabilities.max() * (1 - 1e-9))
         moves.append(ScoredMove(int(cell) + 1, score, probability, label, is_best))
     rule = tactics.fired(batch, player.options.rules)
-    return Assessment(player.name, position, rule, tuple(moves), player.scorer.uses_chance)
+    depth, sampled = None if depths is None else int(depths[0]), player.scorer.uses_chance
+    return Assessment(player.name, position, rule, tuple(moves), sampled, depth=depth)
+
+
+def _as_deep_as_in_play(player: Player, batch: Batch) -> AbstractContextManager[None]:
+    """A budget reaches further in play, where only the best moves need exact scores."""
+    lookahead = player.scorer.lookahead
+    if lookahead is None or not lookahead.has_budget:
+        return nullcontext()
+    candidates = tactics.candidates(batch, player.options.rules)
+    if cellsets.sizes(candidates)[0] > 1:
+        player.scores(batch, candidates, exact=bool(player.options.temperature))
+    else:
+        player.scores(batch)
+    return lookahead.held_at(lookahead.latest.depth)
 
 
 def explained(assessment: Assessment, player: Player, cell: int | None) -> Assessment:

@@ -105,9 +105,10 @@ class Player(AbstractContextManager["Player"]):
             )
         return weights
 
-    def scores(self, batch: Batch) -> Scores:
-        """The exact score of every legal move, whatever its `rules` name."""
-        scores = self._score(self._in_series(batch), batch.legal, exact=True)
+    def scores(self, batch: Batch, candidates: Array | None = None, exact: bool = True) -> Scores:
+        """By default, the exact score of every legal move, whatever its `rules` name."""
+        cells = batch.legal if candidates is None else candidates
+        scores = self._score(self._in_series(batch), cells, exact)
         self._raise_any(self.scorer.faults)
         return scores
 

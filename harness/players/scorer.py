@@ -7,6 +7,7 @@ from harness.errors import RunError
 from harness.game import Batch, Board, Games
 from harness.kernels import Array
 from harness.players.activity import ProcessTime
+from harness.search.lookahead import Lookahead
 from harness.search.scores import Scores
 
 
@@ -45,6 +46,7 @@ class Scorer(ABC):
     # and only then are the strategy's move probabilities known.
     uses_chance = False
     repeats = True  # whether the seed fixes all its scores
+    is_timed = False  # if so, the clock has a say in its scores, which counts as unseeded chance
     # If so, a referee gives it one game at a time, and that game's `batch.history`.
     follows_games = False
     # If so, it follows games, and its scores depend on the moves so far as well as the position.
@@ -55,6 +57,7 @@ class Scorer(ABC):
     warning: str | None = None  # something about the strategy that its user should be told
     # A searcher's (games,) plies looked ahead in the latest `score`; 0 in a row with no search.
     depths: Array | None = None
+    lookahead: Lookahead | None = None  # where the alpha-beta search gives its scores
 
     def __init__(self, board: Board) -> None:
         self.board = board

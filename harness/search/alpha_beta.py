@@ -16,6 +16,7 @@ from harness.kernels import (
     lowest_bit,
     subroutine,
 )
+from harness.kernels.meter import Meter, runs_out
 from harness.search.beam import keep_beam, within_beam
 from harness.search.evaluation import Evaluation, Horizon, SumOfParts
 from harness.search.scores import TIE_TOLERANCE, Scores, below_ties
@@ -71,20 +72,33 @@ def _new_stack(horizon: Horizon, cells: int) -> _Stack:
 
 
 def score_by_search(
-    batch: Batch, candidates: Array, evaluation: Evaluation, horizon: Horizon, exact: bool
+    batch: Batch,
+    candidates: Array,
+    evaluation: Evaluation,
+    horizon: Horizon,
+    exact: bool,
+    meter: Meter | None = None,
 ) -> Scores:
+    """A row in which the meter runs out gets scores that mean nothing.
+
+    Each move that is tried or valued costs a node. Two plies without a tree cost one for each
+    empty cell. Without a meter the kernels are compiled apart, with no trace of one.
+    """
     cells, searched = batch.board.cells, candidates.copy()
     if horizon.beam and horizon.depth > 1:
-        searched = within_beam(batch, candidates, evaluation, horizon.beam)
+        searched = within_beam(batch, candidates, evaluation, horizon.beam, meter)
     has_gains = hasattr(evaluation, "add_gains") and every_empty_cell_is_legal(batch.board)
     if horizon.depth == 2 and has_gains:
         scores = score_two_plies(batch, searched, cast(SumOfParts, evaluation), horizon, exact)
+        if meter is not None:
+            meter.nodes_left[:] -= cells - batch.ply
     else:
         # A beam leaves out moves that the last two plies would otherwise see.
         keeps_gains = has_gains and horizon.depth > 2 and not horizon.beam
         gains = Gains.scratch(cells, horizon) if keeps_gains else None
         scores, stack = Scores.zeros(batch), _new_stack(horizon, cells)
-        _score_rows(evaluation, Turns.of(batch, searched, exact), exact, stack, gains, scores)
+        turns = Turns.of(batch, searched, exact)
+        _score_rows(evaluation, turns, exact, stack, gains, meter, scores)
     if horizon.beam:
         scores.values[cellsets.to_masks(candidates & ~searched, cells)] = horizon.skipped
     return scores
@@ -92,7 +106,13 @@ def score_by_search(
 
 @kernel
 def _score_rows(
-    evaluation: Any, turns: Turns, exact: bool, stack: _Stack, gains: Gains | None, scores: Scores
+    evaluation: Any,
+    turns: Turns,
+    exact: bool,
+    stack: _Stack,
+    gains: Gains | None,
+    meter: Meter | None,
+    scores: Scores,
 ) -> None:
     for row in turns.rows:
         node = Node(turns.lines, turns.codes, turns.empty, row)
@@ -100,13 +120,16 @@ def _score_rows(
         scores.tolerance[row] = stack.tolerance[0] = tolerance
         if gains is not None:
             sum_gains(evaluation, node, turns.side, gains)
+            gains.killer[0] = 0  # so that a row's nodes don't depend on the row before it
         empty_count, floor = _order_moves(evaluation, node, stack), -np.inf
         for place in range(empty_count):
             cell = stack.order[place]
             if cellsets.has(turns.candidates, row, cell):
                 value = _minimax(
-                    evaluation, node, turns.side, empty_count, cell, floor, stack, gains
+                    evaluation, node, turns.side, empty_count, cell, floor, stack, gains, meter
                 )
+                if meter is not None and meter.nodes_left[row] < 0:
+                    break
                 scores.values[row, cell] = value
                 if not exact:
                     # An evaluation that can't know its terms' size goes by the best score's.
@@ -146,6 +169,7 @@ def _minimax(
     floor: float,
     stack: _Stack,
     gains: Gains | None,
+    meter: Meter | None,
 ) -> float:
     """The minimax value of one move if that is above `floor`, or else a value at or below it.
 
@@ -156,6 +180,10 @@ def _minimax(
     stack.alpha[0], stack.beta[0], stack.best[0] = floor, np.inf, -np.inf
     while True:
         mover = (side + level) % 2
+        if meter is not None and cell != _NO_CELL and runs_out(meter, node.row, 1):
+            for above in range(level):
+                _mark(evaluation, node, (side + above) % 2, stack.played[above], -1)
+            return np.nan
         if cell == _NO_CELL:
             value = -stack.best[level]
             level -= 1
@@ -177,9 +205,11 @@ def _minimax(
                     window = Window(stack.alpha[level], stack.beta[level], 0.0)
                     best = best_of_two_plies(evaluation, node, 1 - mover, -value, window, gains)
                     stack.best[level], cell = best, _NO_CELL
+                    if meter is not None:
+                        runs_out(meter, node.row, empty_count - level)
                     continue
                 if _has_beam(stack, level):
-                    _choose_beam(evaluation, node, 1 - mover, stack, level)
+                    _choose_beam(evaluation, node, 1 - mover, stack, level, meter)
                 cell = _next_move(node, stack, level, empty_count)
                 continue
         if level == 0:
@@ -217,13 +247,15 @@ def _has_beam(stack: _Stack, level: int) -> bool:
 
 
 @subroutine
-def _choose_beam(evaluation: Evaluation, node: Node, mover: int, stack: _Stack, level: int) -> None:
+def _choose_beam(
+    evaluation: Evaluation, node: Node, mover: int, stack: _Stack, level: int, meter: Meter | None
+) -> None:
     for cell in range(len(stack.order)):
         if is_legal(node, cell) != cellsets.has(stack.beams, level, cell):
             cellsets.toggle(stack.beams, level, cell)
     board = stack.board_value[level], stack.tolerance[0]
     width = stack.horizon.beam
-    keep_beam(evaluation, node, mover, board, width, stack.beam_values, stack.beams, level)
+    keep_beam(evaluation, node, mover, board, width, stack.beam_values, stack.beams, level, meter)
 
 
 @inlined

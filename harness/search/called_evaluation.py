@@ -10,6 +10,7 @@ import numpy as np
 from harness.game import Batch
 from harness.game.rule_kernels import Node, wins_at
 from harness.kernels import Array, cellsets, inlined, kernel
+from harness.kernels.meter import Meter
 from harness.search.alpha_beta import score_by_search
 from harness.search.evaluation import Horizon
 from harness.search.scores import TIE_TOLERANCE
@@ -107,7 +108,13 @@ def _value_moves(callback: Callback, side: int, roots: Array, moves: Array, valu
 
 
 def score_by_callback(
-    batch: Batch, candidates: Array, grids: Array, callback: Callback, horizon: Horizon, exact: bool
+    batch: Batch,
+    candidates: Array,
+    grids: Array,
+    callback: Callback,
+    horizon: Horizon,
+    exact: bool,
+    meter: Meter | None,
 ) -> Array:
     """(games, cells) scores. NoValue spoils the batch.
 
@@ -119,7 +126,7 @@ def score_by_callback(
         return values
     plies_left = np.array([horizon.depth, batch.board.cells - batch.ply], np.int64)
     evaluation = CalledEvaluation(callback, grids, plies_left, not horizon.beam)
-    return score_by_search(batch, candidates, evaluation, horizon, exact).values
+    return score_by_search(batch, candidates, evaluation, horizon, exact, meter).values
 
 
 def score_by_calling(
@@ -130,6 +137,7 @@ def score_by_calling(
     favoured: int,
     horizon: Horizon,
     exact: bool,
+    meter: Meter | None,
 ) -> Array:
     """The same with a Python function of a grid. What it raises is raised here."""
     grid, answer, failures = np.empty_like(grids[0]), np.empty(1), list[BaseException]()
@@ -152,7 +160,7 @@ def score_by_calling(
         next(answering)
         callback = Callback(CALLBACK(answering.send), grid, answer, favoured)
         try:
-            scores = score_by_callback(batch, candidates, grids, callback, horizon, exact)
+            scores = score_by_callback(batch, candidates, grids, callback, horizon, exact, meter)
         except NoValue:
             if not failures:
                 raise KeyboardInterrupt from None  # it struck while a failure was being noted

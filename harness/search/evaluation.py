@@ -18,11 +18,6 @@ class Horizon(NamedTuple):
     win_unit: float
     beam: int = 0
 
-    @classmethod
-    def above(cls, most: float, depth: int, beam: int | None) -> "Horizon":
-        """For an evaluation whose values are at most that large."""
-        return cls(depth, max(1e6, 10.0 ** math.ceil(math.log10(2 * most + 1))), beam or 0)
-
     @property
     def skipped(self) -> float:
         """The score of a move outside the beam, which is below every loss."""
@@ -33,6 +28,11 @@ class Horizon(NamedTuple):
             return None
         plies = self.depth + 1 - round(abs(score) / self.win_unit)
         return f"{'win' if score > 0 else 'loss'} in {plies}" if plies else "skipped"
+
+
+def win_unit_above(most: float) -> float:
+    """For an evaluation whose values are at most that large."""
+    return max(1e6, 10.0 ** math.ceil(math.log10(2 * most + 1)))
 
 
 @compiled_methods

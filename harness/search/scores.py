@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.game import Batch
-from harness.kernels import Array, cellsets, inlined
+from harness.kernels import Array, inlined
 
 # Scores this close, relative to the size of their terms, differ only by rounding.
 TIE_TOLERANCE = 1e-12
@@ -33,13 +33,6 @@ class Scores(NamedTuple):
         best = values.max(axis=1, where=allowed, initial=-np.inf)
         size = np.maximum(np.abs(best), np.abs(values).max(axis=1).clip(max=1.0))
         return cls(values, size * TIE_TOLERANCE)
-
-
-def fixed_depths(candidates: Array, exact: bool, depth: int) -> Array:
-    """(games,): the depth, or 0 where there is no choice to make."""
-    depths = np.zeros(len(candidates), np.int64)
-    depths[cellsets.rows_with_a_choice(candidates, exact)] = depth
-    return depths
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""Alpha-beta over each position's few most promising moves, deepened until the nodes run out.
+"""Alpha-beta over each position's few most promising moves, deepened until the budget runs out.
 
 Depth is counted in half plies: a free choice costs two, the answer to a fork one, and a block
 nothing. No search carries anything over to the next, so a position always gets the same scores.
@@ -11,6 +11,7 @@ import numpy as np
 
 from harness.game import Board, Turns
 from harness.kernels import Array, allow_interrupt, cellsets, inlined, kernel
+from harness.kernels.meter import Meter, runs_out
 from harness.search import threats
 from harness.search.threats import Tracker
 
@@ -60,8 +61,14 @@ class _Search(NamedTuple):
     spent: Array
 
 
-def score_moves(board: Board, turns: Turns, nodes: int, scores: Array) -> None:
-    """Fill some rows of scores (games, cells). Below the best, a score is only an estimate."""
+def score_moves(
+    board: Board, turns: Turns, nodes: int | None, meter: Meter | None, scores: Array, depths: Array
+) -> None:
+    """Fill some rows of scores (games, cells), and of the depths (games,) that were finished.
+
+    The budget is `nodes` for each row, or a meter for one. Below the best, a score is only an
+    estimate.
+    """
     cells, k = board.cells, turns.lines.k
     scale = 4 ** min(max(k - len(_WEIGHTS), 0), 6)
     weights = [max(_line_weight(k - marks, scale), marks + 1) for marks in range(k)]
@@ -76,7 +83,7 @@ def score_moves(board: Board, turns: Turns, nodes: int, scores: Array) -> None:
         spent=np.zeros(1, np.int64),
     )
     search.tracker.emphasis[:] = [[2, 1], [1, 2]]  # try attacking moves first
-    _score_rows(search, turns, nodes, scores)
+    _score_rows(search, turns, nodes or _INFINITE, meter, scores, depths)
 
 
 def label(score: float) -> str | None:
@@ -92,8 +99,10 @@ def _line_weight(lacking: int, scale: int) -> int:
 
 
 @kernel
-def _score_rows(search: _Search, turns: Turns, nodes: int, scores: Array) -> None:
-    """scores: (games, cells)."""
+def _score_rows(
+    search: _Search, turns: Turns, nodes: int, meter: Meter | None, scores: Array, depths: Array
+) -> None:
+    """scores: (games, cells); depths: (games,)."""
     for row in turns.rows:
         allow_interrupt()
         threats.load(search.tracker, turns.codes, turns.empty, row)
@@ -103,7 +112,10 @@ def _score_rows(search: _Search, turns: Turns, nodes: int, scores: Array) -> Non
                 search.order[count] = cell
                 count += 1
         for depth in range(1, cellsets.size(turns.empty, row) + 1):
-            if not _deepen(search, turns.side, count, depth, nodes):
+            goes_on = _deepen(search, turns.side, count, depth, nodes, meter)
+            if depth == 1 or search.spent[0] <= nodes:
+                depths[row] = depth
+            if not goes_on:
                 break
         best = search.order[0]
         for place in range(count):
@@ -113,7 +125,9 @@ def _score_rows(search: _Search, turns: Turns, nodes: int, scores: Array) -> Non
 
 
 @inlined
-def _deepen(search: _Search, side: int, count: int, depth: int, nodes: int) -> bool:
+def _deepen(
+    search: _Search, side: int, count: int, depth: int, nodes: int, meter: Meter | None
+) -> bool:
     """Search the best of the root's moves to one depth and sort them. False if that settles it.
 
     Depth 1 takes every move and ignores the budget, so that each move has a value.
@@ -125,7 +139,8 @@ def _deepen(search: _Search, side: int, count: int, depth: int, nodes: int) -> b
         if depth > 1 and (hopeful == width or search.values[cell] < -_DECIDED):
             break
         floor = best - 1 if depth > 1 else -_INFINITE  # one below, so that ties are found
-        value = _value_of_move(search, side, cell, depth, floor, nodes if depth > 1 else _INFINITE)
+        allowed = nodes if depth > 1 else _INFINITE
+        value = _value_of_move(search, side, cell, depth, floor, allowed, meter)
         if value == _OUT_OF_NODES:
             has_nodes = False
             break
@@ -147,7 +162,7 @@ def _deepen(search: _Search, side: int, count: int, depth: int, nodes: int) -> b
 
 @inlined
 def _value_of_move(
-    search: _Search, side: int, cell: int, depth: int, floor: int, nodes: int
+    search: _Search, side: int, cell: int, depth: int, floor: int, nodes: int, meter: Meter | None
 ) -> int:
     """A root move's value if that is above `floor`, or else a bound at or below `floor`.
 
@@ -163,6 +178,8 @@ def _value_of_move(
         search.played[level] = cell
         level, side = level + 1, 1 - side
         _enter(search, level, side)
+        if meter is not None and depth > 1 and runs_out(meter, 0, 1):
+            search.spent[0] = nodes + 1
         is_spent = search.spent[0] > nodes
         while is_spent or search.tries[level] == 0 or search.best[level] >= search.beta[level]:
             level, side = level - 1, 1 - side

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
+from harness.entrants.budgets import metered
+from harness.entrants.options import TIME, work_budget
 from harness.game import Batch, Board, Turns
-from harness.inputs.values import Range
-from harness.kernels import Array
+from harness.kernels import Array, cellsets
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
 from harness.solver.tablebase import JUST_LOST, has_tablebase, random_games, tablebase_of
@@ -19,18 +20,27 @@ _WINS_NOW = 4.0
 class Ultimate(Scorer):
     """Plays perfectly and sets traps on up to 16 cells, and searches ahead on larger boards."""
 
-    def __init__(self, board: Board, nodes: Annotated[int, Range(1, 10**9)] = 10_000) -> None:
+    def __init__(
+        self,
+        board: Board,
+        nodes: Annotated[int | None, work_budget(10**9)] = 10_000,
+        time: Annotated[float | None, TIME] = None,
+    ) -> None:
         super().__init__(board)
-        self._nodes = nodes
+        self._nodes, self._seconds = nodes, time
+        self._seconds_per_node = 2e-7 + 3e-9 * board.cells
         self._is_exact = has_tablebase(board)
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)
+        self.depths = depths = np.zeros(len(batch), np.int64)
         if self._is_exact:
             scores.values[:] = self._exact_scores(batch)
-        else:
-            turns = Turns.of(batch, candidates, exact)
-            deepening.score_moves(self.board, turns, self._nodes, scores.values)
+            depths[cellsets.rows_with_a_choice(candidates, exact)] = self.board.cells - batch.ply
+            return scores
+        all_turns = Turns.of(batch, candidates, exact)
+        for turns, meter in metered(all_turns, self._seconds, self._seconds_per_node):
+            deepening.score_moves(self.board, turns, self._nodes, meter, scores.values, depths)
         return scores
 
     def _exact_scores(self, batch: Batch) -> Array:
@@ -51,4 +61,6 @@ class Ultimate(Scorer):
         return f"{'draw' if score >= 0 else 'loss'} {score % 2:.1%}"
 
     def seconds_per_move(self) -> float:
-        return 3e-7 if self._is_exact else self._nodes * (2e-7 + 3e-9 * self.board.cells)
+        if self._is_exact:
+            return 3e-7
+        return self._seconds or (self._nodes or 0) * self._seconds_per_node

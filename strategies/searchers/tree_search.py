@@ -5,9 +5,12 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from harness.entrants.budgets import metered
+from harness.entrants.options import TIME, work_budget
 from harness.game import Batch, Board, Turns, streams
 from harness.inputs.values import Range
 from harness.kernels import Array, allow_interrupt, as_int, cellsets, inlined, kernel
+from harness.kernels.meter import Meter, runs_out
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
 
@@ -17,6 +20,8 @@ _ROOT = _NONE = 0  # the root is nobody's child or sibling, so its number can en
 _LOST, _OPEN, _WON = -1, 0, 1
 _NOT_LOOKED_AT, _ANY_MOVE = -2, -1
 _SIMULATIONS_BETWEEN_INTERRUPTS = 1 << 10
+_MOST_SIMULATIONS = 10**7  # whose nodes take 320 MB
+_FASTEST_SIMULATION = 2e-8  # seconds
 _PROVEN_WIN, _PROVEN_LOSS = 2.0, -2.0
 
 # Results and proofs are those of the side that made the node's move.
@@ -65,11 +70,16 @@ class TreeSearch(Scorer):
     def __init__(
         self,
         board: Board,
-        simulations: Annotated[int, Range(1, 10**7)] = 1000,
+        simulations: Annotated[int | None, work_budget(_MOST_SIMULATIONS)] = 1000,
         exploration: Annotated[float, Range(0, 1000)] = 1.4,
+        time: Annotated[float | None, TIME] = None,
     ) -> None:
         super().__init__(board)
-        self._simulations, self._exploration = simulations, float(exploration)
+        self._exploration, self._seconds = float(exploration), time
+        self._seconds_per_simulation = 1e-7 + 1e-8 * board.cells
+        # With `time`, this only sizes the tree. Nodes that are never reached take no memory.
+        affordable = min(math.ceil((time or 0) / _FASTEST_SIMULATION), _MOST_SIMULATIONS)
+        self._simulations = simulations or affordable
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores, cells = Scores.zeros(batch), self.board.cells
@@ -81,20 +91,23 @@ class TreeSearch(Scorer):
             np.zeros(cells, np.int64),
             np.zeros(cells, np.bool_),
         )
-        turns = Turns.of(batch, candidates, exact)
+        all_turns, ground = Turns.of(batch, candidates, exact), new_playground(self.board)
         seeds = streams.draws(batch.keys, batch.ply, streams.FOR_SCORER)
-        _search(tree, new_playground(self.board), turns, seeds, scores.values)
+        for turns, meter in metered(all_turns, self._seconds, self._seconds_per_simulation):
+            _search(tree, ground, turns, seeds, meter, scores.values)
         return scores
 
     def label(self, score: float) -> str | None:
         return "win" if score >= _PROVEN_WIN else "loss" if score < 0 else f"{score:.1%}"
 
     def seconds_per_move(self) -> float:
-        return self._simulations * (1e-7 + 1e-8 * self.board.cells)
+        return self._seconds or self._simulations * self._seconds_per_simulation
 
 
 @kernel
-def _search(tree: _Tree, ground: Playground, turns: Turns, seeds: Array, scores: Array) -> None:
+def _search(
+    tree: _Tree, ground: Playground, turns: Turns, seeds: Array, meter: Meter | None, scores: Array
+) -> None:
     """seeds: (games,); scores: (games, cells) zeros."""
     nodes, side = tree.nodes, turns.side
     for row in turns.rows:
@@ -108,6 +121,8 @@ def _search(tree: _Tree, ground: Playground, turns: Turns, seeds: Array, scores:
                 allow_interrupt()
             node_count = _simulate(tree, ground, side, move_count, node_count)
             if nodes[_ROOT].proof != _OPEN:
+                break
+            if meter is not None and runs_out(meter, 0, 1):
                 break
         child = nodes[_ROOT].child
         while child != _NONE:

@@ -18,10 +18,9 @@ _THEIRS = SideWeights(
 _TUNED_K = 5
 
 
-def default_weights(k: int, depth: int) -> tuple[SideWeights, SideWeights]:
-    """The chooser's and the opponent's. The larger go to whoever moves next at that depth."""
-    mine, theirs = _for_k(_MINE, k), _for_k(_THEIRS, k)
-    return (theirs, mine) if depth % 2 else (mine, theirs)
+def default_weights(k: int) -> tuple[SideWeights, SideWeights]:
+    """The chooser's and the opponent's, where the chooser moves next."""
+    return _for_k(_MINE, k), _for_k(_THEIRS, k)
 
 
 def _for_k(tuned: SideWeights, k: int) -> SideWeights:

@@ -5,20 +5,22 @@ from typing import Annotated
 
 import numpy as np
 
-from harness.entrants.kinds.line import TOO_LARGE, nodes_searched
-from harness.entrants.options import MAX_DEPTH, Option, read_beam
+from harness.entrants import budgets
+from harness.entrants.kinds.line import TOO_LARGE
+from harness.entrants.options import DEPTH, NODES, TIME, Option, read_beam
 from harness.errors import InputError
 from harness.game import MARKS, Batch, Board, Position
 from harness.game.geometry import geometry, mark_of
-from harness.inputs.values import Range
-from harness.kernels import Array, cellsets
+from harness.kernels import Array, cellsets, clock
+from harness.kernels.meter import Meter
 from harness.players import choice
 from harness.players.explanation import Explanation, Term
 from harness.players.scorer import Scorer
 from harness.search.alpha_beta import score_by_search
-from harness.search.evaluation import Horizon
+from harness.search.evaluation import Horizon, win_unit_above
 from harness.search.line_evaluation import line_evaluation
-from harness.search.scores import Scores, fixed_depths
+from harness.search.lookahead import Lookahead
+from harness.search.scores import Scores
 from harness.search.shape_evaluation import ShapeEvaluation, shape_evaluation
 from harness.search.windows import fits, window_codes, windows_of
 
@@ -28,6 +30,7 @@ from .weights import SideWeights, Weights, worth_of_cells
 
 Counts = Annotated[list[float] | None, Option(options.read_counts)]
 ShapeWeights = Annotated[dict[str, float] | None, Option(options.read_shapes)]
+_SECONDS_PER_NODE = 8e-8
 
 
 class Shapes(Scorer):
@@ -35,6 +38,8 @@ class Shapes(Scorer):
 
     With none of these options given, it uses tuned weights.
     """
+
+    lookahead: Lookahead
 
     def __init__(
         self,
@@ -45,8 +50,10 @@ class Shapes(Scorer):
         their_shapes: ShapeWeights = None,
         center: Annotated[float | None, Option(options.read_center)] = None,
         cells: Annotated[list[list[float]] | None, Option(options.read_cells)] = None,
-        depth: Annotated[int, Range(1, MAX_DEPTH)] = 1,
+        depth: Annotated[int | None, DEPTH] = 1,
         beam: Annotated[int | None, Option(read_beam)] = None,
+        nodes: Annotated[int | None, NODES] = None,
+        time: Annotated[float | None, TIME] = None,
     ) -> None:
         super().__init__(board)
         mine = SideWeights(counts or [], shapes or {})
@@ -54,8 +61,10 @@ class Shapes(Scorer):
             mine.counts if their_counts is None else their_counts,
             mine.shapes if their_shapes is None else their_shapes,
         )
-        if all(it is None for it in (counts, shapes, their_counts, their_shapes, center, cells)):
-            mine, theirs = default_weights(geometry(board).k, depth)
+        given = (counts, shapes, their_counts, their_shapes, center, cells)
+        self._has_defaults = all(it is None for it in given)
+        if self._has_defaults:
+            mine, theirs = default_weights(geometry(board).k)
         self._weights = Weights(mine, theirs, worth_of_cells(board, center or 0.0, cells))
         self._length = max(map(len, [*mine.shapes, *theirs.shapes]), default=1)
         self._windows = windows_of(board, self._length)
@@ -63,42 +72,59 @@ class Shapes(Scorer):
         most = sum(sizes) * len(self._windows.blank) + float(np.abs(self._weights.worth).sum())
         if most > TOO_LARGE:
             raise InputError(f"its weights overflow on {board}; use smaller numbers")
-        self._horizon = Horizon.above(most, depth, beam)
-        self._evaluations: dict[int, ShapeEvaluation] = {}
+        self.lookahead = budgets.lookahead(
+            win_unit_above(most), _SECONDS_PER_NODE, depth, beam, nodes, time
+        )
+        self._evaluations: dict[tuple[int, int], ShapeEvaluation] = {}  # by side and depth
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
-        self.depths = fixed_depths(candidates, exact, self._horizon.depth)
-        # An interrupted search leaves marks in the evaluation, so it is put back only afterwards.
-        evaluation = self._evaluations.pop(batch.side, None) or self._evaluation(
-            self._weights, batch.side
-        )
-        scores = _search(batch, candidates, evaluation, self._horizon, exact)
-        self._evaluations[batch.side] = evaluation
+        scores, self.depths = self.lookahead.score(self._search, batch, candidates, exact)
         return scores
 
     def label(self, score: float) -> str | None:
-        return self._horizon.label(score)
+        return self.lookahead.latest.label(score)
 
     def seconds_per_move(self) -> float:
-        return 8e-8 * nodes_searched(self.board, self._horizon.depth, self._horizon.beam)
+        return self.lookahead.seconds_per_move(self.board)
 
     def explain(self, position: Position, cell: int) -> Explanation:
         chooser, moves, position = position.ply % 2, [cell], position.play(cell)
-        while len(moves) < self._horizon.depth and not position.result:
+        depth = self.lookahead.latest.depth
+        own = self._weights_at(depth)
+        while len(moves) < depth and not position.result:
             batch = Batch.of([position])
-            weights = self._weights if batch.side == chooser else self._weights.turned
-            horizon = self._horizon._replace(depth=self._horizon.depth - len(moves))
-            scores = _search(
-                batch, batch.legal, self._evaluation(weights, batch.side), horizon, False
+            weights = own if batch.side == chooser else own.turned
+            evaluation = self._evaluation(weights, batch.side, depth)._replace(
+                crosses=batch.crosses
             )
+            horizon = self.lookahead.latest._replace(depth=depth - len(moves))
+            scores = score_by_search(batch, batch.legal, evaluation, horizon, exact=False)
             best = choice.best_of(batch.legal, scores)
             moves.append(int(cellsets.to_masks(best, self.board.cells).argmax()) + 1)
             position = position.play(moves[-1])
-        terms = () if position.result else tuple(self._terms(position, chooser))
+        terms = () if position.result else tuple(self._terms(position, chooser, own))
         return Explanation(tuple(moves), position, terms)
 
-    def _terms(self, position: Position, chooser: int) -> Iterator[Term]:
-        codes, weights = window_codes(self._windows, position), self._weights
+    def _search(
+        self, batch: Batch, candidates: Array, exact: bool, horizon: Horizon, meter: Meter | None
+    ) -> Scores:
+        key = batch.side, horizon.depth
+        if key not in self._evaluations:
+            with clock.paused():
+                self._evaluations[key] = self._evaluation(self._weights_at(horizon.depth), *key)
+        # An interrupted search leaves marks in the evaluation, so it is put back only afterwards.
+        evaluation = self._evaluations.pop(key)
+        ready = evaluation._replace(crosses=batch.crosses)
+        scores = score_by_search(batch, candidates, ready, horizon, exact, meter)
+        self._evaluations[key] = evaluation
+        return scores
+
+    def _weights_at(self, depth: int) -> Weights:
+        """Of the default weights, the larger go to whoever moves next at that depth."""
+        return self._weights.turned if self._has_defaults and depth % 2 else self._weights
+
+    def _terms(self, position: Position, chooser: int, weights: Weights) -> Iterator[Term]:
+        codes = window_codes(self._windows, position)
         lines = Batch.of([position]).codes[0, : len(self.board.lines)]
         for side, own, sign in ((chooser, weights.mine, 1), (1 - chooser, weights.theirs, -1)):
             whose = MARKS[side].upper()
@@ -114,8 +140,8 @@ class Shapes(Scorer):
             if taken and weights.worth.any():
                 yield Term(whose, "cells", len(taken), sign * float(weights.worth[taken].sum()))
 
-    def _evaluation(self, weights: Weights, side: int) -> ShapeEvaluation:
-        k, depth = geometry(self.board).k, self._horizon.depth
+    def _evaluation(self, weights: Weights, side: int, depth: int) -> ShapeEvaluation:
+        k = geometry(self.board).k
         by_marks, by_code = np.zeros((k + 1, k + 1)), np.zeros(4**self._length)
         for own, whose, sign in ((weights.mine, side, 1), (weights.theirs, 1 - side, -1)):
             counts = sign * np.array(own.counts[:k])
@@ -124,10 +150,3 @@ class Shapes(Scorer):
                 by_code += sign * weight * fits(shape, whose, self._length)
         lines = line_evaluation(by_marks, side, depth, sees_wins=True)
         return shape_evaluation(lines, self._windows, side, by_code, weights.worth, depth)
-
-
-def _search(
-    batch: Batch, candidates: Array, evaluation: ShapeEvaluation, horizon: Horizon, exact: bool
-) -> Scores:
-    ready = evaluation._replace(crosses=batch.crosses)
-    return score_by_search(batch, candidates, ready, horizon, exact)

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from harness.entrants import budgets
 from harness.entrants.adapters import advice
 from harness.entrants.adapters.adapted import Adapted, Caller, grids_of, position_of
 from harness.entrants.adapters.compiled import CompiledFunction
 from harness.entrants.kinds import Kind, Settings
 from harness.entrants.kinds.bot import options_after_the_board
-from harness.entrants.kinds.line import nodes_searched
-from harness.entrants.options import FOR_SEARCH, Option
+from harness.entrants.options import Option, search_options
 from harness.entrants.python import user_code
 from harness.entrants.python.signatures import signature_of
 from harness.entrants.python.user_scorer import UserScorer, seeds_of
@@ -22,16 +22,19 @@ from harness.errors import IllegalAnswer, InputError, RunError
 from harness.game import Batch, Board
 from harness.inputs.values import shown
 from harness.kernels import Array, cellsets
+from harness.kernels.meter import Meter
 from harness.players.scorer import Scorer
 from harness.search.called_evaluation import (
     INFINITY,
     SIDE_TO_MOVE,
+    Callback,
     NoValue,
     score_by_callback,
     score_by_calling,
 )
 from harness.search.evaluation import Horizon
-from harness.search.scores import TIE_TOLERANCE, Scores, fixed_depths
+from harness.search.lookahead import Lookahead, Search
+from harness.search.scores import TIE_TOLERANCE, Scores
 
 _WIN_UNIT = 1e300  # a win that the search has seen outranks any value
 
@@ -41,22 +44,18 @@ class EvaluationKind(Kind):
         return isinstance(strategy, Adapted) and strategy.form.role == "evaluation"
 
     def options(self, strategy: Adapted) -> dict[str, Option]:
-        own = signature_of(strategy.declaration).parameters
-        search = {name: option for name, option in FOR_SEARCH.items() if name not in own}
-        return options_after_the_board(strategy) | search
+        own = options_after_the_board(strategy)
+        return own | search_options([*own, *signature_of(strategy.declaration).parameters])
 
     def scorer(self, strategy: Adapted, board: Board, settings: Settings) -> Scorer:
         return EvaluationScorer(board, strategy, settings.options, **settings.search)
 
 
 class EvaluationScorer(UserScorer):
+    lookahead: Lookahead
+
     def __init__(
-        self,
-        board: Board,
-        evaluation: Adapted,
-        options: dict[str, Any],
-        depth: int = 1,
-        beam: int | None = None,
+        self, board: Board, evaluation: Adapted, options: dict[str, Any], **search: Any
     ) -> None:
         super().__init__(board)
         self._form = form = evaluation.form
@@ -67,14 +66,18 @@ class EvaluationScorer(UserScorer):
                 "favours: `view: x`, or `view: mover` for the side to move. If it always favours "
                 'one mark, such as O, give `sides: [O, X, " "]` and no `marks`'
             )
-        self._horizon = Horizon(depth, _WIN_UNIT, beam or 0)
+        a_call = (5e-6 + 1e-6 * board.cells) / (200 if form.compiled else 1)
+        self.lookahead = budgets.lookahead(_WIN_UNIT, a_call, **search)
+        # By grid, since some rows are asked again to check for chance.
+        self._depth_reached: dict[bytes, int] = {}
         seated = self._caller.seated.values() if form.compiled else ()
         # One serves both sides, unless glue has made one for each.
         self._compiled = [CompiledFunction(made, board, left) for made, left in seated]
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
-        self.depths = fixed_depths(candidates, exact, self._horizon.depth)
+        self._depth_reached.clear()
         scores = super().score(batch, candidates, exact)
+        self.depths = self._depths(batch, candidates, exact)
         # Wins and infinities are exact, so their size says nothing about rounding.
         scores.tolerance[scores.tolerance >= INFINITY * TIE_TOLERANCE] = TIE_TOLERANCE
         return scores
@@ -82,61 +85,83 @@ class EvaluationScorer(UserScorer):
     def label(self, score: float) -> str | None:
         if abs(score) == INFINITY:
             return "inf" if score > 0 else "-inf"
-        return self._horizon.label(score)
+        return self.lookahead.latest.label(score)
 
     def seconds_per_move(self) -> float:
-        a_call = (5e-6 + 1e-6 * self.board.cells) / (200 if self._compiled else 1)
-        return a_call * nodes_searched(self.board, self._horizon.depth, self._horizon.beam)
+        return self.lookahead.seconds_per_move(self.board)
 
     def _suggestion(self) -> str:
         return advice.suggestion(self._caller.function, self.board, self._form, self._options)
 
+    def _depths(self, batch: Batch, candidates: Array, exact: bool) -> Array:
+        rows = cellsets.rows_with_a_choice(candidates, exact)
+        depths = np.zeros(len(batch), np.int64)
+        if self.lookahead.has_budget:
+            depths[rows] = [self._depth_reached[it.tobytes()] for it in grids_of(batch)[rows]]
+        else:
+            depths[rows] = self.lookahead.deepest.depth
+        return depths
+
     def _ask(self, batch: Batch, candidates: Array, exact: bool) -> Array:
         if self._compiled:
-            compiled = self._compiled[-batch.side]
-            return self._ask_compiled(compiled, batch, candidates, exact)
+            return self._ask_compiled(batch, candidates, exact)
         values = np.zeros((len(batch), self.board.cells))
         try:
             for row, seed in enumerate(seeds_of(batch)):
                 with self._caller.one_move(batch.side, seed) as ask:
-                    value_of = partial(self._value, ask)
+                    search = partial(self._search_plain, partial(self._value, ask))
                     root = batch.take(np.array([row]))
-                    values[row] = self._search(root, candidates[row : row + 1], value_of, exact)
+                    values[row] = self._look_ahead(search, root, candidates[row : row + 1], exact)
         finally:
             self.uses_chance |= self._caller.used_rng
         return values
 
-    def _ask_compiled(
-        self, compiled: CompiledFunction, batch: Batch, candidates: Array, exact: bool
-    ) -> Array:
+    def _ask_compiled(self, batch: Batch, candidates: Array, exact: bool) -> Array:
+        compiled = self._compiled[-batch.side]
         callback, parts = compiled.callback(batch.side, self._favoured(batch.side)), []
+        search = partial(_search_compiled, callback)
         # Where moves are timed, each is a search of its own.
         for rows in np.split(np.arange(len(batch)), len(batch) if user_code.on_each_move else 1):
             user_code.begin_move()
-            roots = batch.take(rows)
-            search = (roots, candidates[rows], grids_of(roots), callback, self._horizon, exact)
             try:
-                parts.append(score_by_callback(*search))
+                parts.append(self._look_ahead(search, batch.take(rows), candidates[rows], exact))
             except NoValue:
                 grid = callback.grid.tobytes()
                 self._value(compiled.ask_again, grid)
                 raise RunError(f"failed {self._place(grid)}, but not when asked again") from None
         return np.concatenate(parts)
 
-    def _search(
-        self, root: Batch, candidates: Array, value_of: Callable[[bytes], float], exact: bool
-    ) -> Array:
-        """(cells,) scores for a batch of one game."""
-        grids, values = grids_of(root), np.zeros(self.board.cells)
-        favoured, horizon = self._favoured(root.side), self._horizon
+    def _look_ahead(self, search: Search, roots: Batch, candidates: Array, exact: bool) -> Array:
+        """(games, cells) scores. Every row has a choice to make."""
+        if not self.lookahead.has_budget:
+            return search(roots, candidates, exact, self.lookahead.deepest, None).values
+        scores, depths = self.lookahead.score(search, roots, candidates, exact)
+        self._depth_reached.update(zip(map(bytes, grids_of(roots)), depths.tolist(), strict=True))
+        return scores.values
+
+    def _search_plain(
+        self,
+        value_of: Callable[[bytes], float],
+        root: Batch,
+        candidates: Array,
+        exact: bool,
+        horizon: Horizon,
+        meter: Meter | None,
+    ) -> Scores:
+        """For a batch of one game."""
+        grids, scores, favoured = grids_of(root), Scores.zeros(root), self._favoured(root.side)
         if horizon.depth > 1:
-            scores = score_by_calling(root, candidates, grids, value_of, favoured, horizon, exact)
-            return scores.ravel()
+            scores.values[:] = score_by_calling(
+                root, candidates, grids, value_of, favoured, horizon, exact, meter
+            )
+            return scores
         # As with a line heuristic, one ply takes even a finished board at its value.
-        grid, mark = grids.tobytes(), bytes([root.side])
+        grid, mark, values = grids.tobytes(), bytes([root.side]), scores.values[0]
         for cell in np.flatnonzero(cellsets.to_masks(candidates, self.board.cells)).tolist():
             values[cell] = value_of(grid[:cell] + mark + grid[cell + 1 :])
-        return values if favoured == root.side else -values
+        if favoured != root.side:
+            values *= -1
+        return scores
 
     def _favoured(self, side: int) -> int:
         """Whom a high value favours when the strategy is X (0) or O (1)."""
@@ -164,3 +189,15 @@ class EvaluationScorer(UserScorer):
 
     def _place(self, grid: bytes) -> str:
         return f"for {position_of(self.board, grid)} on {self.board}"
+
+
+def _search_compiled(
+    callback: Callback,
+    roots: Batch,
+    candidates: Array,
+    exact: bool,
+    horizon: Horizon,
+    meter: Meter | None,
+) -> Scores:
+    values = score_by_callback(roots, candidates, grids_of(roots), callback, horizon, exact, meter)
+    return Scores(values, np.zeros(len(roots)))

@@ -1,27 +1,29 @@
 """A line heuristic, whose function is turned into tables for the kernels."""
 
-import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
+from harness.entrants import budgets
 from harness.entrants.definitions import LineHeuristic
 from harness.entrants.kinds import Kind, Settings
-from harness.entrants.options import FOR_SEARCH, Option, parameters_after
+from harness.entrants.options import Option, parameters_after, search_options
 from harness.entrants.python import global_chance, user_code
 from harness.errors import InputError
 from harness.game import Batch, Board
-from harness.game.rules import most_moves
 from harness.kernels import Array
+from harness.kernels.meter import Meter
 from harness.players.scorer import Scorer
 from harness.search.alpha_beta import score_by_search
-from harness.search.evaluation import Horizon
+from harness.search.evaluation import Horizon, win_unit_above
 from harness.search.line_evaluation import line_evaluation, score_one_ply
-from harness.search.scores import Scores, fixed_depths
+from harness.search.lookahead import Lookahead
+from harness.search.scores import Scores
 
 TOO_LARGE = 1e300
+_SECONDS_PER_NODE = 3e-8
 
 
 class LineKind(Kind):
@@ -31,50 +33,41 @@ class LineKind(Kind):
     def options(self, strategy: LineHeuristic) -> dict[str, Option]:
         """The function's own parameters win, but `depth` is always the search's."""
         own = parameters_after(strategy.function, "mine", "theirs", "k")
-        return own | {
-            name: option
-            for name, option in FOR_SEARCH.items()
-            if name == "depth" or name not in own
-        }
+        return own | search_options(own.keys() - {"depth"})
 
     def scorer(self, strategy: LineHeuristic, board: Board, settings: Settings) -> Scorer:
         return LineScorer(board, partial(strategy.function, **settings.options), **settings.search)
 
 
 class LineScorer(Scorer):
-    def __init__(
-        self, board: Board, value_of: Callable[..., float], depth: int, beam: int | None = None
-    ):
+    lookahead: Lookahead
+
+    def __init__(self, board: Board, value_of: Callable[..., float], **search: Any) -> None:
         super().__init__(board)
         values = _line_values(board, value_of)
         most = float(np.abs(values).max()) * len(board.lines)
         if most > TOO_LARGE:
             raise InputError(f"its line values overflow on {board}; use smaller numbers")
-        self._horizon = Horizon.above(most, depth, beam)
-        self._evaluations = [line_evaluation(values, side, depth, depth > 1) for side in (0, 1)]
+        self.lookahead = budgets.lookahead(win_unit_above(most), _SECONDS_PER_NODE, **search)
+        self._evaluation = cache(partial(line_evaluation, values))
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
-        self.depths = fixed_depths(candidates, exact, self._horizon.depth)
-        evaluation, horizon = self._evaluations[batch.side], self._horizon
-        if horizon.depth == 1:
-            return score_one_ply(batch, candidates, evaluation)
-        return score_by_search(batch, candidates, evaluation, horizon, exact)
+        scores, self.depths = self.lookahead.score(self._search, batch, candidates, exact)
+        return scores
 
     def label(self, score: float) -> str | None:
-        return self._horizon.label(score)
+        return self.lookahead.latest.label(score)
 
     def seconds_per_move(self) -> float:
-        return 3e-8 * nodes_searched(self.board, self._horizon.depth, self._horizon.beam)
+        return self.lookahead.seconds_per_move(self.board)
 
-
-def nodes_searched(board: Board, depth: int, beam: int = 0) -> float:
-    """A rough guess for one move."""
-    # Good move ordering brings the replies down to a few, but not one's own moves.
-    moves = [min(count, beam or count) for count in range(board.cells, 0, -1)[:depth]]
-    moves[-1] = board.cells - len(moves) + 1
-    moves = [min(count, most_moves(board)) for count in moves]
-    nodes: float = math.prod(count**0.35 if ply % 2 else count for ply, count in enumerate(moves))
-    return min(nodes, 3.0 ** min(board.cells, 100))
+    def _search(
+        self, batch: Batch, candidates: Array, exact: bool, horizon: Horizon, meter: Meter | None
+    ) -> Scores:
+        evaluation = self._evaluation(batch.side, horizon.depth, sees_wins=horizon.depth > 1)
+        if horizon.depth == 1:
+            return score_one_ply(batch, candidates, evaluation)
+        return score_by_search(batch, candidates, evaluation, horizon, exact, meter)
 
 
 def _line_values(board: Board, value_of: Callable[[int, int, int], float]) -> Array:

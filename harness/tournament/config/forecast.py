@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -88,6 +88,7 @@ def cautions(config: Config) -> list[str]:
             if spec.learns
         ]
     found += state_found_notes(config)
+    found += time_budget_notes(config.strategies)
     meetings = plan.meetings
     for name, spec in config.strategies.items():
         games = plan.games * max(1, sum(name in meeting for meeting in meetings))
@@ -170,6 +171,16 @@ def _meet_without_chance(a: Spec, b: Spec, board: Board, openings: Openings) -> 
     with suppress(RunError):
         return meet_without_chance(a, b, board, openings)
     return False
+
+
+def time_budget_notes(strategies: Mapping[str, Spec]) -> list[str]:
+    """One for them all, or none."""
+    names = [repr(name) for name, spec in strategies.items() if spec.time_budget]
+    note = (
+        "the seed can't reproduce the games of {}, because with `time` a move depends on the "
+        "clock. A budget in `nodes`, `simulations` or `playouts` gives the same games every time"
+    )
+    return [note.format(listing(names))] if names else []
 
 
 def slowness_note(name: str, spec: Spec, board: Board, games: int) -> str | None:
