@@ -47,6 +47,7 @@ def run_console(mnk, monkeypatch, body):
         "README.md",
         "docs/tutorial/first-steps.md",
         "docs/how-to/class.md",
+        "docs/how-to/equal-time.md",
         "docs/how-to/gravity.md",
         "docs/how-to/requirements.md",
         "docs/reference/memory.md",

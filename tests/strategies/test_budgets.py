@@ -91,7 +91,9 @@ def test_more_nodes_go_deeper_and_score_as_that_fixed_depth(use):
 
 def test_an_evaluation_is_asked_no_more_often_than_its_nodes_allow():
     asked = []
-    use = harness.evaluation(lambda board: asked.append(1) or by_place(board), board="array", view="x")
+    use = harness.evaluation(
+        lambda board: asked.append(1) or by_place(board), board="array", view="x"
+    )
     position = harness.Position.parse(*MIDDLE_GAME.values())
     for beam in (None, 3):
         with load_spec({"use": use, "nodes": 700, "beam": beam}).player(position.board) as player:
@@ -104,7 +106,9 @@ def test_an_evaluation_is_asked_no_more_often_than_its_nodes_allow():
 @pytest.mark.parametrize("board", ["6x6x4", "connect4"])
 def test_with_nodes_a_move_depends_on_no_other_game(board):
     start = harness.Position(harness.Board.parse(board))
-    positions = [it.play(b) for it in map(start.play, start.legal_moves[:7]) for b in it.legal_moves[:7]]
+    positions = [
+        it.play(b) for it in map(start.play, start.legal_moves[:7]) for b in it.legal_moves[:7]
+    ]
     for spec in ({"use": "exponential", "nodes": 5000}, {"use": "shapes", "nodes": 900, "beam": 3}):
         scorer, batch = load_spec(spec).scorer(start.board), Batch.of(positions)
         together, depths = scorer.score(batch, batch.legal, False).values, scorer.depths
@@ -248,6 +252,8 @@ def test_what_a_manager_offers(info, seconds):
 @pytest.mark.parametrize("spec", ["{use: exponential, time: 3600}", "monte_carlo"])
 def test_an_engine_stops_when_the_offer_runs_out(spec):
     text = b"START 15\nINFO timeout_turn 100\nTURN 7,7\nEND\n"
-    done = subprocess.run([*MNK, "engine", spec], input=text, capture_output=True, timeout=300, check=True)
+    done = subprocess.run(
+        [*MNK, "engine", spec], input=text, capture_output=True, timeout=300, check=True
+    )
     assert done.stdout.startswith(b"OK\n")
     assert b"," in done.stdout
