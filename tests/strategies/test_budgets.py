@@ -8,8 +8,7 @@ from functools import cache
 import numpy as np
 import plain_rules as plain
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support import MNK, games_of, write
 
 import harness
