@@ -60,7 +60,7 @@ def window_codes(windows: Windows, position: Position) -> Array:
     return np.asarray(marks | windows.blank)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def fits(shape: str, side: int, length: int) -> Array:
     """(4^length,) bool: the codes that begin with the side's shape, or with its reverse."""
     own, other = (CROSS, NOUGHT) if side == 0 else (NOUGHT, CROSS)

@@ -54,6 +54,7 @@ class Shapes(Scorer):
         beam: Annotated[int | None, Option(read_beam)] = None,
         nodes: Annotated[int | None, NODES] = None,
         time: Annotated[float | None, TIME] = None,
+        view: Annotated[str | None, Option(options.read_view, is_hidden_if_unset=True)] = None,
     ) -> None:
         super().__init__(board)
         mine = SideWeights(counts or [], shapes or {})
@@ -62,8 +63,9 @@ class Shapes(Scorer):
             mine.shapes if their_shapes is None else their_shapes,
         )
         given = (counts, shapes, their_counts, their_shapes, center, cells)
-        self._has_defaults = all(it is None for it in given)
-        if self._has_defaults:
+        has_defaults = all(it is None for it in given)
+        self._values_the_mover = has_defaults or view == "mover"
+        if has_defaults:
             mine, theirs = default_weights(geometry(board).k)
         self._weights = Weights(mine, theirs, worth_of_cells(board, center or 0.0, cells))
         self._length = max(map(len, [*mine.shapes, *theirs.shapes]), default=1)
@@ -120,8 +122,8 @@ class Shapes(Scorer):
         return scores
 
     def _weights_at(self, depth: int) -> Weights:
-        """Of the default weights, the larger go to whoever moves next at that depth."""
-        return self._weights.turned if self._has_defaults and depth % 2 else self._weights
+        """The chooser's. At an odd depth the other side moves next where boards are valued."""
+        return self._weights.turned if self._values_the_mover and depth % 2 else self._weights
 
     def _terms(self, position: Position, chooser: int, weights: Weights) -> Iterator[Term]:
         codes = window_codes(self._windows, position)

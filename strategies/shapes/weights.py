@@ -8,7 +8,7 @@ import numpy as np
 
 from harness.errors import Faults, InputError
 from harness.game import Board
-from harness.inputs.values import is_nothing, read_list, read_real
+from harness.inputs.values import is_nothing, read_list, read_name, read_real
 from harness.kernels import Array
 from harness.search.windows import LONGEST_SHAPE
 
@@ -45,6 +45,10 @@ def read_center(value: Any) -> float | None:
 
 def read_cells(value: Any) -> list[list[float]] | None:
     return None if is_nothing(value) else read_list(value, read_list, read_real)
+
+
+def read_view(value: Any) -> str | None:
+    return None if is_nothing(value) else read_name(value, ("player", "mover"), "view")
 
 
 def read_shapes(value: Any) -> dict[str, float] | None:

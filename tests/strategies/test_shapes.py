@@ -86,6 +86,23 @@ def test_it_agrees_with_a_plain_twin(case, options, beam):
     assert_searches_as_plain((shape, grid), {"use": "shapes"} | options, value, depth, beam)
 
 
+@settings(max_examples=30)
+@given(
+    plain.unfinished(plain.with_gravity_too(plain.shapes()), most_free=6),
+    st.integers(1, 4),
+    OPTIONS,
+)
+def test_the_movers_view_values_the_side_to_move_at_the_leaf(case, depth, options):
+    shape, me = case[0], plain.mover(case[1])
+    to_side = {side: plain_value(shape, side, options) for side in plain.OTHER}
+
+    def value(grid):
+        mover = plain.mover(grid)
+        return to_side[mover](grid) * (1 if mover == me else -1)
+
+    assert_searches_as_plain(case, {"use": "shapes", "view": "mover"} | options, value, depth, None)
+
+
 @settings(max_examples=60)
 @given(
     plain.unfinished(plain.with_gravity_too(plain.shapes(longest=4))),
