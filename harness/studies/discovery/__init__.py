@@ -1,0 +1,1 @@
+"""Finding a heuristic for a board from nothing."""
