@@ -136,7 +136,9 @@ def test_the_readme_lists_every_page():
     assert [page for page in pages if f"({page.relative_to(ROOT).as_posix()})" not in table] == []
 
 
-@pytest.mark.parametrize("config", sorted((ROOT / "configs").iterdir()), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "config", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda path: path.stem
+)
 def test_the_published_results_are_of_todays_configs(config):
     manifest = json.loads((ROOT / "results/published" / config.stem / "manifest.json").read_text())
     assert manifest["config"] == json.loads(json.dumps(harness.check(config).config))

@@ -145,7 +145,9 @@ def test_limits(mnk, text, words):
 @pytest.mark.parametrize("config", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda p: p.stem)
 def test_the_shipped_configs_are_sound(config):
     # learners.yaml means two of its opponents to have no chance, and those two also meet.
-    assert [it for it in harness.check(config).warnings if "stubborn v rule_book" not in it] == []
+    meant = {"learners": "stubborn v rule_book", "equal_time": "depends on the clock"}
+    warnings = harness.check(config).warnings
+    assert [it for it in warnings if config.stem not in meant or meant[config.stem] not in it] == []
 
 
 def test_check_says_when_more_games_add_nothing():

@@ -100,6 +100,29 @@ def test_a_releases_games_leave_the_new_columns_blank(folder):
     assert "Processor" not in results.table("timing")
 
 
+def test_a_sweep_over_a_budget_is_plotted_against_processor_time():
+    swept = {"use": "exponential", "sweep": {"nodes": [30, 300], "factor": [3, 5]}}
+    config = {"games": 20, "boards": "connect4", "openings": {"random_plies": 4}}
+    results = harness.run(config | {"strategies": {"e": swept}}, jobs=1)
+    figure = results.plot("budget")
+    assert {it.get_text() for it in figure.legends[0].texts} == {"e factor=3", "e factor=5"}
+    plotted = [seconds for line in figure.axes[0].lines for seconds in line.get_xdata()]
+    timing = results.timing
+    assert sorted(plotted) == pytest.approx(sorted(timing.processor_seconds / timing.positions))
+    assert sum("a doubling of `nodes` is worth" in each for each in results.findings) == 2
+
+
+def test_the_shipped_python_evaluation_plays_as_exponential_does():
+    form = {"role": "evaluation", "board": "flat", "sides": [1, -1, 0]}
+    plain = {"use": f"{ROOT}/configs/plain_exponential.py:evaluate", "as": form}
+    config = {"games": 4, "boards": "7x7x5", "openings": {"random_plies": 4}}
+    one, other = (
+        harness.run(config | {"strategies": {"a": it | {"depth": 2}, "b": "two_ply"}}, jobs=1)
+        for it in (plain, {"use": "exponential"})
+    )
+    assert one.games.equals(other.games)
+
+
 def slow_winner_findings(delay, wins=True):
     def slow(position, move):
         delay()
