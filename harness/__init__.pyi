@@ -1,4 +1,5 @@
 from .api.comparing import compare as compare
+from .api.discovering import discover as discover
 from .api.exporting import export as export
 from .api.learning import knowledge as knowledge, train as train
 from .api.projects import check as check, init as init, list_strategies as list_strategies

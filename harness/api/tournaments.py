@@ -136,9 +136,10 @@ def _trusted(config: Config) -> dict[str, Spec]:
 def run_manifest(out: Path) -> Manifest:
     manifest = Manifest.read(out)
     if manifest.command != "run":
+        again = "Run that again to see them; it plays nothing twice"
         raise InputError(
-            f"{out} holds the results of {command(manifest.command)}, which keeps no moves. Run "
-            "that again to see them; it plays nothing twice"
+            f"{out} holds the results of {command(manifest.command)}, which keeps no moves. "
+            f"{again if manifest.can_resume else 'Its report.html shows them'}"
         )
     return manifest
 

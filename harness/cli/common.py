@@ -52,6 +52,7 @@ JobsFlag = Annotated[
 SchedulerFlag = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
 ]
+ForceFlag = Annotated[bool, typer.Option("--force", help="Replace the run in the folder.")]
 Override = Annotated[str | None, typer.Option(metavar="N", help="Overrides the config's.")]
 
 
@@ -141,9 +142,7 @@ def config_command(name: str, view: str, summary: str) -> Callable[..., None]:
             bool,
             typer.Option("--update", help="Resume, and replace the games of changed entries."),
         ] = False,
-        force: Annotated[
-            bool, typer.Option("--force", help="Replace the run in the folder.")
-        ] = False,
+        force: ForceFlag = False,
         scheduler: SchedulerFlag = None,
         as_json: AsJson = False,
     ) -> None:

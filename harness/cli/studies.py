@@ -1,9 +1,11 @@
-"""mnk compare, tune and randomness"""
+"""mnk compare, discover, tune and randomness"""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+import harness
 from harness.cli import common
 
 commands = typer.Typer()
@@ -49,6 +51,29 @@ def compare(
     ] = False,
 ) -> None:
     """Play until it is known whether A is stronger than B."""
+
+
+@commands.command(epilog="Example: mnk discover --board 8x8x5")
+def discover(
+    board: common.BoardFlag = "3x3",
+    games: Annotated[str | None, _number("Games of self-play to learn from.")] = None,
+    depth: Annotated[str, _number("Plies that self-play looks ahead; best even.")] = "2",
+    seed: common.SeedFlag = "0",
+    jobs: common.JobsFlag = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="By default results/discover_<board>.")
+    ] = None,
+    force: common.ForceFlag = False,
+    as_json: common.AsJson = False,
+) -> None:
+    """Learn a heuristic by self-play, and show what it learnt."""
+    folder = out or Path("results") / f"discover_{harness.Board.parse(board)}"
+    how: dict[str, Any] = {"games": games, "depth": depth, "seed": seed, "jobs": jobs}
+    common.answer(
+        lambda: harness.discover(board, **how, out=folder, force=force, progress=True),
+        "discovery:discovery_view",
+        as_json,
+    )
 
 
 commands.command("tune", epilog="Example: mnk tune configs/tune_factor.yaml")(

@@ -32,6 +32,10 @@ _TABLES = {
     ),
     "tune": ("trials.csv", "best.yaml", BEST_OPENINGS),
     "randomness": ("randomness.csv", "series.csv"),
+    "discover": (
+        *("strategy.py", "standalone.py", "weights.csv"),
+        *("plots/learning.png", "plots/shapes.png"),
+    ),
 }
 
 

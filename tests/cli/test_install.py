@@ -14,7 +14,7 @@ import harness
 
 COMMANDS = [
     *("run", "score", "replay", "review", "report", "compare", "exact", "audit", "solve", "tune"),
-    *("randomness", "play", "serve", "train", "knowledge", "list", "init", "check"),
+    *("discover", "randomness", "play", "serve", "train", "knowledge", "list", "init", "check"),
 ]
 
 

@@ -92,10 +92,11 @@ def claimed(claim: Claim) -> Iterator[Manifest]:
             path.unlink() if before is None else write_atomically(path, before, durable=True)
             raise
         except KeyboardInterrupt as interrupt:
-            interrupt.add_note(hint)
+            if current.can_resume:
+                interrupt.add_note(hint)
             raise
         except RunError as error:
-            if _shards(out):
+            if current.can_resume and _shards(out):
                 error.add_note(hint)
             raise
         Manifest.amend(out, complete=True)
@@ -170,10 +171,8 @@ def _check_continues(old: Manifest, new: Manifest, claim: Claim) -> None:
         can_update = new.command == "run" and not old.conflicts_with(new, update=True)
         raise DifferentRun.because(out, *conflicts, can_update=can_update)
     if not resume and not old.complete:
-        raise InputError(
-            f"{out} holds an unfinished run. Add {carry_on} to carry on, "
-            f"or {restart} to start again"
-        )
+        either = f"{carry_on} to carry on, or " if new.can_resume else ""
+        raise InputError(f"{out} holds an unfinished run. Add {either}{restart} to start again")
     if not resume and new.plan.total_games > old.plan.total_games:
         raise InputError(
             f"{out} holds a smaller run ({old.plan.total_games:,} of these "

@@ -40,7 +40,7 @@ class _StoredSpec:
 
 @dataclass(frozen=True)
 class Manifest:
-    """`command` is run, tune or randomness. `config_folder` leads from here to the user's files.
+    """`command` is run, tune, randomness or discover. `config_folder` leads to the user's files.
 
     `code` has each strategy's share of `user_files`; version 1 lacks it. The strategies in
     `unrepeatable` were seen to use chance that the seed doesn't fix. Those in `withdrawn` are
@@ -140,6 +140,11 @@ class Manifest:
     def leaves_too_few(self) -> bool:
         """Whether the withdrawals have left no two entries that meet."""
         return bool(self.withdrawn) and all(a == b for a, b in self.plan.meetings)
+
+    @property
+    def can_resume(self) -> bool:
+        """A discovery doesn't store the state of its learning."""
+        return self.command != "discover"
 
     @property
     def limits(self) -> Limits:

@@ -1,0 +1,73 @@
+"""What `discover` shows."""
+
+from typing import TYPE_CHECKING, Any
+
+from rich.text import Text
+
+from harness.reporting.blocks import Blocks, Diagram, Heading, Table
+from harness.stats import wording
+from harness.studies.discovery.names import number_name
+
+if TYPE_CHECKING:
+    from harness.studies.discovery.habits import RuleOfThumb
+    from harness.studies.discovery.verdict import Discovery
+
+SHAPES_DRAWN = 20
+_SHAPES_LISTED = 5
+
+
+def discovery_view(found: "Discovery") -> Blocks:
+    yield Text(found.verdict, "bold")
+    yield from score_lines(found)
+    yield Heading("The shapes that matter most")
+    rows = [
+        (
+            row["shape"],
+            row["name"],
+            wording.percent(row["importance"]),
+            wording.signed(row["to_move"], 2),
+            wording.signed(row["waiting"], 2),
+        )
+        for row in found.weights.head(_SHAPES_LISTED).to_dict("records")
+    ]
+    yield Table(("Shape", "Name", "Importance", "To move", "Waiting"), rows, text_columns=2)
+    yield from top_lines(found)
+    if found.rules_of_thumb:
+        yield Heading("Rules of thumb")
+    for number, rule in enumerate(found.rules_of_thumb, start=1):
+        yield f"{number}. {rule.advice}"
+        yield Text(f"   {rule.evidence}", "dim")
+    if out := found.out:
+        yield ""
+        yield f"Use it as {out / 'strategy.py'}:found, and open {out / 'report.html'}"
+
+
+def score_lines(found: "Discovery") -> list[str]:
+    return [
+        f"Against {row['opponent']} it scores {_score(row)} in {row['games']:,} fresh games: "
+        f"{row['wins']:,} won, {row['draws']:,} drawn and {row['losses']:,} lost."
+        for row in found.scores.to_dict("records")
+    ]
+
+
+def top_lines(found: "Discovery") -> list[str]:
+    *some, whole = found.top.to_dict("records")
+    lines = [f"The top {row['shapes']} shapes alone score {_score(row)}." for row in some]
+    return [*lines, f"All {whole['shapes']} shapes score {_score(whole)}."]
+
+
+def example_of(rule: "RuleOfThumb") -> Diagram:
+    return Diagram(rule.example, rule.cells, caption=rule.caption)
+
+
+def glossary(k: int) -> str:
+    four, three = number_name(k - 1), number_name(k - 2)
+    return (
+        f"A {four} is {four} marks that one more would make into {k} in a row. An open {three} is "
+        f"{three} marks in a row with a free cell at each end and room to grow, and a split "
+        f"{three} is the same with one gap."
+    )
+
+
+def _score(row: dict[Any, Any]) -> str:
+    return wording.score_with_interval(row["score"], row["score_low"], row["score_high"])

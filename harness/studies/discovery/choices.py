@@ -1,0 +1,85 @@
+"""The moves that a table chooses in its own games, and how much each shape has to do with them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from harness.game import Batch, Board, Games, Openings
+from harness.game.streams import stream
+from harness.kernels import Array, cellsets
+from harness.players import tactics
+from harness.studies.discovery.judging import RULES, Options, keeping, spec_of
+from harness.tournament.config.plan import Plan
+from harness.tournament.matches.referee import Referee
+
+_MOST_POSITIONS = 4000
+_MOST_CELLS_IN_ALL = 500_000
+_GAMES_AT_A_TIME = 20
+_MOST_GAMES = 400
+
+
+class Choices(NamedTuple):
+    """Positions in which no rule names the move. The arrays' rows follow the `batches`.
+
+    legal: (positions, cells) bool
+    played: (positions, cells) how likely the table is to play each cell
+    chances: (positions, cells) its own estimate of its score after each move, from 0 to 1
+    """
+
+    batches: list[Batch]
+    legal: Array
+    played: Array
+    chances: Array
+
+
+class Effect(NamedTuple):
+    """What happens without a shape: the share of moves that change, and the chance lost a move."""
+
+    moves_changed: float
+    loss: float
+
+
+def sample_choices(options: Options, plan: Plan) -> Choices | None:
+    """From games against itself. None if the rules made every move."""
+    board, conditions = plan.boards[0], plan.conditions
+    wanted = min(_MOST_POSITIONS, _MOST_CELLS_IN_ALL // board.cells, 4 * plan.games)
+    referee = Referee(board, stream("choices", conditions.seed), conditions.openings)
+    with spec_of(options).player(board) as player:
+        first = referee.play(player, player, np.arange(_GAMES_AT_A_TIME))
+        moves_a_game = max(first.lengths.mean() - conditions.openings.random_plies, 1)
+        count = min(max(round(wanted / moves_a_game), 1), _MOST_GAMES)
+        games = referee.play(player, player, np.arange(count))
+        batches = _free_positions(games, board, conditions.openings)
+        if not batches:
+            return None
+        legal = np.concatenate([cellsets.to_masks(it.legal, board.cells) for it in batches])
+        played = np.concatenate([player.probabilities(it) for it in batches])
+        values = np.concatenate([player.scores(it).values for it in batches])
+    return Choices(batches, legal, played, np.where(legal, expit(values), 0.0))
+
+
+def effect_of(shape: str, options: Options, choices: Choices) -> Effect:
+    """The whole table judges the moves that it would make without the shape."""
+    others = [each for each in options["shapes"] if each != shape]
+    with spec_of(keeping(options, others)).player(choices.batches[0].board) as player:
+        played = np.concatenate([player.probabilities(it) for it in choices.batches])
+    change = choices.played - played
+    loss = float((change * choices.chances).sum(axis=1).mean())
+    return Effect(float(change.clip(0).sum(axis=1).mean()), max(loss, 0.0))
+
+
+def _free_positions(games: Games, board: Board, openings: Openings) -> list[Batch]:
+    """One batch for each ply after the opening."""
+    batch, record = (
+        Batch.start(board, np.zeros(len(games), np.uint64)),
+        Games.blank(board, len(games)),
+    )
+    batches = []
+    while len(batch):
+        is_free = (tactics.candidates(batch, RULES) == batch.legal).all(axis=1)
+        rows = np.flatnonzero(is_free & (cellsets.sizes(batch.legal) > 1))
+        if len(rows) and batch.ply >= openings.random_plies:
+            batches.append(batch.take(rows))
+        batch.advance(games.moves[batch.ids, batch.ply].astype(np.uint16), record)
+    return batches
