@@ -13,7 +13,8 @@ from harness.kernels.arrays import Array
 from harness.kernels.jit import inlined, subroutine
 
 ENDLESS = 1 << 62  # nodes
-_SHARE_TO_THINK = 0.95  # the rest of a move's time is for stopping and answering
+# The rest of a move's time is for getting ready, stopping and answering.
+_SHARE_TO_THINK, _SECONDS_TO_ANSWER = 0.95, 3e-4
 _LOOKS_A_MOVE = 64
 _LONGEST_INTERVAL = 0.002
 _UNTIL_NEXT_LOOK, _STRIDE, _LAST_LOOK = range(3)
@@ -66,7 +67,8 @@ class Meter(NamedTuple):
     def of_time(cls, seconds: float, seconds_per_node: float) -> "Meter":
         """For one search, which begins now. `seconds_per_node` is a rough guess."""
         now, interval = clock.processor_seconds(), min(seconds / _LOOKS_A_MOVE, _LONGEST_INTERVAL)
-        deadline, longest_stride = now + _SHARE_TO_THINK * seconds, interval / seconds_per_node
+        deadline = now + max(_SHARE_TO_THINK * seconds - _SECONDS_TO_ANSWER, seconds / 2)
+        longest_stride = interval / seconds_per_node
         pace = np.array([0.0, 1.0, now])
         return cls(np.full(1, ENDLESS, np.int64), deadline, interval, longest_stride, pace)
 

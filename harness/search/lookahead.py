@@ -27,6 +27,7 @@ class Lookahead:
     """With a budget of `nodes` or `seconds` for each move, `deepest` is as far as it may go.
 
     `seconds_per_node` is a rough guess. `begin_move` is called as each move's time starts to run.
+    `overhead` is the part of a move's seconds that its scorer needs outside the search.
     `latest` is the horizon behind the latest scores, which gives them their labels.
     """
 
@@ -35,6 +36,7 @@ class Lookahead:
     seconds: float | None
     seconds_per_node: float
     begin_move: Callable[[], None]
+    overhead: float = 0.0
     latest: Horizon = field(init=False)
 
     def __post_init__(self) -> None:
@@ -83,9 +85,10 @@ class Lookahead:
     def _meters(self, rows: Array) -> Iterator[tuple[Array, Meter]]:
         """The rows that are searched together. A timed move has the clock to itself."""
         if self.seconds:
+            seconds = max(self.seconds - self.overhead, self.seconds / 2)
             for row in rows[:, None]:
                 self.begin_move()
-                yield row, Meter.of_time(self.seconds, self.seconds_per_node)
+                yield row, Meter.of_time(seconds, self.seconds_per_node)
         elif self.nodes and len(rows):
             yield rows, Meter.of_nodes(len(rows), self.nodes)
 

@@ -37,6 +37,7 @@ from harness.search.lookahead import Lookahead, Search
 from harness.search.scores import TIE_TOLERANCE, Scores
 
 _WIN_UNIT = 1e300  # a win that the search has seen outranks any value
+_SECONDS_A_BATCH = 1e-3  # for watching chance and making grids, with cold caches
 
 
 class EvaluationKind(Kind):
@@ -76,6 +77,7 @@ class EvaluationScorer(UserScorer):
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         self._depth_reached.clear()
+        self.lookahead.overhead = _SECONDS_A_BATCH / max(len(batch), 1)
         scores = super().score(batch, candidates, exact)
         self.depths = self._depths(batch, candidates, exact)
         # Wins and infinities are exact, so their size says nothing about rounding.
