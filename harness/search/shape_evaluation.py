@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harness.game import Batch
 from harness.game.rule_kernels import Node
 from harness.kernels import Array, as_int, cellsets
 from harness.search.line_evaluation import LineEvaluation
@@ -46,6 +47,9 @@ class ShapeEvaluation(NamedTuple):
     crosses: Array
     codes: Array
     touched: Array
+
+    def for_batch(self, batch: Batch) -> "ShapeEvaluation":
+        return self._replace(crosses=batch.crosses)
 
     def start_search(self, node: Node) -> tuple[float, float]:
         windows, tables = self.windows, self.tables
@@ -120,7 +124,7 @@ class ShapeEvaluation(NamedTuple):
 def shape_evaluation(
     counts: LineEvaluation, windows: Windows, chooser: int, value: Array, worth: Array, depth: int
 ) -> ShapeEvaluation:
-    """Give it a batch's `crosses` before each search. The arrays are as in ShapeTables."""
+    """Call its `for_batch` before each search. The arrays are as in ShapeTables."""
     length = windows.cells.shape[1]
     codes, size = np.arange(len(value)), np.abs(value)
     marks = [digit << 2 * place for place in range(length) for digit in (CROSS, NOUGHT)]

@@ -18,6 +18,12 @@ from harness.players.explanation import Explanation, Term
 from harness.players.scorer import Scorer
 from harness.search.alpha_beta import score_by_search
 from harness.search.evaluation import Horizon, win_unit_above
+from harness.search.gravity_evaluation import (
+    THREATS,
+    GravityEvaluation,
+    count_threats,
+    with_threats,
+)
 from harness.search.line_evaluation import line_evaluation
 from harness.search.lookahead import Lookahead
 from harness.search.scores import Scores
@@ -30,6 +36,7 @@ from .weights import SideWeights, Weights, worth_of_cells
 
 Counts = Annotated[list[float] | None, Option(options.read_counts)]
 ShapeWeights = Annotated[dict[str, float] | None, Option(options.read_shapes)]
+_Evaluation = ShapeEvaluation | GravityEvaluation
 _SECONDS_PER_NODE = 8e-8
 
 
@@ -68,7 +75,8 @@ class Shapes(Scorer):
         if has_defaults:
             mine, theirs = default_weights(geometry(board).k)
         self._weights = Weights(mine, theirs, worth_of_cells(board, center or 0.0, cells))
-        self._length = max(map(len, [*mine.shapes, *theirs.shapes]), default=1)
+        self._length = max(map(len, [*mine.patterns, *theirs.patterns]), default=1)
+        self._has_threats = board.gravity and (mine.threats.any() or theirs.threats.any())
         self._windows = windows_of(board, self._length)
         sizes = [abs(it) for side in (mine, theirs) for it in (*side.counts, *side.shapes.values())]
         most = sum(sizes) * len(self._windows.blank) + float(np.abs(self._weights.worth).sum())
@@ -77,7 +85,7 @@ class Shapes(Scorer):
         self.lookahead = budgets.lookahead(
             win_unit_above(most), _SECONDS_PER_NODE, depth, beam, nodes, time
         )
-        self._evaluations: dict[tuple[int, int], ShapeEvaluation] = {}  # by side and depth
+        self._evaluations: dict[tuple[int, int], _Evaluation] = {}  # by side and depth
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores, self.depths = self.lookahead.score(self._search, batch, candidates, exact)
@@ -96,9 +104,7 @@ class Shapes(Scorer):
         while len(moves) < depth and not position.result:
             batch = Batch.of([position])
             weights = own if batch.side == chooser else own.turned
-            evaluation = self._evaluation(weights, batch.side, depth)._replace(
-                crosses=batch.crosses
-            )
+            evaluation = self._evaluation(weights, batch.side, depth).for_batch(batch)
             horizon = self.lookahead.latest._replace(depth=depth - len(moves))
             scores = score_by_search(batch, batch.legal, evaluation, horizon, exact=False)
             best = choice.best_of(batch.legal, scores)
@@ -116,7 +122,7 @@ class Shapes(Scorer):
                 self._evaluations[key] = self._evaluation(self._weights_at(horizon.depth), *key)
         # An interrupted search leaves marks in the evaluation, so it is put back only afterwards.
         evaluation = self._evaluations.pop(key)
-        ready = evaluation._replace(crosses=batch.crosses)
+        ready = evaluation.for_batch(batch)
         scores = score_by_search(batch, candidates, ready, horizon, exact, meter)
         self._evaluations[key] = evaluation
         return scores
@@ -127,28 +133,37 @@ class Shapes(Scorer):
 
     def _terms(self, position: Position, chooser: int, weights: Weights) -> Iterator[Term]:
         codes = window_codes(self._windows, position)
-        lines = Batch.of([position]).codes[0, : len(self.board.lines)]
+        batch = Batch.of([position])
+        lines = batch.codes[0, : len(self.board.lines)]
         for side, own, sign in ((chooser, weights.mine, 1), (1 - chooser, weights.theirs, -1)):
             whose = MARKS[side].upper()
             for marks, weight in enumerate(own.counts, start=1):
                 if count := int((lines.astype(int) == marks * mark_of(side)).sum()):
                     yield Term(whose, f"line with {marks}", count, sign * count * weight)
-            for shape, weight in own.shapes.items():
+            for shape, weight in own.patterns.items():
                 if count := int(fits(shape, side, self._length)[codes].sum()):
                     yield Term(whose, shape, count, sign * count * weight)
+            if self._has_threats:
+                threats = count_threats(batch)[0, int(side != batch.side)].tolist()
+                for name, count in zip(THREATS, threats, strict=True):
+                    if count and name in own.shapes:
+                        yield Term(whose, name, count, sign * count * own.shapes[name])
             taken = [
                 at for at in range(self.board.cells) if position.mark_at(at + 1) == MARKS[side]
             ]
             if taken and weights.worth.any():
                 yield Term(whose, "cells", len(taken), sign * float(weights.worth[taken].sum()))
 
-    def _evaluation(self, weights: Weights, side: int, depth: int) -> ShapeEvaluation:
+    def _evaluation(self, weights: Weights, side: int, depth: int) -> _Evaluation:
         k = geometry(self.board).k
         by_marks, by_code = np.zeros((k + 1, k + 1)), np.zeros(4**self._length)
         for own, whose, sign in ((weights.mine, side, 1), (weights.theirs, 1 - side, -1)):
             counts = sign * np.array(own.counts[:k])
             (by_marks if sign > 0 else by_marks.T)[1 : len(counts) + 1, 0] = counts
-            for shape, weight in own.shapes.items():
+            for shape, weight in own.patterns.items():
                 by_code += sign * weight * fits(shape, whose, self._length)
         lines = line_evaluation(by_marks, side, depth, sees_wins=True)
-        return shape_evaluation(lines, self._windows, side, by_code, weights.worth, depth)
+        shapes = shape_evaluation(lines, self._windows, side, by_code, weights.worth, depth)
+        if self._has_threats:
+            return with_threats(shapes, weights.mine.threats, weights.theirs.threats)
+        return shapes

@@ -10,16 +10,27 @@ from harness.errors import Faults, InputError
 from harness.game import Board
 from harness.inputs.values import is_nothing, read_list, read_name, read_real
 from harness.kernels import Array
+from harness.search.gravity_evaluation import THREATS
 from harness.search.windows import LONGEST_SHAPE
 
 MAX_SHAPES = 500
 
 
 class SideWeights(NamedTuple):
-    """`counts` are for a line with 1, 2, … marks. `shapes` are spelt in X, O, B and dots."""
+    """`counts` are for a line with 1, 2, … marks. `shapes` are patterns, or THREATS."""
 
     counts: list[float]
     shapes: dict[str, float]
+
+    @property
+    def patterns(self) -> dict[str, float]:
+        """The shapes that are spelt in X, O, B and dots."""
+        return {shape: weight for shape, weight in self.shapes.items() if shape not in THREATS}
+
+    @property
+    def threats(self) -> Array:
+        """(2,) the weights of the THREATS."""
+        return np.array([self.shapes.get(name, 0.0) for name in THREATS])
 
 
 class Weights(NamedTuple):
@@ -61,8 +72,13 @@ def read_shapes(value: Any) -> dict[str, float] | None:
         with faults.at(str(typed)):
             # A word processor turns three dots into one sign.
             shape = str(typed).upper().replace("_", ".").replace("…", "...").replace(" ", "")
-            if not re.fullmatch(f"[XOB.]{{1,{LONGEST_SHAPE}}}", shape):
-                raise InputError(f"a shape is 1 to {LONGEST_SHAPE} of X, O, B and . in a row")
+            if shape.lower() in THREATS:
+                shape = shape.lower()
+            elif not re.fullmatch(f"[XOB.]{{1,{LONGEST_SHAPE}}}", shape):
+                raise InputError(
+                    f"a shape is 1 to {LONGEST_SHAPE} of X, O, B and . in a row, "
+                    f"or the word {' or '.join(THREATS)}"
+                )
             if shape in shapes:
                 raise InputError(f"the shape {shape} is given twice")
             shapes[shape] = read_real(weight)

@@ -23,6 +23,22 @@ OPTIONS = st.fixed_dictionaries(
 )
 
 
+def plain_count(shape, grid, pattern, mark):
+    if pattern not in ("playable", "parity"):
+        return plain.shape_count(shape, grid, pattern, mark)
+    kinds = []
+    for line in plain.lines(*shape) if "g" in shape else ():
+        gaps = [cell for cell in line if grid[cell] != mark]
+        if len(gaps) == 1 and gaps[0] in plain.legal(shape, grid):
+            kinds.append("playable")
+        elif len(gaps) == 1 and grid[gaps[0]] == ".":
+            filled = grid
+            while others := set(plain.legal(shape, filled)) - set(gaps):
+                filled = plain.put(filled, min(others), plain.mover(filled))
+            kinds.append("parity" if plain.mover(filled) == mark else None)
+    return kinds.count(pattern)
+
+
 def plain_value(shape, me, options):
     width, height, *_ = shape
 
@@ -34,7 +50,7 @@ def plain_value(shape, me, options):
         steps = sum(abs(r - (height - 1) / 2) + abs(c - (width - 1) / 2) for r, c in own)
         return (
             plain.board_value(shape, grid, mark, lambda a, b, k: 0 if b else by_marks.get(a, 0))
-            + sum(w * plain.shape_count(shape, grid, it, mark) for it, w in shapes.items())
+            + sum(w * plain_count(shape, grid, it, mark) for it, w in shapes.items())
             - options.get("center", 0) * steps
         )
 
@@ -101,6 +117,34 @@ def test_the_movers_view_values_the_side_to_move_at_the_leaf(case, depth, option
         return to_side[mover](grid) * (1 if mover == me else -1)
 
     assert_searches_as_plain(case, {"use": "shapes", "view": "mover"} | options, value, depth, None)
+
+
+THREATS = st.fixed_dictionaries({"playable": WEIGHTS, "parity": WEIGHTS, "X.X": WEIGHTS})
+
+
+@settings(max_examples=80)
+@given(
+    plain.unfinished(
+        st.sampled_from([(4, 4, 3, "g"), (4, 5, 4, "g"), (5, 5, 4, "g"), (3, 3, 2, "g"), (3, 3, 3)])
+    ),
+    st.fixed_dictionaries({"shapes": THREATS, "their_shapes": THREATS}),
+    st.integers(1, 3),
+    st.none() | st.just(2),
+)
+def test_playable_and_parity_agree_with_a_plain_twin(case, options, depth, beam):
+    value = plain_value(case[0], plain.mover(case[1]), options)
+    assert_searches_as_plain(case, {"use": "shapes"} | options, value, depth, beam)
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_playable_and_parity_are_explained(mnk, depth):
+    position = "......./......./......./.XXX.../.OOX.../.OXO.O."
+    spec = f"{{use: shapes, shapes: {{Playable: 3, parity: 2}}, view: mover, depth: {depth}}}"
+    arguments = ["score", position, "--board", "connect4", "-s", spec, "--explain", 42, "--json"]
+    (seen,) = mnk(*arguments).json
+    terms = seen["explanation"]["terms"]
+    assert {"whose": "X", "name": "parity", "count": 2, "value": 4} in terms
+    assert sum(term["value"] for term in terms) == seen["moves"][-1]["score"]
 
 
 @settings(max_examples=60)

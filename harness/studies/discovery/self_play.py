@@ -73,7 +73,7 @@ class _Search:
 
     def best_moves(self, batch: Batch, candidates: Array, depth: int) -> Array:
         """(games,) cells"""
-        evaluation = self._evaluation(batch.side, depth)._replace(crosses=batch.crosses)
+        evaluation = self._evaluation(batch.side, depth).for_batch(batch)
         scores = score_by_search(batch, candidates, evaluation, Horizon(depth, _WIN_UNIT), False)
         return choice.draw_evenly(choice.best_of(candidates, scores), batch.keys, batch.ply)
 
