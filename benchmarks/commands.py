@@ -36,7 +36,8 @@ def measure() -> Iterator[Figure]:
 def _start_up(folder: Path) -> Iterator[Figure]:
     classic = ["run", str(_CLASSIC), "--out", str(folder / "classic")]
     cold = [
-        _run(classic, NUMBA_CACHE_DIR=str(folder / f"cache {n}"))[0] for n in range(_LONG_REPEATS)
+        run_mnk(classic, NUMBA_CACHE_DIR=str(folder / f"cache {n}"))[0]
+        for n in range(_LONG_REPEATS)
     ]
     yield Figure("`mnk run configs/classic.yaml`, compiling", cold, " s", at_most=30)
     for what, arguments, limit in [
@@ -44,8 +45,8 @@ def _start_up(folder: Path) -> Iterator[Figure]:
         ("score X.O/.X./... -s two_ply", ["score", "X.O/.X./...", "-s", "two_ply"], 1.5),
         ("--help", ["--help"], 0.5),
     ]:
-        _run(arguments)
-        times = [_run(arguments)[0] for _ in range(REPEATS)]
+        run_mnk(arguments)
+        times = [run_mnk(arguments)[0] for _ in range(REPEATS)]
         yield Figure(f"`mnk {what}`", times, " s", at_most=limit)
 
 
@@ -57,7 +58,7 @@ def _long_runs(folder: Path) -> Iterator[Figure]:
             ("20 million", _duel(folder, "random", "3x3", 2 * 10**7), None, 1000),
             (f"`mnk {' '.join(exact)}`", exact, 60, 2000),
         ]:
-            times, sizes = zip(*(_run(arguments) for _ in range(_LONG_REPEATS)), strict=True)
+            times, sizes = zip(*(run_mnk(arguments) for _ in range(_LONG_REPEATS)), strict=True)
             yield Figure(f"{what}, one core", times, " s", at_most=most_seconds)
             yield Figure("The same: memory", sizes, " MB", at_most=most_megabytes)
 
@@ -68,8 +69,8 @@ def _long_series(folder: Path) -> Iterator[Figure]:
     flags = ["--games", "100000", "--out", str(folder / "series")]
     ratios, sizes = [], []
     for _ in range(_LONG_REPEATS):
-        without, _size = _run(["run", str(_CLASSIC), *flags])
-        taken, size = _run(["run", str(config), *flags])
+        without, _size = run_mnk(["run", str(_CLASSIC), *flags])
+        taken, size = run_mnk(["run", str(config), *flags])
         ratios.append(taken / without)
         sizes.append(size)
     yield Figure("Ten strategies, `series: 100000`: time over that without", ratios, "×", at_most=2)
@@ -83,7 +84,7 @@ def _two_cores(folder: Path) -> Iterator[Figure]:
             by_cores = []
             for cores in (1, 2):
                 with on_cores(cores):
-                    by_cores.append(_run([*run, "--jobs", str(cores)])[0])
+                    by_cores.append(run_mnk([*run, "--jobs", str(cores)])[0])
             gains.append(by_cores[0] / by_cores[1])
         what = f"{games:,} `{strategy}` games, 10x10x5: two cores over one"
         yield Figure(what, gains, "×", at_least=1.7)
@@ -130,7 +131,7 @@ def _duel(folder: Path, strategy: str, board: str, games: int) -> list[str]:
     return ["run", str(config), "--force", "--out", str(folder / "duel")]
 
 
-def _run(arguments: list[str], **environment: str) -> tuple[float, float]:
+def run_mnk(arguments: list[str], **environment: str) -> tuple[float, float]:
     """The command's seconds, and the most megabytes that any of its processes held."""
     if "--out" in arguments:
         shutil.rmtree(arguments[arguments.index("--out") + 1], ignore_errors=True)
