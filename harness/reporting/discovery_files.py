@@ -28,9 +28,15 @@ def write_code(board: Board, games: int, strategy: dict[str, Any], note: str, ou
         "rules": repr(strategy["rules"]).replace("'", '"'),
         "weights": "\n".join(f'    "{it}": ({to_move[it]}, {waiting[it]}),' for it in to_move),
     }
+    values["threats"] = (
+        f" + threats(grid)\n{_template('threats.py')}".rstrip() if board.gravity else ""
+    )
     for name in ("strategy.py", "standalone.py"):
-        template = files("harness.reporting.pages") / "templates" / f"{name}.txt"
-        write_atomically(out / name, Template(template.read_text("utf-8")).substitute(values))
+        write_atomically(out / name, Template(_template(name)).substitute(values))
+
+
+def _template(name: str) -> str:
+    return (files("harness.reporting.pages") / "templates" / f"{name}.txt").read_text("utf-8")
 
 
 def write_discovery_files(found: Discovery, manifest: Manifest, out: Path) -> None:

@@ -53,7 +53,7 @@ def grid_of(position):
     return [flat[start : start + width] for start in range(0, len(flat), width)]
 
 
-@pytest.mark.parametrize("board", ["8x6x5", "3x5x3", "connect4", "7x2x6"])
+@pytest.mark.parametrize("board", ["8x6x5", "3x5x3", "connect4", "4x5x3g", "7x2x6"])
 def test_standalone_agrees_with_the_compiled_evaluation(board, tmp_path):
     table = random_table(board)
     write_code(table.board, 1, options_of(table), "", tmp_path)

@@ -13,7 +13,7 @@ from harness.reporting.plots.drawings import Drawing
 from harness.reporting.views.discovery import SHAPES_DRAWN
 from harness.studies.discovery.verdict import Discovery
 
-_SIGN_COLOURS = {".": "#EEEEEE", "X": palette.WIN, "B": palette.INK}
+_SIGN_COLOURS = {".": "#EEEEEE", "X": palette.WIN, "B": palette.INK, " ": "white"}
 
 
 def discovery_plots(found: Discovery) -> list[Drawing]:
@@ -46,9 +46,11 @@ def _shapes(found: Discovery) -> Figure:
     title = f"The shapes that matter most on {found.board}"
     figure = style.new_figure(8, 1.3 + 0.3 * len(top), title)
     drawn, bars = figure.subplots(1, 2, sharey=True, width_ratios=(found.board.k + 1, 14))
-    signs = np.array([[list(_SIGN_COLOURS).index(sign) for sign in it] for it in top["shape"]])
+    # A shape that is a word, such as `playable`, has only its name.
+    spelt = [" " * (found.board.k + 1) if it.islower() else it for it in top["shape"]]
+    signs = np.array([[list(_SIGN_COLOURS).index(sign) for sign in it] for it in spelt])
     colours = ListedColormap(list(_SIGN_COLOURS.values()))
-    drawn.pcolormesh(signs, cmap=colours, vmin=0, vmax=2, edgecolors="white", lw=2)
+    drawn.pcolormesh(signs, cmap=colours, vmin=0, vmax=3, edgecolors="white", lw=2)
     marks = np.argwhere(signs == 1)[:, ::-1] + 0.5
     style.write_numbers(drawn, marks, "X" * len(marks), ["white"] * len(marks))
     rows = np.arange(len(top)) + 0.5

@@ -7,6 +7,8 @@ it, such as `..XXX.`. Learning leaves such amounts anywhere, and they hide what 
 
 from functools import cache
 
+from harness.search.gravity_evaluation import THREATS
+
 _DECIMALS = 10  # it only drops the error of binary arithmetic
 
 
@@ -23,7 +25,8 @@ def centred(weights: dict[str, float]) -> dict[str, float]:
             return -amount(reverse)
         return weights.get(outer, weights.get(outer[::-1], 0.0)) + amount(outer[:-1])
 
-    return {
+    return weights | {
         shape: round(weight + amount(shape[:-1]) - amount(shape[1:]), _DECIMALS) + 0.0
         for shape, weight in weights.items()
+        if shape not in THREATS
     }

@@ -7,10 +7,10 @@ gradient steps would need many more games.
 """
 
 import math
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from itertools import chain
+from itertools import takewhile
 
 import numpy as np
 
@@ -20,13 +20,12 @@ from harness.studies.discovery.self_play import UNFINISHED, Leaves, self_play
 from harness.studies.discovery.table import Table
 
 DEFAULT_GAMES = 20_000
-_ROUND = 200  # games
-_FEWEST_GAMES_FOR_A_JOB = 50  # with fewer, the threads only wait for each other
+_GAMES_A_ROUND = 200
+_CELLS_A_ROUND = 80_000  # a round's leaves are all in memory, and a game may fill the board
+_CELLS_A_THREAD = 6_000  # with less work at each ply, threads only wait for Python's lock
 _LAMBDA = 0.5
-_FIRST_RATE = 1.0
-_DAMPING = 10.0
-_DECAY = 0.1
-_MEMORY = 0.5
+_DAMPING = 3.0  # added to the curvature, so that one game can't fling a rare shape's weight far
+_SHRINKAGE = 0.03  # keeps finite the weight of a shape that always wins
 _DECIMALS = 4
 
 
@@ -39,37 +38,56 @@ def learn(
     `jobs`. Raises InputError for a board that `Table.zeros` refuses, when first asked.
     """
     table, stream = Table.zeros(board), streams.stream("discover", seed, board)
-    weights, size = np.zeros(table.weights.size), table.weights.size
-    curvature = np.zeros((size, size))
-    with ThreadPoolExecutor(jobs) as pool:
-        for played in range(0, games, _ROUND):
-            keys = streams.game_keys(stream, np.arange(played, min(played + _ROUND, games)))
-            shares = np.array_split(keys, np.clip(len(keys) // _FEWEST_GAMES_FOR_A_JOB, 1, jobs))
-            # In this thread, Ctrl-C can stop a deep search.
-            play = pool.map if len(shares) > 1 else map
-            leaves = Leaves.joined([*chain(*play(partial(self_play, table, depth), shares))])
-            gradient, latest = -_DECAY * weights, np.zeros((size, size))
-            scratch = np.empty(size, np.uint16), np.empty(size)
-            _add_errors(leaves, weights, _LAMBDA, gradient, latest, *scratch)
-            latest += np.tril(latest, -1).T
-            curvature = np.where(played, _MEMORY * curvature + (1 - _MEMORY) * latest, latest)
-            step = np.linalg.solve(curvature + _DAMPING * np.eye(size), gradient)
-            weights += _FIRST_RATE * (1 - played / games) * step
-            table = Table(board, weights.reshape(2, -1).round(_DECIMALS) + 0.0)
-            yield played + len(keys), table
+    weights, curvature = np.zeros(table.weights.size), None
+    round_size = min(_GAMES_A_ROUND, _CELLS_A_ROUND // board.cells)
+    for played in range(0, games, round_size):
+        keys = streams.game_keys(stream, np.arange(played, min(played + round_size, games)))
+        gradient, latest = _derivatives(_play_round(table, depth, keys, jobs), weights)
+        curvature = latest if curvature is None else (curvature + latest) / 2
+        damped = curvature + _DAMPING * np.eye(len(weights))
+        weights += (1 - played / games) * np.linalg.solve(damped, gradient - _SHRINKAGE * weights)
+        table = Table(board, weights.reshape(2, -1).round(_DECIMALS) + 0.0)  # no −0.0
+        yield played + len(keys), table
+
+
+def _play_round(table: Table, depth: int, keys: Array, jobs: int) -> Leaves:
+    """This thread plays a share too, since only here can Ctrl-C stop a deep search."""
+    stopped = threading.Event()
+
+    def play(share: Array) -> list[Leaves]:
+        return list(takewhile(lambda _: not stopped.is_set(), self_play(table, depth, share)))
+
+    work = len(keys) * table.board.cells ** (depth / 2)
+    threads = max(min(jobs, len(keys), int(work // _CELLS_A_THREAD)), 1)
+    first, *others = np.array_split(keys, threads)
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            elsewhere = pool.map(play, others)
+            return Leaves.joined([ply for share in (play(first), *elsewhere) for ply in share])
+        finally:
+            stopped.set()
+
+
+def _derivatives(leaves: Leaves, weights: Array) -> tuple[Array, Array]:
+    """The gradient and curvature of the λ-returns' log-likelihood, by the (2 × shapes,) weights."""
+    size = len(weights)
+    gradient, lower = np.zeros(size), np.zeros((size, size))
+    _add_errors(leaves, weights, gradient, lower, np.empty(size, np.uint16), np.empty(size))
+    return gradient, lower + np.tril(lower, -1).T
 
 
 @kernel
 def _add_errors(
     leaves: Leaves,
     weights: Array,
-    decay: float,
     gradient: Array,
     curvature: Array,
     present: Array,
     amounts: Array,
 ) -> None:
-    """Add the log-likelihood's gradient and the lower half of its curvature, for the λ-returns.
+    """Add to the gradient and to the lower half of the curvature, from the last move back.
+
+    A game's last move either strayed or expected the end, so no return crosses between games.
 
     weights, gradient: (2 × shapes,); curvature: that squared; present, amounts: as long, scratch
     """
@@ -97,4 +115,4 @@ def _add_errors(
             slope = chance * (1 - chance) * amounts[one]
             for other in range(one + 1):
                 curvature[present[one], present[other]] += slope * amounts[other]
-        later = chance + decay * (later - chance)
+        later = chance + _LAMBDA * (later - chance)

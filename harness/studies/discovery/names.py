@@ -12,6 +12,10 @@ def usual_name(shape: str, k: int) -> str:
 
     Only marks that lie within k cells of one another count, so `XX..XX` is a plain three.
     """
+    if shape == "playable":
+        return f"playable {number_name(k - 1)}"
+    if shape == "parity":
+        return f"{number_name(k - 1)} with parity"
     inside = shape.strip("B")
     starts = range(max(len(inside) - k, 0) + 1)
     marks = max(inside[start : start + k].count("X") for start in starts)

@@ -1,6 +1,6 @@
 """Games of a table against itself, and the board that the search expected at each move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -43,20 +43,19 @@ class Leaves(NamedTuple):
         return cls(*(each[order] for each in fields))
 
 
-def self_play(table: Table, depth: int, keys: Array) -> list[Leaves]:
-    """Play a game for each of the (games,) random keys. Returns the leaves of each ply."""
-    search, plies = _Search(table), []
+def self_play(table: Table, depth: int, keys: Array) -> Iterator[Leaves]:
+    """Play a game for each of the (games,) random keys. Yields the leaves ply by ply."""
+    search = _Search(table)
     batch, record = Batch.start(table.board, keys.copy()), Games.blank(table.board, len(keys))
     while len(batch):
         cells = choice.draw_evenly(batch.legal, batch.keys, batch.ply, streams.FOR_RANDOM_MOVE)
-        if batch.ply >= _FEWEST_RANDOM_PLIES:
+        if batch.ply >= min(_FEWEST_RANDOM_PLIES, table.board.cells - 1):
             best = search.best_moves(batch, tactics.candidates(batch, ["win", "block"]), depth)
             cells = np.where(_plays_at_random(batch), cells, best)
             results, counts = search.follow(batch, best, depth, record)
             movers = np.full(len(batch), (batch.side + depth) % 2, np.int8)
-            plies.append(Leaves(batch.keys.copy(), results, movers, counts, cells != best))
+            yield Leaves(batch.keys.copy(), results, movers, counts, cells != best)
         batch.advance(cells, record)
-    return plies
 
 
 def _plays_at_random(batch: Batch) -> Array:

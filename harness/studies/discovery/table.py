@@ -11,6 +11,12 @@ from harness.errors import InputError
 from harness.game import Batch, Board
 from harness.game.board import unwinnable_note
 from harness.kernels import Array, cellsets, kernel
+from harness.search.gravity_evaluation import (
+    THREATS,
+    GravityEvaluation,
+    count_threats,
+    with_threats,
+)
 from harness.search.line_evaluation import line_evaluation
 from harness.search.shape_evaluation import ShapeEvaluation, shape_evaluation
 from harness.search.windows import LONGEST_SHAPE, Windows, fits, windows_of
@@ -24,6 +30,7 @@ class Table:
 
     That is `to_move` for each shape of its own, less `waiting` for each of the other side's.
     A shape is k + 1 cells in a row, with room for k. It also counts where its reverse fits.
+    With gravity, the last two shapes are the words in THREATS: `playable` and `parity`.
 
     weights: (2, shapes), `to_move` and then `waiting`
     """
@@ -41,11 +48,11 @@ class Table:
                 f"k must be from 2 to {LONGEST_K}, not {board.k}: it learns shapes of k + 1 "
                 f"cells, and a shape has at most {LONGEST_SHAPE}"
             )
-        return cls(board, np.zeros((2, len(_shapes_for(board.k)))))
+        return cls(board, np.zeros((2, len(_shapes_on(board)))))
 
     @property
     def shapes(self) -> tuple[str, ...]:
-        return _shapes_for(self.board.k)
+        return _shapes_on(self.board)
 
     @property
     def to_move(self) -> Array:
@@ -64,10 +71,15 @@ class Table:
 
     def counts(self, batch: Batch) -> Array:
         """(games, 2, shapes) int16: how often the side to move has each shape, then the other."""
-        windows = windows_of(self.board, self.board.k + 1)
-        counts = np.zeros((len(batch), 2, len(self.shapes) + 1), np.int16)
-        shape_of, codes = _shape_of_codes(self.board.k), windows.blank.copy()
+        k = self.board.k
+        windows, shape_of = windows_of(self.board, k + 1), _shape_of_codes(k)
+        counts, codes = (
+            np.zeros((len(batch), 2, len(_patterns(k)) + 1), np.int16),
+            windows.blank.copy(),
+        )
         _count_shapes(windows, shape_of, batch.empty, batch.crosses, batch.side, codes, counts)
+        if self.board.gravity:
+            return np.concatenate([counts[:, :, :-1], count_threats(batch)], axis=2)
         return counts[:, :, :-1]
 
     def values(self, batch: Batch) -> Array:
@@ -75,20 +87,28 @@ class Table:
         counts = self.counts(batch)
         return np.asarray(counts[:, 0] @ self.to_move - counts[:, 1] @ self.waiting)
 
-    def evaluation(self, chooser: int, depth: int) -> ShapeEvaluation:
+    def evaluation(self, chooser: int, depth: int) -> ShapeEvaluation | GravityEvaluation:
         """For a search of that depth by X (0) or O (1)."""
         k, mover = self.board.k, (chooser + depth) % 2
-        to_move, waiting = np.pad(self.weights, ((0, 0), (0, 1)))
+        of_patterns, of_threats = np.hsplit(self.weights, [len(_patterns(k))])
+        to_move, waiting = np.pad(of_patterns, ((0, 0), (0, 1)))
         shape_of = _shape_of_codes(k)
         to_mover = to_move[shape_of[mover]] - waiting[shape_of[1 - mover]]
         value = to_mover if mover == chooser else -to_mover
         wins = line_evaluation(np.zeros((k + 1, k + 1)), chooser, depth, sees_wins=True)
         windows, worth = windows_of(self.board, k + 1), np.zeros(self.board.cells)
-        return shape_evaluation(wins, windows, chooser, value, worth, depth)
+        shapes = shape_evaluation(wins, windows, chooser, value, worth, depth)
+        if self.board.gravity:
+            return with_threats(shapes, *(of_threats if mover == chooser else of_threats[::-1]))
+        return shapes
+
+
+def _shapes_on(board: Board) -> tuple[str, ...]:
+    return _patterns(board.k) + (THREATS if board.gravity else ())
 
 
 @lru_cache
-def _shapes_for(k: int) -> tuple[str, ...]:
+def _patterns(k: int) -> tuple[str, ...]:
     """Those that hold a mark and haven't won, with the fewest marks first."""
     spelt = map("".join, product(".XB", *[".X"] * k))
     shapes = {it if "B" in it else min(it, it[::-1]) for it in spelt}
@@ -99,7 +119,7 @@ def _shapes_for(k: int) -> tuple[str, ...]:
 @lru_cache
 def _shape_of_codes(k: int) -> Array:
     """(2, codes) uint16: which shape of X's, and of O's, a window is. One past the last if none."""
-    shapes = _shapes_for(k)
+    shapes = _patterns(k)
     numbers = np.full((2, 4 ** (k + 1)), len(shapes), np.uint16)
     for side, (number, shape) in product(range(2), enumerate(shapes)):
         numbers[side, fits(shape, side, k + 1)] = number
