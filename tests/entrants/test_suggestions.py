@@ -8,7 +8,7 @@ from support import write
 
 import harness
 from harness import Board, Position, RunError
-from harness.entrants.puzzles import puzzles
+from harness.entrants.exam.puzzles import puzzles
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 

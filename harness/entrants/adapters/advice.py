@@ -102,7 +102,7 @@ def suggestion(
 
 @lru_cache(maxsize=16)
 def _findings(request: bytes) -> Findings | None:
-    command = [sys.executable, "-P", "-m", "harness.entrants.form_trial"]
+    command = [sys.executable, "-P", "-m", "harness.entrants.exam.form_trial"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     try:
         with clock.paused():

@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.text import Text
 
 from harness.entrants.catalog import Listing
-from harness.entrants.trial import Tactics
+from harness.entrants.exam.trial import Tactics
 from harness.inputs.values import listing
 from harness.inputs.yaml_text import one_line
 from harness.players.tactics import TACTICS

@@ -9,11 +9,11 @@ from itertools import islice
 from typing import Any
 
 from harness.entrants.chance import meet_without_chance
+from harness.entrants.exam.misreading import misreading
+from harness.entrants.exam.trial import Tactics, Trial, try_out
 from harness.entrants.limits import Limits
-from harness.entrants.misreading import misreading
 from harness.entrants.processes import hosts
 from harness.entrants.spec import Spec
-from harness.entrants.trial import Tactics, Trial, try_out
 from harness.errors import RunError, command
 from harness.game import Board, Openings
 from harness.game.board import unwinnable_note

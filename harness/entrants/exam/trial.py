@@ -10,9 +10,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from harness.entrants.exam.puzzles import Puzzle, puzzles
 from harness.entrants.limits import COSTLY_FAULTS, Limits
 from harness.entrants.processes import hosts
-from harness.entrants.puzzles import Puzzle, puzzles
 from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError
 from harness.game import MARKS, Batch, Board, Position

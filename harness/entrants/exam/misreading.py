@@ -14,9 +14,9 @@ import numpy as np
 
 from harness.entrants.adapters.advice import USUAL_SIGNS, typed
 from harness.entrants.adapters.form import ANSWERS, VIEWS, Form
+from harness.entrants.exam.puzzles import Puzzle, puzzles
 from harness.entrants.limits import Limits
 from harness.entrants.processes.hosts import Guest
-from harness.entrants.puzzles import Puzzle, puzzles
 from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError
 from harness.game import Board

@@ -1,0 +1,1 @@
+"""Trying a user's entry: does it fail, does it see its board, and which `as` fits?"""
