@@ -17,7 +17,8 @@ from harness.interactive.roster import Roster
 from harness.interactive.web import create_app
 from harness.reporting.discovery_files import write_code
 from harness.studies.discovery.centring import centred
-from harness.studies.discovery.judging import options_of
+from harness.studies.discovery.choices import sample_choices
+from harness.studies.discovery.judging import judging_config, keeping, options_of, spec_of
 from harness.studies.discovery.names import usual_name
 from harness.studies.discovery.table import Table
 from harness.studies.discovery.verdict import board_caveats, verdict_on
@@ -100,6 +101,17 @@ def test_the_report_has_the_verdict_the_shapes_and_the_rules(found):
     assert len(found.rules_of_thumb) == 3
     assert all(rule.advice in page for rule in found.rules_of_thumb)
     assert {path.name for path in found.out.glob("plots/*")} == {"learning.png", "shapes.png"}
+
+
+def test_a_shape_changes_the_moves_that_the_strategy_changes_without_it(found):
+    options = {key: it for key, it in found.strategy.items() if key != "use"}
+    choices = sample_choices(options, judging_config(found.board, found.games, 0).plan)
+    first, last = found.weights.iloc[0], found.weights.iloc[-1]
+    with spec_of(keeping(options, found.weights["shape"][1:])).player(found.board) as player:
+        played = np.concatenate([player.probabilities(batch) for batch in choices.batches])
+    kept = np.minimum(played, choices.played).sum(axis=1).mean()
+    assert first.moves_changed == pytest.approx(1 - kept) and first.moves_changed > 0.05
+    assert last.moves_changed == 0
 
 
 def test_the_advice_to_make_an_open_line_names_just_the_moves_that_do(found):

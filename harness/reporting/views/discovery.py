@@ -63,7 +63,7 @@ def example_of(rule: "RuleOfThumb") -> Diagram:
 def glossary(k: int) -> str:
     four, three = number_name(k - 1), number_name(k - 2)
     return (
-        f"A {four} is {four} marks that one more would make into {k} in a row. An open {three} is "
+        f"A {four} is a line that one more mark would make into {k} in a row. An open {three} is "
         f"{three} marks in a row with a free cell at each end and room to grow, and a split "
         f"{three} is the same with one gap."
     )

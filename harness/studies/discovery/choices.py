@@ -8,8 +8,10 @@ from scipy.special import expit
 from harness.game import Batch, Board, Games, Openings
 from harness.game.streams import stream
 from harness.kernels import Array, cellsets
-from harness.players import tactics
-from harness.studies.discovery.judging import RULES, Options, keeping, spec_of
+from harness.players import choice, tactics
+from harness.studies.discovery.judging import RULES, SIDES, Options, spec_of
+from harness.studies.discovery.self_play import TableSearch
+from harness.studies.discovery.table import Table
 from harness.tournament.config.plan import Plan
 from harness.tournament.matches.referee import Referee
 
@@ -61,10 +63,12 @@ def sample_choices(options: Options, plan: Plan) -> Choices | None:
 
 def effect_of(shape: str, options: Options, choices: Choices) -> Effect:
     """The whole table judges the moves that it would make without the shape."""
-    others = [each for each in options["shapes"] if each != shape]
-    with spec_of(keeping(options, others)).player(choices.batches[0].board) as player:
-        played = np.concatenate([player.probabilities(it) for it in choices.batches])
-    change = choices.played - played
+    board = choices.batches[0].board
+    weights = np.array([list(options[side].values()) for side in SIDES])
+    weights[:, list(options["shapes"]).index(shape)] = 0
+    search = TableSearch(Table(board, weights))  # for a long k, a player is slow to set up
+    best = [search.best_sets(it, it.legal, options["depth"]) for it in choices.batches]
+    change = choices.played - choice.evenly(np.concatenate(best), board.cells)
     loss = float((change * choices.chances).sum(axis=1).mean())
     return Effect(float(change.clip(0).sum(axis=1).mean()), max(loss, 0.0))
 

@@ -88,7 +88,7 @@ def _advice(choices: Choices) -> Iterator[tuple[str, Array]]:
         seen = _Shapes(choices)
         four, three, two = (number_name(k - lacking) for lacking in (1, 2, 3))
         fours, threes = _spread(k - 1, k), _open(k - 2, k)
-        threat = f"an open or split {three}" if k > 3 else "an open one"
+        threat = f"an open or split {three}" if k > 3 else "a lone mark with room on both sides"
         when_quiet = f"When neither side has {threat}"
         finishing = seen.directions_made(_open(k - 1, k)) > 0
         yield f"If you have {threat}, make it an open {four}: free at both ends.", finishing
@@ -97,10 +97,10 @@ def _advice(choices: Choices) -> Iterator[tuple[str, Array]]:
             seen.blocks(threes) & ~seen.has(threes, CROSS),
         )
         quiet = legal & ~seen.has(threes, CROSS) & ~seen.has(threes, NOUGHT)
-        threats = seen.directions_made(fours + threes) * quiet
+        threats = seen.directions_made(fours + threes if k > 3 else fours) * quiet
+        a_threat = f"a {four}, or {threat}" if k > 3 else "two marks in a line with its third free"
         yield (
-            f"Look for a move that makes two threats in different directions. A threat is a {four}"
-            f" or {threat}.",
+            f"Make two threats at once, in different directions. A threat is {a_threat}.",
             threats > 1,
         )
         if k > 3:

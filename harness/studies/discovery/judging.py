@@ -23,7 +23,7 @@ from harness.tournament.matches.shards import Match
 OPPONENTS = ("shapes", "exponential")
 RULES = ["win", "block"]
 HOW_ALL_PLAY: dict[str, Any] = {"depth": 2, "rules": RULES}
-_SIDES = ("shapes", "their_shapes")
+SIDES = ("shapes", "their_shapes")
 _RANDOM_PLIES = 4
 _FEWEST_FRESH_GAMES, _MOST_FRESH_GAMES = 200, 2000
 
@@ -46,7 +46,7 @@ def judging_config(board: Board, games: int, seed: int) -> Config:
 
 def options_of(table: Table) -> Options:
     options = HOW_ALL_PLAY | table.options()
-    return options | {side: centred(options[side]) for side in _SIDES}
+    return options | {side: centred(options[side]) for side in SIDES}
 
 
 def spec_of(options: Options) -> Spec:
@@ -55,7 +55,7 @@ def spec_of(options: Options) -> Spec:
 
 def keeping(options: Options, shapes: Sequence[str]) -> Options:
     """The table with only these shapes."""
-    return options | {side: {shape: options[side][shape] for shape in shapes} for side in _SIDES}
+    return options | {side: {shape: options[side][shape] for shape in shapes} for side in SIDES}
 
 
 def pair_scores(outcomes: Array) -> Array:

@@ -45,7 +45,7 @@ class Leaves(NamedTuple):
 
 def self_play(table: Table, depth: int, keys: Array) -> Iterator[Leaves]:
     """Play a game for each of the (games,) random keys. Yields the leaves ply by ply."""
-    search = _Search(table)
+    search = TableSearch(table)
     batch, record = Batch.start(table.board, keys.copy()), Games.blank(table.board, len(keys))
     while len(batch):
         cells = choice.draw_evenly(batch.legal, batch.keys, batch.ply, streams.FOR_RANDOM_MOVE)
@@ -66,15 +66,19 @@ def _plays_at_random(batch: Batch) -> Array:
     return np.asarray(is_opening | (chance < _RANDOM_MOVES))
 
 
-class _Search:
+class TableSearch:
     def __init__(self, table: Table) -> None:
         self._table, self._evaluation = table, cache(table.evaluation)
 
     def best_moves(self, batch: Batch, candidates: Array, depth: int) -> Array:
         """(games,) cells"""
+        return choice.draw_evenly(self.best_sets(batch, candidates, depth), batch.keys, batch.ply)
+
+    def best_sets(self, batch: Batch, candidates: Array, depth: int) -> Array:
+        """(games, words): the candidates that tie for best."""
         evaluation = self._evaluation(batch.side, depth).for_batch(batch)
         scores = score_by_search(batch, candidates, evaluation, Horizon(depth, _WIN_UNIT), False)
-        return choice.draw_evenly(choice.best_of(candidates, scores), batch.keys, batch.ply)
+        return choice.best_of(candidates, scores)
 
     def follow(self, batch: Batch, cells: Array, depth: int, record: Games) -> tuple[Array, Array]:
         """The `results` and `counts` of Leaves, after these moves and the best play from there.
