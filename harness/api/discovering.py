@@ -91,11 +91,11 @@ def discover(
         except KeyboardInterrupt as interrupt:
             # A report is from a run that got to the end, and so has the better table.
             if path is not None and study.checkpoints and not (path / "report.html").exists():
-                best = study.best()
+                learnt_from, options = study.best()
                 note = "Its run was interrupted, so it has no verdict from fresh games."
-                write_code(on, best.games, best.options, note, path)
+                write_code(on, learnt_from, options, note, path)
                 interrupt.add_note(
-                    f"The best table so far, from {best.games:,} games, is "
+                    f"The best table so far, from {learnt_from:,} games, is "
                     f"{path / 'strategy.py'}:found. {note}"
                 )
             raise

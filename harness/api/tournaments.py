@@ -139,7 +139,7 @@ def run_manifest(out: Path) -> Manifest:
         again = "Run that again to see them; it plays nothing twice"
         raise InputError(
             f"{out} holds the results of {command(manifest.command)}, which keeps no moves. "
-            f"{again if manifest.can_resume else 'Its report.html shows them'}"
+            f"{again if manifest.can_resume else 'When it finishes, it writes its own report.html'}"
         )
     return manifest
 

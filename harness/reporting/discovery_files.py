@@ -23,7 +23,7 @@ def write_code(board: Board, games: int, strategy: dict[str, Any], note: str, ou
     values = {
         "board": board,
         "length": board.k + 1,
-        "origin": textwrap.fill(f"`mnk discover` learnt it from {games:,} games. {note}", 96),
+        "origin": textwrap.fill(f"It was learnt from {games:,} games of self-play. {note}", 96),
         "depth": strategy["depth"],
         "rules": repr(strategy["rules"]).replace("'", '"'),
         "weights": "\n".join(f'    "{it}": ({to_move[it]}, {waiting[it]}),' for it in to_move),

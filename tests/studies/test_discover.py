@@ -154,19 +154,20 @@ def test_a_folder_is_claimed_as_by_other_commands(mnk, no_plots):
     assert mnk(*SMALL, "--seed", 1, "--force", "--json").json["strategy"] != first["strategy"]
 
 
-def test_ctrl_c_keeps_the_best_table_so_far(mnk, monkeypatch, found):
+@pytest.mark.parametrize(("signs", "kept"), [({50: 1, 100: -1}, 50), ({50: -1, 60: 1}, 60)])
+def test_ctrl_c_keeps_the_best_table_so_far(mnk, monkeypatch, found, signs, kept):
     board = harness.Board.parse("6x6x4")
     weights = [list(found.strategy[side].values()) for side in ("shapes", "their_shapes")]
 
-    def gets_worse(*_):
-        yield 50, Table(board, np.array(weights))
-        yield 100, Table(board, -np.array(weights))
+    def interrupted(*_):
+        for games, sign in signs.items():
+            yield games, Table(board, sign * np.array(weights))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(discovering, "learn", gets_worse)
+    monkeypatch.setattr(discovering, "learn", interrupted)
     arguments = ("discover", "--board", board, "--games", 200, "--jobs", 1, "--out", "d")
     stopped = mnk(*arguments)
-    assert stopped.status == 130 and "from 50 games" in stopped.err
+    assert stopped.status == 130 and f"from {kept} games" in stopped.err
     assert runpy.run_path("d/strategy.py")["found"].defaults["shapes"] == found.strategy["shapes"]
     again = mnk(*arguments).err
     assert "Add --force to start again" in again and "--resume" not in stopped.err + again

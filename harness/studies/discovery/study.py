@@ -41,6 +41,7 @@ class Study:
     def __init__(self, games: int, depth: int, progress: bool) -> None:
         self.games, self.depth, self._progress = games, depth, progress
         self.checkpoints: list[Checkpoint] = []
+        self._latest: tuple[int, Table]
 
     def learn(self, tables: Iterable[tuple[int, Table]], judge: Judge) -> None:
         with progress_bar(self._progress, self.games, "games") as bar:
@@ -48,7 +49,7 @@ class Study:
             stage, counted = 0, 0
             for games, table in tables:
                 bar.update(games - counted)
-                counted = games
+                counted, self._latest = games, (games, table)
                 if (reached := games * _CHECKPOINTS // self.games) > stage or not self.checkpoints:
                     stage, options = reached, judging.options_of(table)
                     outcomes = judge.outcomes(options, judge.choosing)
@@ -56,16 +57,16 @@ class Study:
                     score = wording.percent(pair_scores(outcomes).mean(), 0)
                     bar.set_postfix_str(f"scores {score}", refresh=False)
 
-    def best(self) -> Checkpoint:
-        """The latest, which has learnt the most, unless an earlier one clearly scored more."""
-        latest = self.checkpoints[-1]
+    def best(self) -> tuple[int, Options]:
+        """The latest table and its games, unless the last checkpoint is clearly behind another."""
+        (games, table), last = self._latest, self.checkpoints[-1]
         leader = max(self.checkpoints, key=lambda each: pair_scores(each.outcomes).mean())
-        leads = pair_scores(leader.outcomes) - pair_scores(latest.outcomes)
+        leads = pair_scores(leader.outcomes) - pair_scores(last.outcomes)
         low, _ = Estimate.of(leads, 2 * len(leads), (-1.0, 1.0)).interval()
-        return leader if low > 0 else latest
+        return (leader.games, leader.options) if low > 0 else (games, judging.options_of(table))
 
     def conclude(self, judge: Judge, out: Path | None) -> Discovery:
-        plan, (chosen_at, options, _) = judge.config.plan, self.best()
+        plan, (chosen_at, options) = judge.config.plan, self.best()
         board, count = plan.boards[0], len(options["shapes"])
         sizes = [size for size in _TOP_SIZES if size < count]
         choices = sample_choices(options, plan)
