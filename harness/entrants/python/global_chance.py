@@ -1,5 +1,6 @@
 """Seeing and seeding the draws that users' code makes from `random` and `numpy.random`."""
 
+import pickle
 import random
 import threading
 from collections.abc import Callable, Iterator
@@ -24,15 +25,20 @@ def unless_chance(work: Callable[[], T]) -> T | None:
     Other threads, such as Dask's, draw from those now and then, so one sighting proves nothing.
     """
     for _ in range(_SIGHTINGS_OF_CHANCE):
-        with global_generators_lent() as were_used:
+        result, failure = None, None
+        with _GENERATORS_LOCK:
+            before = _states()
             try:
                 result = work()
-            except RunError:
-                if were_used():
-                    continue  # the failure may be down to an unseeded draw
-                raise
-            if not were_used():
-                return result
+            except RunError as error:
+                failure = error  # it may be down to an unseeded draw
+            finally:
+                if were_used := _states() != before:
+                    _put_back(before)
+        if not were_used:
+            if failure:
+                raise failure
+            return result
     return None
 
 
@@ -43,18 +49,11 @@ def global_generators_lent() -> Iterator[Callable[[], bool]]:
     Yields a function that tells whether either has been used.
     """
     with _GENERATORS_LOCK:
-        python_state, numpy_state = random.getstate(), np.random.get_state()
-
-        def were_used() -> bool:
-            now: Any = np.random.get_state()
-            same_numpy = all(map(np.array_equal, now, numpy_state))
-            return not same_numpy or random.getstate() != python_state
-
+        before = _states()
         try:
-            yield were_used
+            yield lambda: _states() != before
         finally:
-            random.setstate(python_state)
-            np.random.set_state(numpy_state)
+            _put_back(before)
 
 
 def seed_global_generators(seed: int) -> None:
@@ -62,3 +61,13 @@ def seed_global_generators(seed: int) -> None:
     random.seed(seed)
     # The third word keeps NumPy's numbers apart from Python's, which uses the same algorithm.
     np.random.seed([seed & 0xFFFFFFFF, seed >> 32, 1])
+
+
+def _states() -> tuple[Any, bytes]:
+    """NumPy's is pickled, so that `==` can compare it."""
+    return random.getstate(), pickle.dumps(np.random.get_state())
+
+
+def _put_back(states: tuple[Any, bytes]) -> None:
+    random.setstate(states[0])
+    np.random.set_state(pickle.loads(states[1]))
