@@ -48,7 +48,6 @@ class Results:
         self.games_played = sum(each.games for each in totals.values())
         self.complete = self.games_played == plan.total_games
         self.grades = grades_of(manifest, self.leaderboards)
-        self.requirements = requirements_table(self.grades)
         self.passed = all(self.complete and grade.passed for grade in self.grades)
         if self.grades:
             self.tables["requirements"] = self.requirements
@@ -63,6 +62,11 @@ class Results:
             self.warnings.insert(
                 0, f"This run is partial: {share}. {command('run', resume=True)} finishes it."
             )
+
+    @cached_property
+    def requirements(self) -> pd.DataFrame:
+        """A row for each entry and requirement. Most runs have none, and never ask."""
+        return requirements_table(self.grades)
 
     @cached_property
     def learning(self) -> pd.DataFrame:

@@ -48,9 +48,11 @@ def with_swept_options(standings: pd.DataFrame, sweeps: Sweeps) -> pd.DataFrame:
         for option, value in point.items():
             column = columns.setdefault(f"option_{option}" if option in standings else option, {})
             column[name] = value_text(value) if isinstance(value, list | dict) else value
+    if not columns:
+        return standings
     added = {key: [it.get(name) for name in standings.strategy] for key, it in columns.items()}
     parts = [standings.drop(columns=RANK_COLUMNS), pd.DataFrame(added), standings[RANK_COLUMNS]]
-    return pd.concat(parts, axis=1) if added else standings
+    return pd.concat(parts, axis=1)
 
 
 def _pairings(leaderboard: Leaderboard) -> Iterator[Row]:

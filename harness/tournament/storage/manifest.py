@@ -3,7 +3,7 @@
 import json
 import os
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +85,7 @@ class Manifest:
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
-        from pydantic import TypeAdapter, ValidationError
+        from pydantic import ValidationError
 
         path = folder / NAME
         if not path.is_file():
@@ -101,12 +101,13 @@ class Manifest:
                 f"{path} has format version {shown(version)}, and this release reads up to "
                 f"{FORMAT_VERSION}. If a newer mnk-harness wrote it, upgrade"
             )
+        whole, strategies = _validators()
         try:
             # Pydantic's JSON has no lone surrogates, which a file name that isn't UTF-8 needs.
-            adapter, text = TypeAdapter(cls), json.dumps(data, ensure_ascii=False)
-            adapter.validate_json(text.encode(errors="replace"), strict=True)
-            manifest = adapter.validate_python(data)
-            TypeAdapter(dict[str, _StoredSpec]).validate_python(manifest.config.get("strategies"))
+            text = json.dumps(data, ensure_ascii=False)
+            whole.validate_json(text.encode(errors="replace"), strict=True)
+            manifest: Manifest = whole.validate_python(data)
+            strategies.validate_python(manifest.config.get("strategies"))
             _ = manifest.full_plan
             stored_limits(manifest.config)
             stored_bars(manifest.config)
@@ -249,3 +250,11 @@ def _differences(old: dict[str, Any], new: dict[str, Any], skip: tuple[str, ...]
         for key in old | new
         if key not in skip and old.get(key) != new.get(key)
     ]
+
+
+@cache
+def _validators() -> tuple[Any, Any]:
+    """For a manifest and for its strategies. Making them takes far longer than using them."""
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Manifest), TypeAdapter(dict[str, _StoredSpec])
