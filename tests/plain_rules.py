@@ -4,7 +4,8 @@ A grid is a string of "x", "o" and "." in reading order. Cells count from 0 here
 (width, height, k), with a further "g" for gravity.
 """
 
-from functools import cache
+from collections import Counter
+from functools import cache, lru_cache
 from itertools import product
 
 from hypothesis import strategies as st
@@ -42,7 +43,7 @@ def put(grid, cell, mark):
 
 def has_won(shape, grid, mark):
     held = {cell for cell, sign in enumerate(grid) if sign == mark}
-    return any(map(held.issuperset, lines(*shape)))
+    return len(held) >= shape[2] and any(map(held.issuperset, lines(*shape)))
 
 
 def result(shape, grid):
@@ -55,10 +56,14 @@ def result_of_best_play(shape, grid):
     if over := result(shape, grid):
         return over
     me = mover(grid)
-    results = {result_of_best_play(shape, put(grid, cell, me)) for cell in legal(shape, grid)}
-    return next(each for each in (me, "draw", OTHER[me]) if each in results)
+    after = [put(grid, cell, me) for cell in legal(shape, grid)]
+    for wanted in (me, "draw"):
+        if any(result_of_best_play(shape, each) == wanted for each in after):
+            return wanted
+    return OTHER[me]
 
 
+@lru_cache(10_000)
 def wins(shape, grid, mark):
     return {cell for cell in legal(shape, grid) if has_won(shape, put(grid, cell, mark), mark)}
 
@@ -141,12 +146,18 @@ def windows(width, height, length):
     return found
 
 
+@lru_cache
+def contents_of_windows(shape, grid, length):
+    signs = dict(enumerate(grid))
+    return Counter(tuple(map(signs.get, it)) for it in windows(*shape[:2], length))
+
+
 def shape_count(shape, grid, pattern, me):
     """At how many places, in the four directions, the pattern or its reverse fits."""
     meanings = {"X": [me], ".": ["."], "O": [OTHER[me]], "B": [OTHER[me], None]}
     fitting = {*product(*map(meanings.get, pattern)), *product(*map(meanings.get, pattern[::-1]))}
-    signs = dict(enumerate(grid))
-    return sum(tuple(map(signs.get, it)) in fitting for it in windows(*shape[:2], len(pattern)))
+    seen = contents_of_windows(shape, grid, len(pattern))
+    return sum(seen[each] for each in fitting)
 
 
 def search(shape, grid, me, value, depth, beam=None, plies=1):
