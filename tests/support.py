@@ -12,6 +12,10 @@ import numpy as np
 import pandas as pd
 import psutil
 
+from harness.entrants.python.turn import Turn
+from harness.players.scorer import Scorer
+from harness.search.scores import Scores
+
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests" / "reference"
 MNK = [sys.executable, "-m", "harness"]
@@ -39,10 +43,20 @@ def _hashing_table(seed, cells):
     return (np.random.default_rng(seed).random((cells, cells)) * 1000).round(3)
 
 
-def hashed_scores(turn, seed):
-    """Scores by a hash of the position: another seed gives other games, but no more strength."""
-    cells = turn.board.cells
-    return (turn.grid.reshape(-1, cells) + 2) @ _hashing_table(seed, cells) % 1
+class Hashing(Scorer):
+    """Scores by a hash of the position: another salt gives other games, but no more strength.
+
+    As a user's class it would be watched for chance, which takes longer than its scoring.
+    """
+
+    def __init__(self, board, salt=0):
+        super().__init__(board)
+        self._table = _hashing_table(salt, board.cells)
+
+    def score(self, batch, candidates, exact):
+        turn = Turn(batch, candidates)
+        values = (turn.grid.reshape(len(batch), -1) + 2) @ self._table % 1
+        return Scores.of_unknown_terms(values * turn.candidates, turn.candidates)
 
 
 def games_of(source):

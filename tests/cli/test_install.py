@@ -1,6 +1,7 @@
 """The package as users get it: from a wheel, outside the checkout, and with nowhere to write."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -62,7 +63,7 @@ def test_it_runs_with_nowhere_to_keep_compiled_code(tmp_path):
     assert not list(tmp_path.rglob("*.nbc"))
 
 
-def test_every_kernel_works_when_loaded_from_the_cache(tmp_path):
+def test_every_kernel_works_when_loaded_from_the_cache(tmp_path, capsys):
     """A kernel that compiles well can still crash the next process, which only loads it."""
     script = """
         import harness
@@ -75,9 +76,10 @@ def test_every_kernel_works_when_loaded_from_the_cache(tmp_path):
             print(harness.audit("subgame").blunder_positions)
         print(len(compiled.buffer))
     """
-    command = [sys.executable, write(tmp_path / "script.py", script)]
-    first, second = (subprocess.check_output(command).splitlines() for _ in range(2))
-    assert second == [*first[:2], b"0"]
+    runpy.run_path(str(write(tmp_path / "script.py", script)))
+    first = capsys.readouterr().out.splitlines()
+    second = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True)
+    assert second.splitlines() == [*first[:2], "0"]
 
 
 def test_help_loads_no_heavy_library():

@@ -36,14 +36,13 @@ def written(tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, written):
+def page(new_tab, written):
     url, faults = (written[0] / "report.html").as_uri(), []
-    page = browser.new_page()
+    page = new_tab
     page.on("pageerror", faults.append)
     page.on("request", lambda sent: sent.url.startswith((url, "data:")) or faults.append(sent.url))
     page.goto(url)
     yield page
-    page.close()
     assert not faults
 
 
@@ -110,12 +109,10 @@ def test_the_config_on_the_page_reproduces_the_run(page, written, tmp_path):
     assert games_of(harness.run(config, jobs=1)) == games_of(written[0])
 
 
-def test_a_warning_shows_the_way_out_as_code(browser, tmp_path, no_plots):
+def test_a_warning_shows_the_way_out_as_code(new_tab, tmp_path, no_plots):
     harness.run({"games": 20, "strategies": ["two_ply", "expert"]}, out=tmp_path)
-    page = browser.new_page()
-    page.goto((tmp_path / "report.html").as_uri())
-    assert page.locator(".warnings code").first.inner_text() == "openings: {random_plies: 2}"
-    page.close()
+    new_tab.goto((tmp_path / "report.html").as_uri())
+    assert new_tab.locator(".warnings code").first.inner_text() == "openings: {random_plies: 2}"
 
 
 def speed_axes(results):

@@ -42,11 +42,10 @@ def figures(results):
 
 
 @pytest.fixture
-def page(browser, results):
-    page = browser.new_page(viewport={"width": 375, "height": 500})
-    page.goto((results.out / "report.html").as_uri())
-    yield page
-    page.close()
+def page(new_tab, results):
+    new_tab.set_viewport_size({"width": 375, "height": 500})
+    new_tab.goto((results.out / "report.html").as_uri())
+    return new_tab
 
 
 def test_a_name_without_a_font_is_a_number_with_a_key(results, figures, page):
@@ -112,19 +111,17 @@ def test_the_cross_table_keeps_names_in_view_and_picks_out_a_strategy(page):
     assert box.locator(".picked").count() == 0
 
 
-def test_the_tuning_table_marks_the_start_and_the_leader(browser, tmp_path, no_plots):
+def test_the_tuning_table_marks_the_start_and_the_leader(new_tab, tmp_path, no_plots):
     config = """
         games: 200
         strategies: {mine: {use: two_ply, epsilon: 0.9}, other: random}
         tune: {strategy: mine, parameters: {epsilon: [0, 0.5, 0.9]}}
     """
     harness.tune(write(tmp_path / "a.yaml", config), out=tmp_path / "out", jobs=1)
-    page = browser.new_page()
-    page.goto((tmp_path / "out/report.html").as_uri())
-    rows = page.locator("tr.marked").all()
+    new_tab.goto((tmp_path / "out/report.html").as_uri())
+    rows = new_tab.locator("tr.marked").all()
     marked = {row.locator("mark").inner_text(): row.locator("b").inner_text() for row in rows}
     assert marked == {"leader": "0", "start": "0.9"}
-    page.close()
 
 
 def test_a_long_fault_keeps_its_end_in_the_terminal(mnk, no_plots):

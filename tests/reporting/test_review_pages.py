@@ -29,11 +29,11 @@ def results(tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser):
-    page, faults = browser.new_page(viewport={"width": 375, "height": 700}), []
-    page.on("pageerror", faults.append)
-    yield page
-    page.close()
+def page(new_tab):
+    faults = []
+    new_tab.set_viewport_size({"width": 375, "height": 700})
+    new_tab.on("pageerror", faults.append)
+    yield new_tab
     assert not faults
 
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import hashed_scores, read_csv, tables_of, tuning_of, write
+from support import Hashing, read_csv, tables_of, tuning_of, write
 
 import harness
 
@@ -124,14 +124,6 @@ def test_a_board_that_prefers_other_values_than_the_mean_does_is_named():
     *_, as_good, _, elsewhere = harness.tune(config, jobs=1).findings
     assert as_good == "All else that was tried scored less than factor 5."
     assert elsewhere.startswith("On 9x9x5 alone, factor 3 scored")
-
-
-class Hashing:
-    def __init__(self, salt=0):
-        self.salt = salt
-
-    def score(self, turn):
-        return hashed_scores(turn, self.salt)
 
 
 def test_a_gain_is_seldom_claimed_for_a_parameter_that_does_nothing():

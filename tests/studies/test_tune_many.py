@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import hashed_scores, read_csv, tables_of, tuning_of, write
+from support import Hashing, read_csv, tables_of, tuning_of, write
 
 import harness
 
@@ -57,12 +57,9 @@ def test_a_tuning_stored_without_a_method_stays_with_tpe(tmp_path, no_plots):
     assert json.loads(path.read_text())["method"] is None
 
 
-class Hashing:
-    def __init__(self, weights=(1.0,) * 8):
-        self.seed = tuple(round(1000 * weight) for weight in weights)
-
-    def score(self, turn):
-        return hashed_scores(turn, self.seed)
+class HashingWeights(Hashing):
+    def __init__(self, board, weights=(1.0,) * 8):
+        super().__init__(board, tuple(round(1000 * weight) for weight in weights))
 
 
 def test_a_gain_is_seldom_claimed_for_many_weights_that_do_nothing(monkeypatch):
@@ -70,7 +67,7 @@ def test_a_gain_is_seldom_claimed_for_many_weights_that_do_nothing(monkeypatch):
     for name in ("_FEWEST_SCOUTS", "_MOST_SCOUTS"):
         monkeypatch.setattr(f"harness.studies.tuning.evolution.{name}", 6)
     monkeypatch.setattr("harness.studies.tuning.evolution._FEWEST_GENERATIONS", 3)
-    config = tuning_of(Hashing, {"weights": {"around": 3}}, "random", trials=32, games=20)
+    config = tuning_of(HashingWeights, {"weights": {"around": 3}}, "random", trials=32, games=20)
     tunings = [harness.tune(config, seed=seed, jobs=1) for seed in range(20)]
     assert all(each.method == "cma-es" for each in tunings)
     assert sum(each.leader != each.start for each in tunings) >= 10

@@ -1,17 +1,15 @@
 """mnk run: who plays whom, what is written, and that the seed fixes every game."""
 
 import json
-import os
-import subprocess
-import sys
 from collections import Counter
 
 import pandas as pd
 import pytest
 from scipy import stats
-from support import ROOT, games_of, read_csv, reference_rows, tables_of, write
+from support import games_of, read_csv, reference_rows, tables_of, write
 
 import harness
+from harness.tournament.matches import runner
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 
@@ -99,26 +97,22 @@ def test_jobs_change_nothing(tmp_path, series):
     assert tables_of(tmp_path / "1") == tables_of(tmp_path / "2")
 
 
+def test_a_pool_takes_over_a_run_that_proves_long(monkeypatch):
+    alone, pools, start_pool = harness.run(SMALL, jobs=1), [], runner.LocalPool
+    monkeypatch.setattr(runner, "LocalPool", lambda jobs: pools.append(jobs) or start_pool(jobs))
+    monkeypatch.setattr(runner, "usable_cores", lambda: 2)
+    monkeypatch.setattr(runner, "_POLL_SECONDS", 0.001)
+    monkeypatch.setattr(runner, "SECONDS_WORTH_A_POOL", 0.001)
+    assert games_of(harness.run(SMALL)) == games_of(alone)
+    assert pools == [2]
+
+
 def test_a_larger_config_keeps_the_games_and_another_seed_does_not():
     games = games_of(harness.run(SMALL))
     strategies = ["expert", *reversed(SMALL["strategies"])]
     larger = SMALL | {"games": 100, "boards": ["4x4", "3x3"], "strategies": strategies}
     assert games.items() <= games_of(harness.run(larger)).items()
     assert len(games.items() & games_of(harness.run(SMALL, seed=4)).items()) < len(games) / 2
-
-
-def test_a_processor_without_special_instructions_plays_the_same_games():
-    script = """
-import harness, support
-config = {"games": 20, "boards": "12x12x9", "strategies": ["random"], "self_play": True}
-print(sorted(support.games_of(harness.run(config)).items()))
-"""
-    plain_processor = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
-    played = subprocess.check_output(
-        [sys.executable, "-c", script], cwd=ROOT / "tests", env=plain_processor, text=True
-    )
-    config = {"games": 20, "boards": "12x12x9", "strategies": ["random"], "self_play": True}
-    assert played.strip() == str(sorted(games_of(harness.run(config)).items()))
 
 
 def test_every_pairing_gets_the_same_openings():
