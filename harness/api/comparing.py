@@ -14,7 +14,7 @@ from harness.game.board import unwinnable_note
 from harness.inputs.values import Range, Real, Whole, read_real, read_whole
 from harness.stats.sprt import Sprt
 from harness.studies.compare import Duel, play_duel
-from harness.tournament.config.forecast import slowness_note, time_budget_notes
+from harness.tournament.config.forecast import capped_budget_notes, slowness_note, time_budget_notes
 from harness.tournament.config.limit_settings import read_faults
 from harness.tournament.config.plan import MAX_GAMES, Conditions
 from harness.tournament.matches.runner import MatchRunner
@@ -83,7 +83,8 @@ def compare(
     first = Entrant(one.name, one)
     # Names tell the two games of a pair apart.
     second = Entrant(f"{other.name} (second)" if one.name == other.name else other.name, other)
-    notes = [unwinnable_note(on), *time_budget_notes({first.name: one, second.name: other})]
+    specs = {first.name: one, second.name: other}
+    notes = [unwinnable_note(on), *time_budget_notes(specs), *capped_budget_notes(specs)]
     for entrant in (first, second):
         notes.append(slowness_note(entrant.name, entrant.spec, on, games=100))
         if entrant.spec.learns:

@@ -115,6 +115,13 @@ def play_duel(
             f"different games, which can't tell {test.elo0:g} Elo from {test.elo1:g}. List more "
             f"openings, or use {argument('random_plies')}."
         )
+    forfeits = faults.counts(played)
+    if decision == "H1" and forfeits[b.name] and sum(forfeits.values()) == counts.games:
+        decision = "undecided"
+        verdict = (
+            f"{b.name} played no game to its end, so these games show nothing about {a.name}. "
+            "Mend the fault below, and compare again."
+        )
     book, findings, for_book_only = Book(openings, match.board, lines), [], False
     if book.repeats_within(played):
         by_opening = book.estimate(np.concatenate(batches)[:played])
@@ -129,7 +136,7 @@ def play_duel(
         findings=findings + faults.findings(played),
         score_low=score_low,
         score_high=score_high,
-        forfeits=faults.counts(played),
+        forfeits=forfeits,
         for_book_only=for_book_only,
     )
 

@@ -7,6 +7,7 @@ import pytest
 
 import harness
 from harness.players.activity import Activity
+from harness.reporting.plots.budgets import _figure
 from harness.stats.intervals import expected_score
 from harness.tournament.config.plan import Pairing
 from harness.tournament.results.budget_curves import budget_curves, crossings, doubling_worth
@@ -89,3 +90,9 @@ def test_a_rating_that_is_only_a_bound_is_left_out_of_the_slope():
     worth = {it.name: doubling_worth(leaderboard, it) for it in budget_curves(leaderboard)}
     assert worth["a"] is None
     assert worth["b"].low < 30 < worth["b"].high
+
+
+def test_the_plot_labels_each_point_with_its_budget():
+    curves = budget_curves(simulated(0, [(0, 50), (20, 30)]))
+    labels = [text.get_text() for text in _figure("3x3x3", curves).axes[0].texts]
+    assert labels == 2 * ["100 nodes", "200 nodes", "800 nodes"]

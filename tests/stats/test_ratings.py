@@ -97,6 +97,12 @@ def test_a_perfect_score_gets_a_bound(mnk, no_plots):
     json.dumps(results.to_dict(), allow_nan=False)
 
 
+@pytest.mark.parametrize(("games", "figure"), [(10, "∞"), (12, "≥ +")])
+def test_a_sweep_needs_twelve_games_for_a_bound(mnk, no_plots, games, figure):
+    config = {"games": games, "boards": "9x9", "strategies": ["random", "two_ply"]}
+    assert figure in mnk("run", write("a.yaml", json.dumps(config)), "--jobs", 1).out
+
+
 def test_a_strategy_that_loses_every_game_moves_no_other_rating():
     def ratings(*more):
         config = {"games": 100, "boards": "9x9", "strategies": ["two_ply", "subgame", *more]}

@@ -90,3 +90,13 @@ def test_two_versions_share_no_modules(mnk, monkeypatch, faults, folder, top, in
         write(spec.removesuffix(":f"), f"def f(position, move): return int(move.cell == {cell})")
     assert duel.pentanomial == harness.compare(*versions, **settings).pentanomial
     assert duel.score > 0.55
+
+
+@pytest.mark.parametrize("new", ["random", "new.py:f"])
+def test_a_baseline_that_never_plays_shows_nothing(mnk, new):
+    for name in ("old.py", "new.py"):
+        write(name, "def f(position, move): return len(open('gone.txt').read())")
+    reply = mnk("compare", new, "old.py:f", *GATE, "--faults", "forfeit", "--elo0", -50)
+    assert reply.status == 3
+    assert "undecided: old.py:f played no game to its end" in reply.out
+    assert "gone.txt" in reply.out

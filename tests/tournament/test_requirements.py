@@ -201,3 +201,12 @@ def test_check_is_strict_only_on_request(mnk):
     assert mnk("check", config, "--json").json["passed"] is False
     assert mnk("check", config, "--strict").status == 3
     assert mnk("check", config_file({"random": 1}), "--strict").status == 0
+
+
+def test_a_reference_that_forfeits_every_game_judges_nobody(mnk):
+    write("old.py", "def f(position, move): return 1 / 0")
+    settings = {"strategies": {"old": "old.py:f", "new": "random"}, "faults": "forfeit"}
+    results = graded({"old": "50%"}, **settings)
+    assert (results.passed, only_row(results)["passed"]) == (False, None)
+    assert "old played no game to its end" in summary(results)[1]
+    assert graded({"old": "0%"}, **settings).passed

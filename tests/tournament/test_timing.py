@@ -152,3 +152,21 @@ def test_a_finding_says_that_the_winner_took_much_longer():
 )
 def test_a_slow_loser_a_wait_and_microseconds_are_no_finding(delay, wins):
     assert slow_winner_findings(delay, wins) == []
+
+
+def test_a_run_says_what_became_of_its_budgets(mnk):
+    config = """
+        games: 2
+        strategies:
+          capped: {use: two_ply, time: 0.5}
+          lifted: {use: two_ply, depth: none, nodes: 50}
+          meant: {use: two_ply, depth: 2, nodes: 50}
+          tiny: {use: exponential, time: 0.0000001}
+    """
+    reply = mnk("run", write("a.yaml", config), "--jobs", 1)
+    warned = " ".join(reply.err.split())
+    assert "the budget of 'capped' may go unused" in warned
+    assert "`depth: none`" in warned
+    assert warned.count("well over its `time`") == warned.count("tiny took") == 1
+    assert "timing.csv" in reply.out
+    assert "depth" in reply.out

@@ -40,6 +40,17 @@ def _figure(board: str, curves: Sequence[Curve]) -> Figure:
         ).T
         handles += axes.plot(seconds, elos, **looks)
         axes.vlines(seconds, lows.clip(least), highs.clip(max=most), looks["color"], alpha=0.5)
+        for it in curve.points:
+            label = duration(it.budget) if curve.option == "time" else f"{it.budget:,.0f} nodes"
+            # Every other curve has its labels below, since curves often run close together.
+            axes.annotate(
+                label,
+                (it.seconds, it.rating.elo),
+                (4, -10 if index % 2 else 4),
+                textcoords="offset points",
+                color=looks["color"],
+                size=8,
+            )
         for is_open, end, arrow in ((lows < least, least, "v"), (highs > most, most, "^")):
             axes.plot(seconds[is_open], [end] * is_open.sum(), arrow, color=looks["color"])
     times = [it.seconds for it in points]
@@ -53,5 +64,5 @@ def _figure(board: str, curves: Sequence[Curve]) -> Figure:
     figure.legend(handles, map(style.wrapped, names), loc="outside right center")
     left_out = len(curves) - len(shown)
     more = f" The {left_out} weakest curves are left out." if left_out else ""
-    figure.supxlabel(f"Bars are 95% intervals.{more}", size=9)
+    figure.supxlabel(f"Labels are budgets, and bars are 95% intervals.{more}", size=9)
     return figure

@@ -91,6 +91,11 @@ def entry_verdict(results: Results, name: str) -> str:
 def qualifications(grades: Sequence[Grade]) -> Iterator[str]:
     for name in dict.fromkeys(it.against for it in grades if it.withdrawn == it.against):
         yield f"{name} was withdrawn, so no entry is judged against it, and the run doesn't pass."
+    for name in dict.fromkeys(it.against for it in grades if it.is_walkover):
+        yield (
+            f"Where {name} played no game to its end, the score shows nothing, so the entry isn't "
+            f"judged and the run doesn't pass. Mend the fault of {name}, and run again."
+        )
     if unsettled := [it for it in grades if it.games and not it.settled]:
         are = "isn't" if len(unsettled) == 1 else "aren't"
         text = f"{wording.counted(len(unsettled), 'result')} {are} settled"
@@ -110,7 +115,7 @@ def _how_settled(grade: Grade) -> str:
     if grade.withdrawn:
         return f"{grade.withdrawn} was withdrawn"
     if not grade.games:
-        return "no games yet"
+        return "no game was played out" if grade.is_walkover else "no games yet"
     if grade.settled:
         return "yes: the games repeat" if grade.repetition else "yes"
     if grade.games_needed is None:

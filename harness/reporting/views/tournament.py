@@ -29,6 +29,7 @@ def results_view(results: Results, with_warnings: bool = False) -> Blocks:
             yield from (Text(key, "dim"), _cross_table(leaderboard))
         if (self_play := self_play_table(leaderboard)).rows:
             yield self_play
+        yield from _budgets(results, leaderboard)
         yield Items(
             [fenced(it, leaderboard.plan.names) for it in findings(leaderboard)], "findings"
         )
@@ -51,6 +52,12 @@ def _standings(results: Results, leaderboard: Leaderboard) -> Table:
         for each, (_, *figures, rank) in zip(leaderboard.standings, table.rows, strict=True)
     ]
     return Table([table.columns[-1], *table.columns[:-1]], rows, text_columns=2)
+
+
+def _budgets(results: Results, leaderboard: Leaderboard) -> Blocks:
+    if any(it.get("time") or it.get("nodes") for it in results.config["strategies"].values()):
+        yield Text("What the budgets bought. timing.csv has the full figures.", "dim")
+        yield tournament_table(results, "timing", leaderboard.board)
 
 
 def self_play_table(leaderboard: Leaderboard) -> Table:

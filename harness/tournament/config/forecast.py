@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from harness.entrants.budgets import names_of_limits
 from harness.entrants.chance import meet_without_chance
 from harness.entrants.exam.misreading import misreading
 from harness.entrants.exam.trial import Tactics, Trial, try_out
@@ -89,6 +90,7 @@ def cautions(config: Config) -> list[str]:
         ]
     found += state_found_notes(config)
     found += time_budget_notes(config.strategies)
+    found += capped_budget_notes(config.strategies)
     meetings = plan.meetings
     for name, spec in config.strategies.items():
         games = plan.games * max(1, sum(name in meeting for meeting in meetings))
@@ -179,6 +181,21 @@ def time_budget_notes(strategies: Mapping[str, Spec]) -> list[str]:
     note = (
         "the seed can't reproduce the games of {}, because with `time` a move depends on the "
         "clock. A budget in `nodes`, `simulations` or `playouts` gives the same games every time"
+    )
+    return [note.format(listing(names))] if names else []
+
+
+def capped_budget_notes(strategies: Mapping[str, Spec]) -> list[str]:
+    """One for all the entries whose budget meets a depth that the user didn't give."""
+    names = []
+    for name, spec in strategies.items():
+        limits = {kind: spec.options[it] for kind, it in names_of_limits(spec.declared).items()}
+        has_budget = limits.get("work") or limits.get("time")
+        if has_budget and limits.get("depth") and "depth" not in spec.changed:
+            names.append(repr(name))
+    note = (
+        "the budget of {} may go unused, because a preset's depth is the most that it searches. "
+        "Add `depth: none` to search as deep as the budget allows"
     )
     return [note.format(listing(names))] if names else []
 

@@ -44,6 +44,11 @@ class Grade:
     forfeits: tuple[int, int] = (0, 0)
     withdrawn: str | None = None
 
+    @property
+    def is_walkover(self) -> bool:
+        """The reference played none of their games to the end, so that they don't count."""
+        return not self.games and self.forfeits[1] > 0
+
 
 def grades_of(manifest: Manifest, leaderboards: Sequence[Leaderboard]) -> list[Grade]:
     bars = manifest.bars
@@ -72,6 +77,9 @@ def _grade(
     met = leaderboard.between(name, reference)
     if met is None:
         return Grade(*row)
+    forfeits = (_forfeits(leaderboard, name, reference), _forfeits(leaderboard, reference, name))
+    if sum(forfeits) == met.counts.games and met.counts.score >= bar > 0:
+        return Grade(*row, forfeits=forfeits)
     settle = _settle_repetition if met.repetition else _settle_sample
     settled, games_needed = settle(met, bar, leaderboard.plan.conditions)
     return Grade(
@@ -85,7 +93,7 @@ def _grade(
         games_needed=games_needed,
         games=met.counts.games,
         repetition=met.repetition,
-        forfeits=(_forfeits(leaderboard, name, reference), _forfeits(leaderboard, reference, name)),
+        forfeits=forfeits,
     )
 
 

@@ -15,6 +15,7 @@ from harness.tournament.results.leaderboard import leaderboards_of
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.results.requirements import grades_of, requirements_table
 from harness.tournament.results.tables import build_tables, learning_table, with_swept_options
+from harness.tournament.results.time_findings import overruns
 from harness.tournament.storage.stored_strategies import StoredRun
 
 
@@ -57,6 +58,7 @@ class Results:
         self.timing: pd.DataFrame = self.tables["timing"]
         self.findings = [text for board in self.leaderboards for text in findings.findings(board)]
         self.warnings = [text for board in self.leaderboards for text in findings.caveats(board)]
+        self.warnings += [text for board in self.leaderboards for text in overruns(board, specs)]
         if not self.complete:
             share = f"{self.games_played:,} of {plan.total_games:,} games"
             self.warnings.insert(

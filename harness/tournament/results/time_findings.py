@@ -1,6 +1,7 @@
 """What thinking time had to do with a board's results, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from harness.stats import wording
 from harness.tournament.results.budget_curves import (
@@ -18,6 +19,7 @@ _NOTABLE_SECONDS_A_MOVE = 1e-3
 _NOTABLE_SECONDS = 0.25  # in all: more than a garbage collection or a late import explains
 _CLOCK_ERROR_SECONDS = 0.03  # a program's clock ticks, and isn't read after every answer
 _CURVES_NAMED = 4
+_WELL_OVER_BUDGET = 1.5
 
 
 def time_findings(leaderboard: Leaderboard) -> Iterator[str]:
@@ -26,6 +28,18 @@ def time_findings(leaderboard: Leaderboard) -> Iterator[str]:
     for curve in curves:
         yield from _doubling(leaderboard, curve)
     yield from map(_crossing, crossings(leaderboard, curves))
+
+
+def overruns(leaderboard: Leaderboard, specs: Mapping[str, Any]) -> Iterator[str]:
+    """A warning for each entry whose moves took well over its `time`, on average."""
+    for name, done in leaderboard.activity.items():
+        budget, took = specs[name].get("time"), done.processor_seconds_per_position
+        if isinstance(budget, int | float) and took > _WELL_OVER_BUDGET * budget > 0:
+            yield (
+                f"On {leaderboard.board}, {name} took {wording.duration(took)} for a move on "
+                f"average, well over its `time` of {wording.duration(budget)}. A search always "
+                "finishes its first step, such as depth 1, so raise `time` for a fair comparison."
+            )
 
 
 def _slow_winner(leaderboard: Leaderboard) -> Iterator[str]:
