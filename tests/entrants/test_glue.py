@@ -176,7 +176,8 @@ def test_no_entry_is_withdrawn_for_a_wrong_path_in_the_config(keys, cause):
         harness.check(config)
 
 
-def test_a_fresh_copy_shares_nothing_and_leaves_nothing():
+def test_a_fresh_copy_shares_nothing_and_leaves_nothing(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
     write("tally.py", "seen = []")
     write(
         "a.py",

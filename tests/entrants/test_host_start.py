@@ -58,6 +58,22 @@ def test_a_host_gets_the_folder_environment_and_path_of_its_start(tmp_path, monk
         assert value_in(first, "os.environ.get('COURSE')") is None
 
 
+def test_another_path_for_imports_needs_no_other_server(tmp_path, monkeypatch):
+    monkeypatch.setenv("COURSE", "paths")  # so that the server starts with the first path
+    servers = set()
+    for name in ("ada", "ben"):
+        folder = write(tmp_path / name / "notes.py", f"TEXT = {name!r}").parent
+        with monkeypatch.context() as patch:
+            patch.syspath_prepend(folder)
+            with started() as host:
+                servers.add(server_of(host))
+                assert value_in(host, "__import__('notes').TEXT") == name
+                for path in ("sys.path", "os.environ['PYTHONPATH'].split(os.pathsep)"):
+                    ours = [each for each in value_in(host, path) if str(tmp_path) in each]
+                    assert ours == [str(folder)]
+    assert len(servers) == 1
+
+
 def test_hosts_share_a_server_but_no_files_or_chance():
     with started() as first, started() as second:
         assert server_of(first) == server_of(second) != psutil.Process()

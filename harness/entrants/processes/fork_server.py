@@ -1,7 +1,8 @@
 """On Linux, hosts are forked from a server that has imported the harness, but no user's code.
 
-A request is one packet of file descriptors. The server forks a *waiter*, which forks the host and
-reports its id, and later its exit status. So no host needs the server once it has started.
+A request is one packet, with the host's PYTHONPATH and file descriptors. The server forks a
+*waiter*, which forks the host and reports its id, and later its exit status. So no host needs the
+server once it has started.
 The server of `multiprocessing` won't do: its children run the user's script again.
 """
 
@@ -22,6 +23,7 @@ from typing import IO
 
 from harness.entrants.processes.reaper import OWN_GROUP
 
+_MOST_PATH_BYTES = 1 << 20  # more than a packet holds
 _LOCK = threading.Lock()
 _server: "_Server | None" = None
 
@@ -76,6 +78,11 @@ class _Server:
             )
         atexit.register(self.close)
 
+    def serves(self, environment: Mapping[str, str]) -> bool:
+        """Libraries read the environment as they load, so only the path for imports may differ."""
+        same_path = {"PYTHONPATH": self.environment["PYTHONPATH"]}
+        return {**environment, **same_path} == self.environment and self.process.poll() is None
+
     def close(self) -> None:
         self.requests.close()
         self.process.kill()
@@ -83,27 +90,27 @@ class _Server:
 
 
 def _request(environment: Mapping[str, str], descriptors: list[int]) -> None:
-    """Libraries read the environment as they load, so a changed one needs a new server."""
     global _server
     with _LOCK:
-        if not _server or _server.environment != environment or _server.process.poll() is not None:
+        if not (_server and _server.serves(environment)):
             if _server:
                 _server.close()
             _server = _Server(environment)
-        socket.send_fds(_server.requests, [b"fork"], descriptors)
+        socket.send_fds(_server.requests, [os.fsencode(environment["PYTHONPATH"])], descriptors)
 
 
 def _fork_on_request() -> None:
     """Returns only in a new host."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that waiters leave no zombies
     with socket.socket(fileno=os.dup(0)) as requests:
-        while descriptors := socket.recv_fds(requests, 16, 5)[1]:
+        while True:
+            path, descriptors, *_ = socket.recv_fds(requests, _MOST_PATH_BYTES, 5)
+            if not descriptors:
+                os._exit(0)
             if not os.fork():
                 break
             for each in descriptors:
                 os.close(each)
-        else:
-            os._exit(0)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     *streams, reports, folder = descriptors
     if host := os.fork():
@@ -115,10 +122,18 @@ def _fork_on_request() -> None:
             os.write(reports, b"%d" % os.waitstatus_to_exitcode(os.waitpid(host, 0)[1]))
         os._exit(0)
     os.fchdir(folder)
+    _change_python_path(os.fsdecode(path))
     for standard, each in enumerate(streams):
         os.dup2(each, standard)
     for each in descriptors:
         os.close(each)
+
+
+def _change_python_path(path: str) -> None:
+    """As if the process had started with it: what `site` added stays, at the end."""
+    earlier = os.environ["PYTHONPATH"].split(os.pathsep)
+    sys.path[:] = path.split(os.pathsep) + [each for each in sys.path if each not in earlier]
+    os.environ["PYTHONPATH"] = path
 
 
 if __name__ == "__main__":
