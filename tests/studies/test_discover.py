@@ -3,6 +3,7 @@
 import json
 import random
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -148,7 +149,7 @@ def test_a_folder_is_claimed_as_by_other_commands(mnk, no_plots):
     first = mnk(*SMALL, "--json").json
     manifest = json.loads((out / "manifest.json").read_text())
     assert manifest["complete"] and manifest["format_version"] and manifest["command"] == "discover"
-    assert first["verdict"] in mnk(*SMALL).out
+    assert first["verdict"] in " ".join(mnk(*SMALL).out.split())
     refused = mnk(*SMALL, "--depth", 1)
     assert refused.status == 2 and "a different run" in refused.err
     assert mnk(*SMALL, "--seed", 1, "--force", "--json").json["strategy"] != first["strategy"]
@@ -185,12 +186,16 @@ def test_bad_input_writes_nothing(mnk, flags, message):
 @pytest.mark.parametrize(
     ("lows", "verdict"),
     [
-        ([0.51, 0.6], "The table that it found beats a and b."),
+        ([0.51, 0.6], "The table that it found beats the built-in strategies 'a' and 'b'."),
         (
             [0.49, 0.6],
-            "It found nothing better than a: its table beats b and can't be told from a.",
+            "It found nothing better: its table beats the built-in strategy 'b' and can't be told "
+            "from the built-in strategy 'a'.",
         ),
-        ([0.4, 0.3], "It found nothing better than a and b: its table loses to a and b."),
+        (
+            [0.4, 0.3],
+            "It found nothing better: its table loses to the built-in strategies 'a' and 'b'.",
+        ),
     ],
 )
 def test_the_verdict_claims_only_what_the_intervals_show(lows, verdict):
@@ -205,15 +210,42 @@ def test_it_says_when_a_board_leaves_no_room():
     assert board_caveats(np.arange(9)[None], drawn.board) == []
 
 
+def test_rules_of_thumb_come_with_a_caveat_or_a_word_on_their_absence(found):
+    assert "poor advice" in replace(found, is_better=False)._repr_html_()
+    assert "poor advice" not in replace(found, is_better=True)._repr_html_()
+    assert "none of the simple rules" in replace(found, rules_of_thumb=[])._repr_html_()
+
+
+def test_a_short_run_that_finds_nothing_suggests_more_games():
+    short = harness.discover("6x6x4", games=1, jobs=1)
+    assert not short.is_better and "More games" in short.warnings[0]
+
+
+def test_the_diagram_of_two_threats_frames_their_marks(found):
+    position = harness.Position(found.board)
+    for cell in (14, 1, 9, 6, 33, 36):  # b3 and c2 make open twos with c3; c6 is too far off
+        position = position.play(cell)
+    advice = "Make two threats at once, in different directions."
+    rule = replace(found.rules_of_thumb[0], advice=advice, example=position, cells=[15])
+    assert rule.framed == [9, 14, 15]
+
+
+def test_the_terminal_explains_signs_and_names(found):
+    shown = found._repr_html_()
+    for words in ("B is the other", "three is one mark from winning", "A closed", "less than 0"):
+        assert words in shown
+
+
 def test_shapes_have_their_usual_names():
     names = {
         "..XXX.": "open three",
         ".X.XX.": "split three",
         "BXXX..": "closed three",
         ".XXXX.": "open four",
-        "BXXXX.": "four",
+        "BXXXX.": "closed four",
         ".XX.XX": "four",
-        "XX..XX": "three",
+        "XX..XX": "overlapping threes",
+        "X.X.XX": "overlapping threes",
         "B.XXX.": "three",
     }
     assert {shape: usual_name(shape, 5) for shape in names} == names

@@ -24,7 +24,7 @@ def discovery_plots(found: Discovery) -> list[Drawing]:
 
 
 def _learning(found: Discovery) -> Figure:
-    figure = style.new_figure(8, 4.2, f"The score on {found.board} as learning went on")
+    figure = style.new_figure(5.5, 4, f"The score on {found.board} as learning went on")
     axes = figure.subplots()
     for index, (opponent, rows) in enumerate(found.learning.groupby("opponent", sort=False)):
         looks = style.line_style(index)
@@ -37,7 +37,7 @@ def _learning(found: Discovery) -> Figure:
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(axis="y")
-    figure.legend(loc="outside lower center", ncols=3)
+    figure.legend(loc="outside lower center", ncols=2)
     return figure
 
 

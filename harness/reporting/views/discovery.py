@@ -14,6 +14,11 @@ if TYPE_CHECKING:
 
 SHAPES_DRAWN = 20
 _SHAPES_LISTED = 5
+_KEY = "X is a mark, a dot is a free cell, and B is the other side's mark or the edge."
+OVERLAP = (
+    "Shapes overlap, so one row of marks counts as several. Their weights add up, which is why "
+    "a good shape can weigh less than 0."
+)
 
 
 def discovery_view(found: "Discovery") -> Blocks:
@@ -31,9 +36,10 @@ def discovery_view(found: "Discovery") -> Blocks:
         for row in found.weights.head(_SHAPES_LISTED).to_dict("records")
     ]
     yield Table(("Shape", "Name", "Importance", "To move", "Waiting"), rows, text_columns=2)
+    yield Text(f"{_KEY} {glossary(found.board.k)} {OVERLAP}", "dim")
     yield from top_lines(found)
-    if found.rules_of_thumb:
-        yield Heading("Rules of thumb")
+    yield Heading("Rules of thumb")
+    yield about_rules(found)
     for number, rule in enumerate(found.rules_of_thumb, start=1):
         yield f"{number}. {rule.advice}"
         yield Text(f"   {rule.evidence}", "dim")
@@ -56,16 +62,23 @@ def top_lines(found: "Discovery") -> list[str]:
     return [*lines, f"All {whole['shapes']} shapes score {_score(whole)}."]
 
 
+def about_rules(found: "Discovery") -> str:
+    if not found.rules_of_thumb:
+        return "Beyond winning and blocking, it follows none of the simple rules that were tried."
+    if not found.is_better:
+        return "It wasn't shown to beat both opponents, so these habits may be poor advice."
+    return "It follows these without having been told. The most urgent is first."
+
+
 def example_of(rule: "RuleOfThumb") -> Diagram:
-    return Diagram(rule.example, rule.cells, caption=rule.caption)
+    return Diagram(rule.example, rule.framed, caption=rule.caption)
 
 
 def glossary(k: int) -> str:
-    four, three = number_name(k - 1), number_name(k - 2)
     return (
-        f"A {four} is a line that one more mark would make into {k} in a row. An open {three} is "
-        f"{three} marks in a row with a free cell at each end and room to grow, and a split "
-        f"{three} is the same with one gap."
+        f"A name counts the marks within {k} cells, so a {number_name(k - 1)} is one mark from "
+        "winning. An open shape has a free cell at each end and room to grow, and a split one is "
+        "the same with a gap. A closed one touches the other side's mark or the edge."
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -19,6 +19,7 @@ _RULES_GIVEN = 3
 _FEWEST_POSITIONS = 20
 _LEAST_FOLLOWED, _LEAST_ABOVE_CHANCE = 0.6, 0.15
 _DIRECTIONS = 4
+_TWO_THREATS = "Make two threats at once, in different directions."
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,17 @@ class RuleOfThumb:
         )
 
     @property
+    def framed(self) -> list[int]:
+        """The cells that the example's diagram points out."""
+        is_fork = self.advice.startswith(_TWO_THREATS)
+        return sorted(set(_threatening(self.example, self.cells[0]))) if is_fork else self.cells
+
+    @property
     def caption(self) -> str:
         names = [cell_name(cell, self.example.board) for cell in self.cells]
         where = " or ".join(names) if len(names) <= _DIRECTIONS else "a framed cell"
+        if self.advice.startswith(_TWO_THREATS):
+            where = f"{names[0]} makes threats with the framed marks"
         return f"{self.example.to_move.upper()} to move: {where}."
 
 
@@ -97,12 +106,9 @@ def _advice(choices: Choices) -> Iterator[tuple[str, Array]]:
             seen.blocks(threes) & ~seen.has(threes, CROSS),
         )
         quiet = legal & ~seen.has(threes, CROSS) & ~seen.has(threes, NOUGHT)
-        threats = seen.directions_made(fours + threes if k > 3 else fours) * quiet
+        threats = seen.directions_made(_threats(k)) * quiet
         a_threat = f"a {four}, or {threat}" if k > 3 else "two marks in a line with its third free"
-        yield (
-            f"Make two threats at once, in different directions. A threat is {a_threat}.",
-            threats > 1,
-        )
+        yield f"{_TWO_THREATS} A threat is {a_threat}.", threats > 1
         if k > 3:
             building = seen.directions_made(fours + threes + _open(k - 3, k)) * quiet
             yield f"{when_quiet}, make one.", (seen.directions_made(threes) > 0) & quiet
@@ -129,6 +135,22 @@ def _spread(marks: int, cells: int) -> list[str]:
 def _open(marks: int, k: int) -> list[str]:
     """The shapes that can grow to k − 1 in a row with both ends free."""
     return [f".{inside}." for inside in _spread(marks, k - 1)]
+
+
+def _threats(k: int) -> list[str]:
+    return _spread(k - 1, k) + (_open(k - 2, k) if k > 3 else [])
+
+
+def _threatening(position: Position, move: int) -> Iterator[int]:
+    """The marks of every threat that the move makes, with the move itself."""
+    signs, after = {position.to_move: "X", None: "."}, position.play(move)
+    for track, shape in product(tracks(position.board), _threats(position.board.k)):
+        for start in range(len(track)):
+            cells = [cell + 1 for cell in track[start : start + len(shape)]]
+            if move in cells and shape == "".join(
+                signs.get(after.mark_at(it), "B") for it in cells
+            ):
+                yield from filter(after.mark_at, cells)
 
 
 def _marks(choices: Choices) -> tuple[Array, Array]:

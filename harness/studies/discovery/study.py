@@ -15,6 +15,7 @@ from harness.studies.discovery import judging
 from harness.studies.discovery.choices import Choices, Effect, effect_of, sample_choices
 from harness.studies.discovery.habits import rules_of_thumb
 from harness.studies.discovery.judging import Judge, Options, pair_scores, score_fields
+from harness.studies.discovery.learning import DEFAULT_GAMES
 from harness.studies.discovery.names import usual_name
 from harness.studies.discovery.table import Table
 from harness.studies.discovery.verdict import Discovery, board_caveats, verdict_on
@@ -85,6 +86,12 @@ class Study:
             {"shapes": size} | score_fields(outcomes)
             for size, outcomes in zip([*sizes, count], [*cut, fresh], strict=True)
         ]
+        is_better, warnings = bool((scores.score_low > 0.5).all()), board_caveats(fresh, board)
+        if not is_better and not warnings and self.games < DEFAULT_GAMES:
+            warnings.append(
+                f"More games of self-play may find a better table: it had {self.games:,}, and the "
+                f"default is {DEFAULT_GAMES:,}."
+            )
         return Discovery(
             board=board,
             games=self.games,
@@ -93,13 +100,13 @@ class Study:
             chosen_at=chosen_at,
             strategy={"use": "shapes"} | options,
             verdict=verdict_on(scores),
-            is_better=bool((scores.score_low > 0.5).all()),
+            is_better=is_better,
             scores=scores,
             learning=pd.DataFrame(learning),
             weights=weights,
             top=pd.DataFrame(top),
             rules_of_thumb=rules_of_thumb(choices) if choices else [],
-            warnings=board_caveats(fresh, board),
+            warnings=warnings,
             out=out,
         )
 

@@ -54,11 +54,14 @@ def verdict_on(scores: pd.DataFrame) -> str:
         "loses to": behind,
     }
     said = " and ".join(
-        f"{claim} {listing(scores.opponent[rows])}" for claim, rows in claims.items() if rows.any()
+        f"{claim} the built-in {'strategies' if rows.sum() > 1 else 'strategy'} "
+        + listing(map(repr, scores.opponent[rows]))
+        for claim, rows in claims.items()
+        if rows.any()
     )
     if ahead.all():
         return f"The table that it found {said}."
-    return f"It found nothing better than {listing(scores.opponent[~ahead])}: its table {said}."
+    return f"It found nothing better: its table {said}."
 
 
 def board_caveats(outcomes: Array, board: Board) -> list[str]:
