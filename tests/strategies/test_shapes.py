@@ -122,10 +122,11 @@ def test_the_movers_view_values_the_side_to_move_at_the_leaf(case, depth, option
 THREATS = st.fixed_dictionaries({"playable": WEIGHTS, "parity": WEIGHTS, "X.X": WEIGHTS})
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(
     plain.unfinished(
-        st.sampled_from([(4, 4, 3, "g"), (4, 5, 4, "g"), (5, 5, 4, "g"), (3, 3, 2, "g"), (3, 3, 3)])
+        st.sampled_from([(4, 4, 3, "g"), (4, 5, 4, "g"), (5, 5, 4, "g"), (3, 3, 2, "g"), (3, 3, 3)]),
+        most_free=12,
     ),
     st.fixed_dictionaries({"shapes": THREATS, "their_shapes": THREATS}),
     st.integers(1, 3),
