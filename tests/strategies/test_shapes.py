@@ -125,7 +125,9 @@ THREATS = st.fixed_dictionaries({"playable": WEIGHTS, "parity": WEIGHTS, "X.X": 
 @settings(max_examples=50)
 @given(
     plain.unfinished(
-        st.sampled_from([(4, 4, 3, "g"), (4, 5, 4, "g"), (5, 5, 4, "g"), (3, 3, 2, "g"), (3, 3, 3)]),
+        st.sampled_from(
+            [(4, 4, 3, "g"), (4, 5, 4, "g"), (5, 5, 4, "g"), (3, 3, 2, "g"), (3, 3, 3)]
+        ),
         most_free=12,
     ),
     st.fixed_dictionaries({"shapes": THREATS, "their_shapes": THREATS}),

@@ -34,10 +34,11 @@ def test_learning_gains(board):
 
 
 def test_the_seed_alone_decides_the_tables():
-    alone, shared = (tables("10x10x3", 330, jobs=jobs) for jobs in (1, 3))
+    # At depth 3 a round is enough work to be shared out.
+    alone, shared = (tables("connect4", 330, depth=3, jobs=jobs) for jobs in (1, 3))
     assert list(alone) == list(shared) == [200, 330]
     assert alone[330].options() == shared[330].options()
-    assert alone[330].options() != tables("10x10x3", 330, seed=1)[330].options()
+    assert alone[330].options() != tables("connect4", 330, depth=3, seed=1)[330].options()
 
 
 @pytest.mark.parametrize("board", ["2x1x2", "1x2x2g", "2x2x2", "3x3", "1x5x3g", "6x6x6"])

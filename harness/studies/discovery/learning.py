@@ -22,7 +22,7 @@ from harness.studies.discovery.table import Table
 DEFAULT_GAMES = 20_000
 _GAMES_A_ROUND = 200
 _CELLS_A_ROUND = 80_000  # a round's leaves are all in memory, and a game may fill the board
-_CELLS_A_THREAD = 6_000  # with less work at each ply, threads only wait for Python's lock
+_CELLS_A_THREAD = 20_000  # with less work at each ply, threads only wait for Python's lock
 _LAMBDA = 0.5
 _DAMPING = 3.0  # added to the curvature, so that one game can't fling a rare shape's weight far
 _SHRINKAGE = 0.03  # keeps finite the weight of a shape that always wins
