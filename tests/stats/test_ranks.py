@@ -152,3 +152,12 @@ def test_nobody_is_surely_first_while_another_may_be():
     p_values = np.ones((4, 4))
     p_values[0, 1:] = 0.04, 1e-9, 1e-9  # enough for the leader's correction, not for the second's
     assert rank_ranges(p_values) == [(1, 2), (1, 4), (2, 4), (2, 4)]
+
+
+def test_in_a_gauntlet_an_entry_that_took_no_point_is_below_one_that_took_some():
+    strategies = {"none": "constant", "some": {"use": "two_ply", "epsilon": 0.55}, "top": "two_ply"}
+    config = {"games": 200, "boards": "7x7x4", "gauntlet": "top", "strategies": strategies}
+    standings = harness.run(config).standings.set_index("strategy")
+    assert 0 == standings.score["none"] < standings.score["some"]
+    assert standings.elo["none"] > standings.elo["some"]  # since it is only a ceiling
+    assert list(standings.index) == ["top", "some", "none"]

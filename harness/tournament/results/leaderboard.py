@@ -160,12 +160,13 @@ class Leaderboard:
             standings.append(
                 Standing(as_x, as_o, series, *ends, name, rating, estimate, forfeits, anywhere)
             )
-        standings.sort(
-            key=lambda each: (
-                -(each.rating.elo if self.plan.gauntlet else each.counts.score),
-                self.plan.names.index(each.name),
-            )
-        )
+        standings.sort(key=lambda each: (-each.counts.score, self.plan.names.index(each.name)))
+        if gauntlet := self.plan.gauntlet:
+            # A sweep's rating is only a bound, so scores order those with the same opponents.
+            named = (each for each in standings if each.name in gauntlet)
+            others = (each for each in standings if each.name not in gauntlet)
+            by_rating = sorted(standings, key=lambda each: -each.rating.elo)
+            standings = [next(named if each.name in gauntlet else others) for each in by_rating]
         order = [names.index(each.name) for each in standings]
         self.field = self._field(standings, covariance[np.ix_(order, order)])
         ranks = rank_ranges(self._p_values(standings))
