@@ -82,15 +82,13 @@ class Spec:
     @property
     def time_budget(self) -> float | None:
         """The seconds that its `time` gives each move, or that of a strategy inside it."""
-        parts = [part for value in self.options.values() for part in _specs_in(value)]
         own = self.options["time"] if self.option("time").limits else None
-        return own or max(filter(None, (part.time_budget for part in parts)), default=None)
+        return own or max(filter(None, (part.time_budget for part in self._parts)), default=None)
 
     @property
     def objects(self) -> list[Any]:
         """The Python objects that were given for it, and for the strategies inside it."""
-        inner = [part for value in self.options.values() for part in _specs_in(value)]
-        return [*self.origin.objects, *(each for part in inner for each in part.objects)]
+        return [*self.origin.objects, *(each for part in self._parts for each in part.objects)]
 
     @property
     def hashes(self) -> dict[str, str]:
@@ -157,7 +155,7 @@ class Spec:
 
     def state(self, board: Board) -> State:
         """Whether it is a bot that keeps state. Unless `as` says, it is tried, as are its parts."""
-        for part in (part for value in self.options.values() for part in _specs_in(value)):
+        for part in self._parts:
             part.state(board)
         if self.kind != "bot" or self.form is None:
             return State.NONE
@@ -172,6 +170,11 @@ class Spec:
         if self._is_hosted:
             return self._guest.run(partial(question, replace(self, limits=Limits())))
         return question(self)
+
+    @property
+    def _parts(self) -> list["Spec"]:
+        """The strategies that its options name."""
+        return [part for value in self.options.values() for part in _specs_in(value)]
 
     @property
     def _needs_a_host(self) -> bool:
