@@ -16,7 +16,7 @@ from harness.reporting.plot_files import Plots
 from harness.tournament.config.forecast import hasty_misreading_note
 from harness.tournament.config.reading import Config, ConfigSource
 from harness.tournament.matches.runner import MatchRunner, read_jobs
-from harness.tournament.results.exact_checks import cheap_exact_odds
+from harness.tournament.results.findings.exact_checks import cheap_exact_odds
 from harness.tournament.round_robin import RoundRobin
 from harness.tournament.storage import folder, logs
 from harness.tournament.storage.exact_file import read_exact_odds, write_exact_odds

@@ -16,7 +16,7 @@ from harness.tournament.matches.outcomes import half_points
 from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
 from harness.tournament.results.comparison import Counts
-from harness.tournament.results.short_books import Book, quoted
+from harness.tournament.results.findings.short_books import Book, quoted
 
 _SECONDS_A_BATCH = 0.25
 _MOST_PAIRS_A_BATCH = 8192

@@ -10,8 +10,12 @@ from harness.players.activity import Activity
 from harness.reporting.plots.budgets import _figure
 from harness.stats.intervals import expected_score
 from harness.tournament.config.plan import Pairing
-from harness.tournament.results.budget_curves import budget_curves, crossings, doubling_worth
-from harness.tournament.results.findings import findings
+from harness.tournament.results.findings.budget_curves import (
+    budget_curves,
+    crossings,
+    doubling_worth,
+)
+from harness.tournament.results.findings.summary import findings
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.pairing_totals import PairingTotals
 

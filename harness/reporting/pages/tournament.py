@@ -15,7 +15,11 @@ from harness.reporting.plot_files import Plots
 from harness.reporting.plots.placing import rating_axis
 from harness.reporting.views.tables import tournament_table
 from harness.reporting.views.tournament import self_play_table
-from harness.tournament.results.findings import findings, first_move_advantage, rating_faults
+from harness.tournament.results.findings.summary import (
+    findings,
+    first_move_advantage,
+    rating_faults,
+)
 from harness.tournament.results.game_stats import PAIRS_CHECKED_FOR_BLUNDERS
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.results import Results

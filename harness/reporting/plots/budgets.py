@@ -11,7 +11,7 @@ from harness.reporting.plots import style
 from harness.reporting.plots.drawings import Drawing
 from harness.reporting.plots.placing import rating_axis
 from harness.stats.wording import duration
-from harness.tournament.results.budget_curves import Curve, budget_curves
+from harness.tournament.results.findings.budget_curves import Curve, budget_curves
 from harness.tournament.results.leaderboard import Leaderboard
 
 _MOST_CURVES = 12

@@ -10,7 +10,7 @@ from harness.reporting.views.studies import closing_line
 from harness.reporting.views.tables import tournament_table
 from harness.stats.wording import counted
 from harness.tournament.results.comparison import Comparison
-from harness.tournament.results.findings import findings
+from harness.tournament.results.findings.summary import findings
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.results import Results
 from harness.tournament.storage.logs import FOLDER as LOGS

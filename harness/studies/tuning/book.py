@@ -33,7 +33,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Book:
+class BookSplit:
     """`size` counts the different openings. One alone is just where play starts, and no book."""
 
     size: int
@@ -41,7 +41,7 @@ class Book:
     confirmation: Part
 
     @classmethod
-    def of(cls, plan: Plan, rounds: int, holds_out: bool) -> "Book":
+    def of(cls, plan: Plan, rounds: int, holds_out: bool) -> "BookSplit":
         """A list that won't last so many rounds is halved at random, if `holds_out` allows."""
         conditions = plan.conditions
         openings = conditions.openings

@@ -14,7 +14,7 @@ from harness.kernels import Array
 from harness.stats.intervals import Estimate
 from harness.stats.openings import over_openings
 from harness.studies.games import StudyGames, unless_it_forfeits
-from harness.studies.tuning.book import Book, Part
+from harness.studies.tuning.book import BookSplit, Part
 from harness.tournament.config.reading import Config
 from harness.tournament.config.study_settings import TuneSettings
 from harness.tournament.matches.outcomes import half_points
@@ -66,7 +66,7 @@ class TrialRunner:
     """Makes trials of a config's tuned strategy, and plays them against its other strategies."""
 
     def __init__(
-        self, config: Config, settings: TuneSettings, games: StudyGames, book: Book
+        self, config: Config, settings: TuneSettings, games: StudyGames, book: BookSplit
     ) -> None:
         self.config, self.settings, self.games, self.book = config, settings, games, book
         self._plan, self._spec = config.plan, config.strategies[settings.strategy]

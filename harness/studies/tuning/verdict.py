@@ -13,7 +13,7 @@ from harness.inputs.values import either, is_number, listing
 from harness.stats import wording
 from harness.stats.intervals import ALPHA, Estimate
 from harness.studies.games import StudyGames
-from harness.studies.tuning.book import Book
+from harness.studies.tuning.book import BookSplit
 from harness.studies.tuning.confirmation import confirm
 from harness.studies.tuning.edges import edges_of
 from harness.studies.tuning.evolution import evolve, longest_evolution
@@ -140,7 +140,7 @@ def run_tuning(config: Config, manifest: Manifest, games: StudyGames, out: Path 
     length = PLAY_OFF_LENGTH + CONFIRMATION_LENGTH
     if method == "cma-es":
         length = longest_evolution(config.tune.trials)
-    book = Book.of(plan, length * plan.pairs // plan.conditions.unit_pairs, manifest.holds_out)
+    book = BookSplit.of(plan, length * plan.pairs // plan.conditions.unit_pairs, manifest.holds_out)
     runner = TrialRunner(config, config.tune, games, book)
     found = evolve(runner) if method == "cma-es" else Search(runner).run()
     trials, start, leader = found.trials, runner.start, found.leader

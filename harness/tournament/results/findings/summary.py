@@ -5,8 +5,8 @@ from harness.inputs.values import listing
 from harness.stats import wording
 from harness.tournament.results.comparison import NOTABLE, Comparison, total
 from harness.tournament.results.leaderboard import Leaderboard
-from harness.tournament.results.short_books import book_findings
-from harness.tournament.results.time_findings import time_findings
+from harness.tournament.results.findings.short_books import book_findings
+from harness.tournament.results.findings.thinking_time import time_findings
 
 _CYCLES_NAMED = 3
 _FEW_DISTINCT_GAMES = 10

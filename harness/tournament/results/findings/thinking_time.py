@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from harness.stats import wording
-from harness.tournament.results.budget_curves import (
+from harness.tournament.results.findings.budget_curves import (
     Crossing,
     Curve,
     budget_curves,

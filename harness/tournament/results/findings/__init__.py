@@ -1,0 +1,1 @@
+"""What a run found beyond its tables: its sentences, its budget curves and its exact odds."""
