@@ -9,13 +9,13 @@ import pandas as pd
 from harness.errors import command
 from harness.game.json_data import as_json_data
 from harness.tournament.config.plan import Pairing
-from harness.tournament.results.findings.summary import caveats, findings
 from harness.tournament.results.entry_tables import faults_table, overall_table
+from harness.tournament.results.findings.summary import caveats, findings
+from harness.tournament.results.findings.thinking_time import overruns
 from harness.tournament.results.leaderboard import leaderboards_of
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.results.requirements import grades_of, requirements_table
 from harness.tournament.results.tables import build_tables, learning_table, with_swept_options
-from harness.tournament.results.findings.thinking_time import overruns
 from harness.tournament.storage.stored_strategies import StoredRun
 
 

@@ -4,9 +4,9 @@ from harness.game.openings import most_random_plies
 from harness.inputs.values import listing
 from harness.stats import wording
 from harness.tournament.results.comparison import NOTABLE, Comparison, total
-from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.findings.short_books import book_findings
 from harness.tournament.results.findings.thinking_time import time_findings
+from harness.tournament.results.leaderboard import Leaderboard
 
 _CYCLES_NAMED = 3
 _FEW_DISTINCT_GAMES = 10

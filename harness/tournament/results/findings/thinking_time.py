@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from harness.stats import wording
+from harness.tournament.results.comparison import Comparison
 from harness.tournament.results.findings.budget_curves import (
     Crossing,
     Curve,
@@ -11,7 +12,6 @@ from harness.tournament.results.findings.budget_curves import (
     crossings,
     doubling_worth,
 )
-from harness.tournament.results.comparison import Comparison
 from harness.tournament.results.leaderboard import Leaderboard
 
 _SEVERAL_TIMES = 3
