@@ -124,6 +124,12 @@ def no_plots(monkeypatch):
     monkeypatch.setattr(painter, "_paint", _paint_once)
 
 
+@pytest.fixture
+def one_worker(monkeypatch):
+    """Any pool has a single process, for tests of what reaches a worker and what comes back."""
+    monkeypatch.setattr(runner, "LocalPool", lambda _: local_pool.LocalPool(1))
+
+
 @pytest.fixture(autouse=True)
 def no_trials(monkeypatch):
     """Trying forms of `as` takes a second for each failure. Its own tests override this."""
