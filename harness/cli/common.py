@@ -26,34 +26,32 @@ ANSWER_IS_NO = 3
 # A position may begin with a dash, as in --X/-O-/---.
 TAKES_POSITION = {"ignore_unknown_options": True}
 
-ConfigArgument = Annotated[Path, typer.Argument(metavar="CONFIG", help="A YAML file.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document instead.")]
-BoardFlag = Annotated[
-    str,
-    typer.Option(
-        "--board", metavar="B", help="Width x height x k, as in 3x3 or 5x5x4; or connect4."
-    ),
-]
+
+def flag(metavar: str, meaning: str, *names: str) -> Any:
+    """An option that takes a value. Without `names`, it is named after its parameter."""
+    return typer.Option(*names, metavar=metavar, help=meaning)
+
+
+def switch(name: str, meaning: str) -> Any:
+    return typer.Option(name, help=meaning)
+
+
+def operand(metavar: str, meaning: str) -> Any:
+    return typer.Argument(metavar=metavar, help=meaning)
+
+
+ConfigArgument = Annotated[Path, operand("CONFIG", "A YAML file.")]
+AsJson = Annotated[bool, switch("--json", "Print one JSON document instead.")]
+BoardFlag = Annotated[str, flag("B", "Width x height x k, as in 3x3 or 5x5x4; or connect4.")]
 PositionBoardFlag = Annotated[
-    str | None,
-    typer.Option(
-        "--board", metavar="B", help="Such as 5x5x4 or connect4. By default the position's shape."
-    ),
+    str | None, flag("B", "Such as 5x5x4 or connect4. By default the position's shape.")
 ]
-SeedFlag = Annotated[str, typer.Option("--seed", metavar="N", help="Fixes all chance.")]
-RandomPliesFlag = Annotated[
-    str, typer.Option("--random-plies", metavar="N", help="Open each game with N random moves.")
-]
-
-
-JobsFlag = Annotated[
-    str | None, typer.Option(metavar="N", help="Processes; by default one for each core.")
-]
-SchedulerFlag = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
-]
-ForceFlag = Annotated[bool, typer.Option("--force", help="Replace the run in the folder.")]
-Override = Annotated[str | None, typer.Option(metavar="N", help="Overrides the config's.")]
+SeedFlag = Annotated[str, flag("N", "Fixes all chance.")]
+RandomPliesFlag = Annotated[str, flag("N", "Open each game with N random moves.")]
+JobsFlag = Annotated[str | None, flag("N", "Processes; by default one for each core.")]
+SchedulerFlag = Annotated[str | None, flag("ADDRESS", "Play on this Dask cluster.")]
+ForceFlag = Annotated[bool, switch("--force", "Replace the run in the folder.")]
+Override = Annotated[str | None, flag("N", "Overrides the config's.")]
 
 
 def answer(
@@ -108,8 +106,8 @@ def calls_api(view: str) -> Callable[[Callable[..., None]], Callable[..., None]]
             if strict:
                 exit_unless_passed(result)
 
-        flag = Parameter("as_json", Parameter.KEYWORD_ONLY, default=False, annotation=AsJson)
-        flags = [*signature(declared).parameters.values(), flag]
+        json_flag = Parameter("as_json", Parameter.KEYWORD_ONLY, default=False, annotation=AsJson)
+        flags = [*signature(declared).parameters.values(), json_flag]
         vars(command)["__signature__"] = Signature(flags)
         command.__annotations__ = {each.name: each.annotation for each in flags}
         return command
@@ -129,18 +127,15 @@ def config_command(name: str, view: str, summary: str) -> Callable[..., None]:
 
     def command(
         config: ConfigArgument,
-        out: Annotated[
-            Path | None, typer.Option(metavar="DIR", help="By default results/<config name>.")
-        ] = None,
+        out: Annotated[Path | None, flag("DIR", "By default results/<config name>.")] = None,
         seed: Override = None,
         games: Override = None,
         jobs: JobsFlag = None,
         resume: Annotated[
-            bool, typer.Option("--resume", help="Play only what the folder still lacks.")
+            bool, switch("--resume", "Play only what the folder still lacks.")
         ] = False,
         update: Annotated[
-            bool,
-            typer.Option("--update", help="Resume, and replace the games of changed entries."),
+            bool, switch("--update", "Resume, and replace the games of changed entries.")
         ] = False,
         force: ForceFlag = False,
         scheduler: SchedulerFlag = None,

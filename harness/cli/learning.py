@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from harness.cli import common
+from harness.cli.common import flag, operand
 
 commands = typer.Typer()
 
@@ -15,14 +16,10 @@ commands = typer.Typer()
 )
 @common.calls_api("learners:training_view")
 def train(
-    strategy: Annotated[
-        str, typer.Argument(metavar="SPEC", help="A learner, such as pattern_learner.")
-    ],
-    against: Annotated[str, typer.Option(metavar="SPEC", help="Its opponent.")],
-    games: Annotated[str, typer.Option(metavar="N", help="It is X and O in turn.")],
-    memory: Annotated[
-        Path, typer.Option(metavar="FILE", help="Where to save. If it exists, go on from it.")
-    ],
+    strategy: Annotated[str, operand("SPEC", "A learner, such as pattern_learner.")],
+    against: Annotated[str, flag("SPEC", "Its opponent.")],
+    games: Annotated[str, flag("N", "It is X and O in turn.")],
+    memory: Annotated[Path, flag("FILE", "Where to save. If it exists, go on from it.")],
     board: common.BoardFlag = "3x3",
     random_plies: common.RandomPliesFlag = "0",
     seed: common.SeedFlag = "0",
@@ -35,9 +32,7 @@ def train(
 )
 @common.calls_api("learners:knowledge_view")
 def knowledge(
-    memory: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A memory from `mnk train`, `play` or `serve`.")
-    ],
+    memory: Annotated[Path, operand("FILE", "A memory from `mnk train`, `play` or `serve`.")],
     position: Annotated[
         str | None, typer.Argument(help="The learner is to move. By default the empty board.")
     ] = None,

@@ -7,27 +7,22 @@ from typing import Annotated
 import typer
 
 from harness.cli import common
+from harness.cli.common import flag, operand
 from harness.errors import Faults, InputError, about
 from harness.inputs.values import Range, read_name, read_whole
 
 commands = typer.Typer()
 
-SeedFlag = Annotated[
-    str | None, typer.Option(metavar="N", help="Fixes all chance. Otherwise games vary.")
-]
+SeedFlag = Annotated[str | None, flag("N", "Fixes all chance. Otherwise games vary.")]
 
 
 @commands.command(epilog="Example: mnk play -s two_ply --board 5x5x4 --mark o --first computer")
 def play(
-    strategy: Annotated[
-        str, typer.Option("--strategy", "-s", metavar="SPEC", help="Your opponent.")
-    ] = "ultimate",
+    strategy: Annotated[str, flag("SPEC", "Your opponent.", "--strategy", "-s")] = "ultimate",
     board: common.BoardFlag = "3x3",
-    mark: Annotated[str, typer.Option(metavar="x|o", help="Your mark.")] = "x",
-    first: Annotated[str, typer.Option(metavar="me|computer", help="Who begins.")] = "me",
-    memory: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Where a learner keeps what it learns.")
-    ] = None,
+    mark: Annotated[str, flag("x|o", "Your mark.")] = "x",
+    first: Annotated[str, flag("me|computer", "Who begins.")] = "me",
+    memory: Annotated[Path | None, flag("FILE", "Where a learner keeps what it learns.")] = None,
     seed: SeedFlag = None,
 ) -> None:
     """Play against a strategy in the terminal. Moves may be piped in."""
@@ -55,11 +50,9 @@ def serve(
     config: Annotated[
         Path | None, typer.Argument(help="A config whose strategies to offer as well.")
     ] = None,
-    port: Annotated[str, typer.Option(metavar="N", help="0 takes any free port.")] = "8000",
-    memory: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where learners keep what they learn.")
-    ] = None,
-    max_size: Annotated[str, typer.Option(metavar="N", help="A board's longest side.")] = "10",
+    port: Annotated[str, flag("N", "0 takes any free port.")] = "8000",
+    memory: Annotated[Path | None, flag("DIR", "Where learners keep what they learn.")] = None,
+    max_size: Annotated[str, flag("N", "A board's longest side.")] = "10",
 ) -> None:
     """Play against any strategy in a browser, on this computer only."""
     from harness.game.board import MAX_SIDE
@@ -80,7 +73,7 @@ def serve(
 
 @commands.command(epilog='Example: printf "START 15\\nBEGIN\\n" | mnk engine ultimate')
 def engine(
-    strategy: Annotated[str, typer.Argument(metavar="SPEC", help="The strategy that plays.")],
+    strategy: Annotated[str, operand("SPEC", "The strategy that plays.")],
     seed: SeedFlag = None,
 ) -> None:
     """Be a Gomocup engine on standard input and output."""

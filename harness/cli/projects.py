@@ -7,15 +7,16 @@ import typer
 
 import harness
 from harness.cli import common
+from harness.cli.common import operand, switch
 
 commands = typer.Typer()
 
 
 @commands.command(epilog="Example: mnk init demo")
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write them.")] = Path(),
+    folder: Annotated[Path, operand("DIR", "Where to write them.")] = Path(),
     classroom: Annotated[
-        bool, typer.Option("--class", help="Write a class instead: a config and submissions.")
+        bool, switch("--class", "Write a class instead: a config and submissions.")
     ] = False,
     as_json: common.AsJson = False,
 ) -> None:
@@ -38,8 +39,6 @@ def list_strategies() -> None:
 @common.calls_api("projects:check_view")
 def check(
     config: common.ConfigArgument,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Exit with status 3 if an entry fails.")
-    ] = False,
+    strict: Annotated[bool, switch("--strict", "Exit with status 3 if an entry fails.")] = False,
 ) -> None:
     """Find a config's faults and its size, and try your own entries."""

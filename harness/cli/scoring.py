@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from harness.cli import common
+from harness.cli.common import flag
 
 commands = typer.Typer()
 
@@ -19,17 +20,11 @@ def score(
     position: Annotated[
         str, typer.Argument(help="Rows from the top, as in X.O/.X./..., or moves, as in b2a1c3.")
     ],
-    strategies: Annotated[
-        list[str],
-        typer.Option("--strategy", "-s", metavar="SPEC", help="Repeat it to see several."),
-    ],
+    strategies: Annotated[list[str], flag("SPEC", "Repeat it to see several.", "--strategy", "-s")],
     board: common.PositionBoardFlag = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save a heat map: .png, .svg or .pdf.")
-    ] = None,
+    plot: Annotated[Path | None, flag("FILE", "Save a heat map: .png, .svg or .pdf.")] = None,
     explain: Annotated[
-        str | None,
-        typer.Option(metavar="CELL|best", help="Show the shapes that make up this move's score."),
+        str | None, flag("CELL|best", "Show the shapes that make up this move's score.")
     ] = None,
     seed: common.SeedFlag = "0",
 ) -> None:

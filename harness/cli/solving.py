@@ -5,15 +5,11 @@ from typing import Annotated
 import typer
 
 from harness.cli import common
+from harness.cli.common import flag, operand
 
 commands = typer.Typer()
 
-WalkBudget = Annotated[
-    str | None,
-    typer.Option(
-        "--max-positions", metavar="N", help="Refuse more work than this. By default 10 million."
-    ),
-]
+WalkBudget = Annotated[str | None, flag("N", "Refuse more work than this. By default 10 million.")]
 
 
 @commands.command(
@@ -28,9 +24,9 @@ def solve(
     board: common.PositionBoardFlag = None,
     max_positions: Annotated[
         str | None,
-        typer.Option(
-            metavar="N",
-            help="Give up after searching this many. By default 20 million with up to 49 free "
+        flag(
+            "N",
+            "Give up after searching this many. By default 20 million with up to 49 free "
             "cells, and otherwise 1 million or fewer; ten times that on most boards with gravity.",
         ),
     ] = None,
@@ -53,11 +49,9 @@ def exact(
 @commands.command(epilog="Example: mnk audit subgame")
 @common.calls_api("exact_answers:audit_view")
 def audit(
-    strategy: Annotated[str, typer.Argument(metavar="SPEC", help="The strategy to examine.")],
+    strategy: Annotated[str, operand("SPEC", "The strategy to examine.")],
     board: common.BoardFlag = "3x3",
-    examples: Annotated[
-        str, typer.Option(metavar="N", help="List the first N positions in which it errs.")
-    ] = "5",
+    examples: Annotated[str, flag("N", "List the first N positions in which it errs.")] = "5",
     max_positions: WalkBudget = None,
 ) -> None:
     """Show where a strategy errs, and how to beat it."""

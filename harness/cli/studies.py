@@ -7,47 +7,43 @@ import typer
 
 import harness
 from harness.cli import common
+from harness.cli.common import flag, operand, switch
 
 commands = typer.Typer()
-
-
-def _number(meaning: str) -> Any:
-    return typer.Option(metavar="N", help=meaning)
 
 
 @commands.command(epilog="Example: mnk compare two_ply subgame --board 5x5x4 --random-plies 2")
 @common.calls_api("studies:duel_view")
 def compare(
-    a: Annotated[str, typer.Argument(metavar="A", help="The strategy that may be stronger.")],
-    b: Annotated[str, typer.Argument(metavar="B", help="The one to beat.")],
+    a: Annotated[str, operand("A", "The strategy that may be stronger.")],
+    b: Annotated[str, operand("B", "The one to beat.")],
     board: common.BoardFlag = "3x3",
     random_plies: common.RandomPliesFlag = "0",
     radius: Annotated[
-        str | None, _number("Keep the random moves within N rows and columns of the middle.")
+        str | None, flag("N", "Keep the random moves within N rows and columns of the middle.")
     ] = None,
     openings: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Take the openings from this file, in turn.")
+        str | None, flag("FILE", "Take the openings from this file, in turn.")
     ] = None,
     shuffle: Annotated[
-        bool, typer.Option("--shuffle", help="Take them in an order that the seed fixes.")
+        bool, switch("--shuffle", "Take them in an order that the seed fixes.")
     ] = False,
-    elo0: Annotated[str, _number("H0: A is only this much stronger.")] = "0",
-    elo1: Annotated[str, _number("H1: A is this much stronger.")] = "10",
-    alpha: Annotated[str, _number("The chance of deciding H1 when H0 holds.")] = "0.05",
-    beta: Annotated[str, _number("The chance of deciding H0 when H1 holds.")] = "0.05",
-    max_games: Annotated[str, _number("Give up, undecided, after this many.")] = "200,000",
+    elo0: Annotated[str, flag("N", "H0: A is only this much stronger.")] = "0",
+    elo1: Annotated[str, flag("N", "H1: A is this much stronger.")] = "10",
+    alpha: Annotated[str, flag("N", "The chance of deciding H1 when H0 holds.")] = "0.05",
+    beta: Annotated[str, flag("N", "The chance of deciding H0 when H1 holds.")] = "0.05",
+    max_games: Annotated[str, flag("N", "Give up, undecided, after this many.")] = "200,000",
     seed: common.SeedFlag = "0",
     jobs: common.JobsFlag = None,
     scheduler: common.SchedulerFlag = None,
     faults: Annotated[
-        str,
-        typer.Option(metavar="stop|forfeit", help="A move that fails ends the test, or the game."),
+        str, flag("stop|forfeit", "A move that fails ends the test, or the game.")
     ] = "stop",
     move_time: Annotated[
-        str | None, typer.Option(metavar="SECONDS", help="The most that your code has for a move.")
+        str | None, flag("SECONDS", "The most that your code has for a move.")
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit with status 3 unless the decision is H1.")
+        bool, switch("--strict", "Exit with status 3 unless the decision is H1.")
     ] = False,
 ) -> None:
     """Play until it is known whether A is stronger than B."""
@@ -56,13 +52,11 @@ def compare(
 @commands.command(epilog="Example: mnk discover --board 8x8x5")
 def discover(
     board: common.BoardFlag = "3x3",
-    games: Annotated[str | None, _number("Games of self-play to learn from.")] = None,
-    depth: Annotated[str, _number("Plies that self-play looks ahead; best even.")] = "2",
+    games: Annotated[str | None, flag("N", "Games of self-play to learn from.")] = None,
+    depth: Annotated[str, flag("N", "Plies that self-play looks ahead; best even.")] = "2",
     seed: common.SeedFlag = "0",
     jobs: common.JobsFlag = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="By default results/discover_<board>.")
-    ] = None,
+    out: Annotated[Path | None, flag("DIR", "By default results/discover_<board>.")] = None,
     force: common.ForceFlag = False,
     as_json: common.AsJson = False,
 ) -> None:

@@ -7,12 +7,13 @@ import typer
 
 import harness
 from harness.cli import common
+from harness.cli.common import flag, operand, switch
 from harness.errors import about
 from harness.inputs.values import Range, read_whole
 
 commands = typer.Typer()
 
-ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a run.")]
+ResultsFolder = Annotated[Path, operand("DIR", "The folder of a run.")]
 
 
 commands.command("run", epilog="Example: mnk run configs/classic.yaml --games 10000")(
@@ -28,12 +29,9 @@ commands.command("run", epilog="Example: mnk run configs/classic.yaml --games 10
 @common.calls_api("tournament:results_view")
 def report(
     out: ResultsFolder,
-    plots: Annotated[
-        list[str] | None, typer.Option(metavar="svg|pdf", help="Also write the plots like this.")
-    ] = None,
+    plots: Annotated[list[str] | None, flag("svg|pdf", "Also write the plots like this.")] = None,
     tables: Annotated[
-        list[str] | None,
-        typer.Option(metavar="markdown|latex", help="Also write the tables like this."),
+        list[str] | None, flag("markdown|latex", "Also write the tables like this.")
     ] = None,
 ) -> None:
     """Write a run's tables, plots and page again from its games."""
@@ -42,15 +40,11 @@ def report(
 @commands.command(epilog="Example: mnk replay results/classic --x random --o two_ply --game 3")
 def replay(
     out: ResultsFolder,
-    x: Annotated[str, typer.Option("--x", metavar="NAME", help="Who moved first.")],
-    o: Annotated[str, typer.Option("--o", metavar="NAME", help="Who moved second.")],
-    game: Annotated[str, typer.Option(metavar="N", help="Its number, from 1.")] = "1",
-    board: Annotated[
-        str | None, typer.Option(metavar="B", help="By default the run's only board, or 3x3.")
-    ] = None,
-    move: Annotated[
-        str | None, typer.Option(metavar="N", help="Draw the scores before this move.")
-    ] = None,
+    x: Annotated[str, flag("NAME", "Who moved first.", "--x")],
+    o: Annotated[str, flag("NAME", "Who moved second.", "--o")],
+    game: Annotated[str, flag("N", "Its number, from 1.")] = "1",
+    board: Annotated[str | None, flag("B", "By default the run's only board, or 3x3.")] = None,
+    move: Annotated[str | None, flag("N", "Draw the scores before this move.")] = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Show a stored game, and the move that lost it."""
@@ -68,13 +62,11 @@ def replay(
 def review(
     out: ResultsFolder,
     strategies: Annotated[
-        list[str] | None,
-        typer.Option("--strategy", "-s", metavar="NAME", help="Only this one. It can be repeated."),
+        list[str] | None, flag("NAME", "Only this one. It can be repeated.", "--strategy", "-s")
     ] = None,
-    board: Annotated[str | None, typer.Option(metavar="B", help="Only this board.")] = None,
+    board: Annotated[str | None, flag("B", "Only this board.")] = None,
     games: Annotated[
-        str | None,
-        typer.Option(metavar="N", help="For each pairing: 1,000 on up to 16 cells, or else 100."),
+        str | None, flag("N", "For each pairing: 1,000 on up to 16 cells, or else 100.")
     ] = None,
     jobs: common.JobsFlag = None,
     as_json: common.AsJson = False,
@@ -92,18 +84,12 @@ def review(
 @common.calls_api("replay:export_view")
 def export(
     results: ResultsFolder,
-    format: Annotated[str, typer.Option(metavar="sgf|psq", help="The files' format.")],
-    out: Annotated[Path, typer.Option(metavar="PATH", help="A file for SGF, a folder for PSQ.")],
-    board: Annotated[str | None, typer.Option(metavar="B", help="Only this board.")] = None,
-    x: Annotated[
-        str | None, typer.Option("--x", metavar="NAME", help="Only where it moved first.")
-    ] = None,
-    o: Annotated[
-        str | None, typer.Option("--o", metavar="NAME", help="Only where it moved second.")
-    ] = None,
-    games: Annotated[
-        str | None, typer.Option(metavar="N", help="Only the first N for each board, X and O.")
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an earlier export.")] = False,
+    format: Annotated[str, flag("sgf|psq", "The files' format.")],
+    out: Annotated[Path, flag("PATH", "A file for SGF, a folder for PSQ.")],
+    board: Annotated[str | None, flag("B", "Only this board.")] = None,
+    x: Annotated[str | None, flag("NAME", "Only where it moved first.", "--x")] = None,
+    o: Annotated[str | None, flag("NAME", "Only where it moved second.", "--o")] = None,
+    games: Annotated[str | None, flag("N", "Only the first N for each board, X and O.")] = None,
+    force: Annotated[bool, switch("--force", "Replace an earlier export.")] = False,
 ) -> None:
     """Write a run's games for Gomoku programs to read."""
