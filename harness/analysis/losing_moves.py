@@ -1,6 +1,6 @@
 """Finding the move that lost a game, by walking back from its end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
 
@@ -127,20 +127,27 @@ class _Prover:
         return int(search.verdicts[cell - 1])
 
 
+def replayed(board: Board, games: Games) -> Iterator[tuple[Batch, Array]]:
+    """At each ply, the games that go on and their (games,) next cells. The batch then advances."""
+    batch = Batch.start(board, np.zeros(len(games), np.uint64))
+    scratch = Games.blank(board, len(games))
+    while len(batch := batch.take(np.flatnonzero(games.lengths[batch.ids] > batch.ply))):
+        cells = games.moves[batch.ids, batch.ply]
+        yield batch, cells
+        batch.advance(cells.astype(np.uint16), scratch)
+
+
 def count_misses(board: Board, games: Games, opening_plies: Array) -> Array:
     """(2, 3): for X and for O, the moves of their own, the missed wins and the missed blocks.
 
     opening_plies: (games,)
     """
-    counts, batch = np.zeros((2, 3), np.int64), Batch.start(board, np.zeros(len(games), np.uint64))
-    replayed = Games.blank(board, len(games))
-    while len(batch := batch.take(np.flatnonzero(games.lengths[batch.ids] > batch.ply))):
-        cells = games.moves[batch.ids, batch.ply]
+    counts = np.zeros((2, 3), np.int64)
+    for batch, cells in replayed(board, games):
         played = cellsets.from_masks(cells[:, None] == np.arange(board.cells))
         wins, blocks = (tactic(batch) & batch.legal for tactic in (tactics.win, tactics.block))
         can_win, is_own = wins.any(axis=1), opening_plies[batch.ids] <= batch.ply
         missed_win = can_win & ~(wins & played).any(axis=1)
         missed_block = ~can_win & (cellsets.sizes(blocks) == 1) & ~(blocks & played).any(axis=1)
         counts[batch.side] += [(is_own & each).sum() for each in (True, missed_win, missed_block)]
-        batch.advance(cells.astype(np.uint16), replayed)
     return counts

@@ -11,7 +11,7 @@ import numpy as np
 
 from harness.analysis.budget import Budget
 from harness.errors import InputError, command
-from harness.game import Batch, Board, Openings, Position
+from harness.game import Batch, Board, Openings
 from harness.game.geometry import Geometry
 from harness.game.rule_kernels import wins_at
 from harness.kernels import Array, cellsets, kernel
@@ -66,17 +66,6 @@ def policy_of(player: Player) -> Policy:
 
     check()
     return policy
-
-
-def marks_of(positions: Sequence[Position]) -> Array:
-    """(positions, 2 * words) for positions of one board and ply."""
-    batch = Batch.of(positions)
-    return np.hstack([batch.crosses, batch.noughts])
-
-
-def batch_of(board: Board, marks: Array) -> Batch:
-    words = marks.shape[1] // 2
-    return Batch.from_marks(board, marks[:, :words], marks[:, words:])
 
 
 class Layer(NamedTuple):
@@ -138,11 +127,11 @@ class Walk:
 
     def starts(self) -> dict[int, tuple[Array, float]]:
         """For each ply at which games begin: their marks, and the chance of each."""
-        positions = self.openings.starts(self.board)
-        return {
-            ply: (marks_of([each for each in positions if each.ply == ply]), 1 / len(positions))
-            for ply in sorted({position.ply for position in positions})
-        }
+        positions, starts = self.openings.starts(self.board), {}
+        for ply in sorted({position.ply for position in positions}):
+            batch = Batch.of([each for each in positions if each.ply == ply])
+            starts[ply] = np.hstack([batch.crosses, batch.noughts]), 1 / len(positions)
+        return starts
 
     def forward(self) -> Iterator[Layer]:
         """The layers from the first ply on, some of which may be empty.
@@ -198,7 +187,8 @@ class Walk:
         start, size = 0, 1024  # small at first, so that a slow strategy's progress shows soon
         while start < len(marks):
             span = slice(start, start + size)
-            batch = batch_of(self.board, marks[span])
+            crosses, noughts = np.hsplit(marks[span], 2)
+            batch = Batch.from_marks(self.board, crosses, noughts)
             chances = self._policy(batch).ravel()
             playable = np.flatnonzero(chances > 0)
             rows = playable // self.board.cells

@@ -1,6 +1,5 @@
 """Comparing two strategies with a sequential test."""
 
-from dataclasses import replace
 from typing import Any
 
 from harness.entrants.identity import Entrant
@@ -73,12 +72,12 @@ def compare(
         whole_seed = read_whole(seed)
     with problems.at():
         starts = Openings.of_flags(on, random_plies, radius, openings, shuffle, whole_seed)
-    limits = Limits()
     with problems.at(argument("faults")):
-        limits = replace(limits, faults=read_faults(faults))
+        faults = read_faults(faults)
     with problems.at(argument("move_time")):
-        limits = replace(limits, move_time=read_time_limit(move_time))
+        seconds = read_time_limit(move_time)
     problems.raise_any()
+    limits = Limits(faults=faults, move_time=seconds)
     one, other = load_spec(a, limits=limits), load_spec(b, limits=limits)
     first = Entrant(one.name, one)
     # Names tell the two games of a pair apart.

@@ -1,16 +1,15 @@
 """Finding a heuristic for a board from nothing."""
 
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harness.api.preparing import Job
 from harness.errors import Faults, argument
 from harness.files import PathLike
 from harness.game import Board
 from harness.inputs.values import Range, Whole, read_whole
 from harness.reporting.discovery_files import write_code, write_discovery_files
-from harness.reporting.file_names import remove_review, report_files
 from harness.studies.discovery import verdict
 from harness.studies.discovery.judging import Judge, judging_config
 from harness.studies.discovery.learning import DEFAULT_GAMES, learn
@@ -19,7 +18,6 @@ from harness.studies.discovery.table import Table
 from harness.studies.games import study_games
 from harness.tournament.matches.local_pool import usable_cores
 from harness.tournament.matches.runner import MatchRunner, read_jobs
-from harness.tournament.storage import folder
 from harness.tournament.storage.manifest import Manifest
 
 if TYPE_CHECKING:
@@ -79,7 +77,7 @@ def discover(
     study = Study(count, plies, progress)
     with (
         MatchRunner(jobs) as runner,
-        _claimed(path, manifest, force),
+        Job(config, path, manifest).claimed(resume=False, force=force),
         study_games(runner, path, progress=False) as played,
     ):
         judge, threads = Judge(config, played), read_jobs(jobs) or usable_cores()
@@ -100,19 +98,3 @@ def discover(
                 )
             raise
     return found
-
-
-def _claimed(out: Path | None, manifest: Manifest, force: bool) -> AbstractContextManager[object]:
-    if out is None:
-        return nullcontext()
-    claim = folder.Claim(
-        out,
-        manifest,
-        resume=False,
-        force=force,
-        report_files=report_files,
-        inputs=(),
-        update=False,
-        before_dropping=remove_review,
-    )
-    return folder.claimed(claim)

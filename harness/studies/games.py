@@ -54,7 +54,7 @@ class StudyGames:
         self._bar.total = max(self._bar.total or 0, self.count)
         self._bar.update(total - 2 * sum(len(pairs) for _, pairs in missing))
         for shard, played in self._runner.play(missing):
-            self._recheck.note(played)
+            self._recheck.spare(played.unrepeatable)
             self._count_faults(shard.match, played)
             # Outcomes alone don't tell which games ended in a way that needn't happen again.
             self._recheck.spare([name for name, it in played.activity.items() if costly_faults(it)])

@@ -1,6 +1,6 @@
 """Reviewing a run's stored games: each strategy's misses, and the move that lost each game."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -27,8 +27,8 @@ _INSTRUCTIVE = 6
 _CELLS_A_TASK = 4000
 _MOST_SECONDS_TO_SCORE = 5.0
 
-# A game's moves, and how many of them were its opening.
-_Game = tuple[tuple[int, ...], int]
+# A game's board, its moves, and how many of them were its opening.
+_Game = tuple[Board, tuple[int, ...], int]
 
 
 @dataclass
@@ -52,7 +52,8 @@ def review_run(
         if pairing.first != pairing.second and any(sides):
             most = games or (_GAMES_IF_EXACT if has_tablebase(pairing.board) else _GAMES)
             _read_pairing(run, pairing, most, found)
-    verdicts = _judge(found, jobs, progress)
+    lost = {board: [it for name in names for it in found[name, board].losses] for board in boards}
+    verdicts = _judge(lost, jobs, progress)
     reviews = []
     for (name, board), own in found.items():
         losses = [
@@ -88,29 +89,24 @@ def _read_pairing(
 
 
 def _judge(
-    found: dict[tuple[str, Board], _Findings], jobs: int | None, progress: bool
-) -> dict[tuple[Board, tuple[int, ...], int], Verdict]:
+    losses: dict[Board, list[Loss]], jobs: int | None, progress: bool
+) -> dict[_Game, Verdict]:
     """A verdict on each distinct game that ended in a line."""
-    by_board: dict[Board, dict[_Game, None]] = defaultdict(dict)
-    for (_, board), own in found.items():
-        by_board[board] |= {
-            (it.moves, it.opening_plies): None for it in own.losses if it.end == "line"
-        }
     tasks = []
-    for board, distinct in by_board.items():
-        games, size = list(distinct), max(1, _CELLS_A_TASK // board.cells)
-        tasks += [(board, games[start : start + size]) for start in range(0, len(games), size)]
-    verdicts: dict[tuple[Board, tuple[int, ...], int], Verdict] = {}
-    with progress_bar(progress, sum(map(len, by_board.values())), "games", fleeting=True) as bar:
-        for (board, games), judged in zip(tasks, map_on_cores(_verdicts, tasks, jobs), strict=True):
-            verdicts |= {(board, *game): it for game, it in zip(games, judged, strict=True)}
+    for board, lost in losses.items():
+        lines = ((board, it.moves, it.opening_plies) for it in lost if it.end == "line")
+        games, size = list(dict.fromkeys(lines)), max(1, _CELLS_A_TASK // board.cells)
+        tasks += [games[start : start + size] for start in range(0, len(games), size)]
+    verdicts: dict[_Game, Verdict] = {}
+    with progress_bar(progress, sum(map(len, tasks)), "games", fleeting=True) as bar:
+        for games, judged in zip(tasks, map_on_cores(_verdicts, tasks, jobs), strict=True):
+            verdicts.update(zip(games, judged, strict=True))
             bar.update(len(games))
     return verdicts
 
 
-def _verdicts(task: tuple[Board, list[_Game]]) -> list[Verdict]:
-    board, games = task
-    return [find_losing_move(board, *game) for game in games]
+def _verdicts(games: list[_Game]) -> list[Verdict]:
+    return [find_losing_move(*game) for game in games]
 
 
 def _most_instructive(losses: Sequence[Loss]) -> tuple[int, ...]:

@@ -92,7 +92,7 @@ class RoundRobin:
                 for shard, played in bundle:
                     add_to_logs(self.store.out, played.printed)
                     if shard.match.pairing in self.totals:
-                        recheck.note(played)
+                        recheck.spare(played.unrepeatable)
                         bar.update(self._take_in(shard, played))
                 if self._withdraw_offenders(runner):
                     bar.total, bar.n = self.plan.total_games, self._games_played()

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from harness.analysis.losing_moves import replayed
 from harness.game import Batch, Board, Games, Openings
 from harness.game.streams import stream
 from harness.kernels import Array, cellsets
 from harness.players import choice, tactics
-from harness.studies.discovery.judging import RULES, SIDES, Options, spec_of
-from harness.studies.discovery.self_play import TableSearch
+from harness.studies.discovery.judging import SIDES, Options, spec_of
+from harness.studies.discovery.self_play import RULES, TableSearch
 from harness.studies.discovery.table import Table
 from harness.tournament.config.plan import Plan
 from harness.tournament.matches.referee import Referee
@@ -75,15 +76,10 @@ def effect_of(shape: str, options: Options, choices: Choices) -> Effect:
 
 def _free_positions(games: Games, board: Board, openings: Openings) -> list[Batch]:
     """One batch for each ply after the opening."""
-    batch, record = (
-        Batch.start(board, np.zeros(len(games), np.uint64)),
-        Games.blank(board, len(games)),
-    )
     batches = []
-    while len(batch):
+    for batch, _ in replayed(board, games):
         is_free = (tactics.candidates(batch, RULES) == batch.legal).all(axis=1)
         rows = np.flatnonzero(is_free & (cellsets.sizes(batch.legal) > 1))
         if len(rows) and batch.ply >= openings.random_plies:
             batches.append(batch.take(rows))
-        batch.advance(games.moves[batch.ids, batch.ply].astype(np.uint16), record)
     return batches

@@ -14,6 +14,7 @@ from harness.game.openings import most_random_plies
 from harness.kernels import Array
 from harness.stats.intervals import Estimate
 from harness.studies.discovery.centring import centred
+from harness.studies.discovery.self_play import RULES
 from harness.studies.discovery.table import Table
 from harness.studies.games import StudyGames
 from harness.tournament.config.reading import Config
@@ -21,7 +22,6 @@ from harness.tournament.matches.outcomes import half_points
 from harness.tournament.matches.shards import Match
 
 OPPONENTS = ("shapes", "exponential")
-RULES = ["win", "block"]
 HOW_ALL_PLAY: dict[str, Any] = {"depth": 2, "rules": RULES}
 SIDES = ("shapes", "their_shapes")
 _RANDOM_PLIES = 4

@@ -13,6 +13,7 @@ from harness.search.alpha_beta import score_by_search
 from harness.search.evaluation import Horizon
 from harness.studies.discovery.table import Table
 
+RULES = ["win", "block"]
 UNFINISHED = -1
 _FEWEST_RANDOM_PLIES, _MOST_RANDOM_PLIES = 2, 6
 _RANDOM_MOVES = 0.03  # the share of the later moves
@@ -50,7 +51,7 @@ def self_play(table: Table, depth: int, keys: Array) -> Iterator[Leaves]:
     while len(batch):
         cells = choice.draw_evenly(batch.legal, batch.keys, batch.ply, streams.FOR_RANDOM_MOVE)
         if batch.ply >= min(_FEWEST_RANDOM_PLIES, table.board.cells - 1):
-            best = search.best_moves(batch, tactics.candidates(batch, ["win", "block"]), depth)
+            best = search.best_moves(batch, tactics.candidates(batch, RULES), depth)
             cells = np.where(_plays_at_random(batch), cells, best)
             results, counts = search.follow(batch, best, depth, record)
             movers = np.full(len(batch), (batch.side + depth) % 2, np.int8)

@@ -54,16 +54,6 @@ class Table:
     def shapes(self) -> tuple[str, ...]:
         return _shapes_on(self.board)
 
-    @property
-    def to_move(self) -> Array:
-        """(shapes,)"""
-        return np.asarray(self.weights[0])
-
-    @property
-    def waiting(self) -> Array:
-        """(shapes,)"""
-        return np.asarray(self.weights[1])
-
     def options(self) -> dict[str, Any]:
         """The options with which the strategy `shapes` values boards as this table does."""
         to_move, waiting = (dict(zip(self.shapes, it, strict=True)) for it in self.weights.tolist())
@@ -73,10 +63,8 @@ class Table:
         """(games, 2, shapes) int16: how often the side to move has each shape, then the other."""
         k = self.board.k
         windows, shape_of = windows_of(self.board, k + 1), _shape_of_codes(k)
-        counts, codes = (
-            np.zeros((len(batch), 2, len(_patterns(k)) + 1), np.int16),
-            windows.blank.copy(),
-        )
+        counts = np.zeros((len(batch), 2, len(_patterns(k)) + 1), np.int16)
+        codes = windows.blank.copy()
         _count_shapes(windows, shape_of, batch.empty, batch.crosses, batch.side, codes, counts)
         if self.board.gravity:
             return np.concatenate([counts[:, :, :-1], count_threats(batch)], axis=2)
@@ -84,8 +72,8 @@ class Table:
 
     def values(self, batch: Batch) -> Array:
         """(games,): what each board is worth to the side to move."""
-        counts = self.counts(batch)
-        return np.asarray(counts[:, 0] @ self.to_move - counts[:, 1] @ self.waiting)
+        counts, (to_move, waiting) = self.counts(batch), self.weights
+        return np.asarray(counts[:, 0] @ to_move - counts[:, 1] @ waiting)
 
     def evaluation(self, chooser: int, depth: int) -> ShapeEvaluation | GravityEvaluation:
         """For a search of that depth by X (0) or O (1)."""

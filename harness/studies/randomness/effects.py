@@ -56,20 +56,21 @@ def measure_effects(
     subjects: Sequence[Subject], plan: Plan, settings: RandomnessSettings, games: StudyGames
 ) -> list[Effect]:
     """An effect for each subject, opponent and variant; the best response only where exact."""
-    cases = [(subject, opponent) for subject in subjects for opponent in subject.opponents]
-    exact = [list(_computed_effects(*case, plan)) for case in cases]
-    # The variants come in order of growing chance, so those left over are the later ones.
-    left = [list(case[0].variants)[len(known) :] for case, known in zip(cases, exact, strict=True)]
-    matches = [
-        _matches(*case, rest, plan, settings) for case, rest in zip(cases, left, strict=True)
-    ]
-    outcomes = iter(games.outcomes([each for case in matches for each in case]))
+    cases = []
+    for subject in subjects:
+        for opponent in subject.opponents:
+            exact = list(_computed_effects(subject, opponent, plan))
+            # The variants come in order of growing chance, so those left over are the later ones.
+            left = list(subject.variants)[len(exact) :]
+            matches = _matches(subject, opponent, left, plan, settings)
+            cases.append((subject, opponent, exact, left, matches))
+    outcomes = iter(games.outcomes([each for *_, matches in cases for each in matches]))
     effects = []
-    for case, known, rest, played in zip(cases, exact, left, matches, strict=True):
-        points = [in_order_played(next(outcomes), it.conditions.unit_pairs) for it, _ in played]
-        effects += known
+    for subject, opponent, exact, left, matches in cases:
+        points = [in_order_played(next(outcomes), it.conditions.unit_pairs) for it, _ in matches]
+        effects += exact
         if points:
-            effects += _simulated_effects(*case, rest, points)
+            effects += _simulated_effects(subject, opponent, left, points)
     return effects
 
 

@@ -14,7 +14,7 @@ from harness.game.batch import FAULT_KINDS
 from harness.kernels import Array
 from harness.tournament.matches.outcomes import outcomes_of
 from harness.tournament.matches.runner import MatchRunner
-from harness.tournament.matches.shards import Match, Shard, ShardResult
+from harness.tournament.matches.shards import Match, Shard
 from harness.tournament.storage.folder import DifferentRun
 from harness.tournament.storage.manifest import Manifest
 
@@ -45,9 +45,6 @@ class Recheck:
         self._runner, self._out = runner, out
         self._unrepeatable = set(Manifest.read(out).unrepeatable if out else ())
         self._checked: Counter[tuple[str, Board]] = Counter()
-
-    def note(self, played: ShardResult) -> None:
-        self.spare(played.unrepeatable)
 
     def spare(self, names: Collection[str]) -> None:
         if self._out and not self._unrepeatable.issuperset(names):
@@ -88,7 +85,7 @@ class Recheck:
         seatings = [Games.blank(match.board, len(pairs)) for _ in match.pairing.seatings]
         seconds = 0.0
         for shard, played in self._runner.play([(match, pairs)], keep=_the_games):
-            self.note(played)
+            self.spare(played.unrepeatable)
             seconds += played.seconds
             for whole, part in zip(seatings, played.kept, strict=True):
                 whole[shard.pairs.start : shard.pairs.stop] = part
