@@ -40,10 +40,8 @@ class Replay(JsonData):
 
 def replay_game(run: StoredRun, board: Board, x: str, o: str, game: int) -> Replay:
     games, row = _shard_with(run, Pairing.of(board, x, o), x, o, game)
-    own, opening_plies = (
-        games[x, o],
-        int(run.manifest.plan.conditions.openings.lengths(game - 1, 1)[0]),
-    )
+    own, openings = games[x, o], run.manifest.plan.conditions.openings
+    opening_plies = int(openings.lengths(game - 1, 1)[0])
     moves, result = own.cells_of(row), RESULT_NAMES[own.results[row]]
     end = game_files.END_NAMES[game_files.ends_of(own)[row]]
     assessments: list[Assessment | None] = [None] * len(moves)

@@ -125,17 +125,23 @@ def _read_span(section: Section) -> Span:
     low, high = (section.read(key, 0, read) for key in ("low", "high"))
     step = section.read("step", None, read, Range(above=0))
     section.raise_any()
-    return _checked(Span(low, high, log, integer, step))
+    if low >= high:
+        raise InputError(
+            f"the range is reversed or empty: low ({low:g}) must be below high ({high:g})"
+        )
+    if log and low <= 0:
+        raise InputError(f"a log range can't reach 0, so low must be above 0, not {shown(low)}")
+    if step and step > _tidy(high - low):
+        raise InputError(f"a step of {step:g} doesn't fit between {low:g} and {high:g}")
+    return Span(low, high, log, integer, step)
 
 
 def _spans_around(section: Section, starts: dict[str, float]) -> dict[str, Span]:
     if section.given.keys() & {"low", "high"}:
         section.add("give either `around`, or `low` and `high`", "around")
     factor = section.read("around", 2.0, read_real, Range(above=1, high=1e6))
-    log, integer = (
-        section.read("log", True, read_switch),
-        section.read("integer", False, read_switch),
-    )
+    log = section.read("log", True, read_switch)
+    integer = section.read("integer", False, read_switch)
     step = section.read("step", None, read_whole if integer else read_real, Range(above=0))
     section.raise_any()
     if not starts:
@@ -158,19 +164,6 @@ def _spans_around(section: Section, starts: dict[str, float]) -> dict[str, Span]
                 span = replace(span, low=_tidy(low), high=_tidy(high))
             spans[name] = span
     return spans
-
-
-def _checked(span: Span) -> Span:
-    low, high = span.low, span.high
-    if low >= high:
-        raise InputError(
-            f"the range is reversed or empty: low ({low:g}) must be below high ({high:g})"
-        )
-    if span.log and low <= 0:
-        raise InputError(f"a log range can't reach 0, so low must be above 0, not {shown(low)}")
-    if span.step and span.step > _tidy(high - low):
-        raise InputError(f"a step of {span.step:g} doesn't fit between {low:g} and {high:g}")
-    return span
 
 
 def _tidy(number: float) -> float:

@@ -59,10 +59,8 @@ class Plan:
     @classmethod
     def from_plain(cls, config: Mapping[str, Any]) -> "Plan":
         """The plan in a manifest's config. Raises an error for anything that `plain` can't give."""
-        seed, series = (
-            read_whole(config["seed"]),
-            read_whole(config["series"], Range(1, MAX_SERIES)),
-        )
+        seed = read_whole(config["seed"])
+        series = read_whole(config["series"], Range(1, MAX_SERIES))
         boards = tuple(map(Board.parse, config["boards"]))
         plan = cls(
             Conditions(seed, Openings.parse(config["openings"], boards), series),

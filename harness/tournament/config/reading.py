@@ -83,12 +83,9 @@ class Config:
     def plain(self) -> dict[str, Any]:
         """The config with every default filled in."""
         plain = self.plan.plain() | plain_limits(self.limits)
-        plain["strategies"] = {
-            name: self.unloaded[name].plain
-            if name in self.unloaded
-            else self.strategies[name].plain()
-            for name in self.plan.names
-        }
+        entries = {name: spec.plain() for name, spec in self.strategies.items()}
+        entries |= {name: each.plain for name, each in self.unloaded.items()}
+        plain["strategies"] = {name: entries[name] for name in self.plan.names}
         if self.bars:
             plain["require"] = self.bars
         sections = {"tune": self.tune, "randomness": self.randomness}

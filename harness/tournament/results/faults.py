@@ -17,7 +17,7 @@ def costly_faults(done: Activity) -> int:
 def costly_faults_in(pairings: Iterable[PairingTotals]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for totals in pairings:
-        for name, done in totals.stats.activity.items() if totals.stats else ():
+        for name, done in totals.activity.items():
             counts[name] += costly_faults(done)
     return +counts
 
@@ -26,8 +26,8 @@ def withdrawal_of(name: str, pairings: Collection[PairingTotals], max_faults: in
     """The record of an entry that has passed `max_faults` in these, its own pairings."""
     by_board: dict[Board, Activity] = defaultdict(Activity)
     for totals in pairings:
-        if totals.stats and name in totals.stats.activity:
-            by_board[totals.pairing.board].add(totals.stats.activity[name])
+        if name in totals.activity:
+            by_board[totals.pairing.board].add(totals.activity[name])
     faults = [it for board, done in by_board.items() for it in FaultCount.all_in(board, done)]
     reason = f"it lost more than {max_faults:,} games by timeout or crash (max_faults)"
     if costly := [each for each in faults if each.kind in COSTLY_FAULTS]:

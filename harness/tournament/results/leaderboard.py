@@ -95,6 +95,10 @@ class Leaderboard:
         """Their comparison from a's side, if they met."""
         return self._by_names.get((a, b))
 
+    def totals_of(self, a: str, b: str) -> PairingTotals:
+        """Whichever of the two the config lists first."""
+        return self.totals.get((a, b)) or self.totals[b, a]
+
     def rating_gap(self, weights: Mapping[str, float], alpha: float = ALPHA) -> Rating | None:
         """A sum of standings' ratings, by weights that add up to 0, if the games can bound it."""
         by_player = np.array([weights.get(name, 0.0) for name in self._rated_names])
@@ -131,7 +135,7 @@ class Leaderboard:
     def activity(self) -> dict[str, Activity]:
         activity = {name: Activity() for name in self.plan.names}
         for totals in self.totals.values():
-            for name, done in totals.stats.activity.items() if totals.stats else ():
+            for name, done in totals.activity.items():
                 activity[name].add(done)
         return activity
 
@@ -156,7 +160,8 @@ class Leaderboard:
             estimate = self._pooled(met, covariance[index, index])
             ends = interval_around(total([as_x, as_o]), estimate)
             series = total([each.series for each in met])
-            rating, forfeits = ratings[index], self._forfeits(name)
+            rating = ratings[index]
+            forfeits = sum(self.totals_of(name, each.b).forfeits(name) for each in met)
             standings.append(
                 Standing(as_x, as_o, series, *ends, name, rating, estimate, forfeits, anywhere)
             )
@@ -199,14 +204,6 @@ class Leaderboard:
                     p_value = np.fmax(p_value, p_rated_higher(upper.rating, lower.rating))
                 p_values[row, column] = p_value
         return p_values
-
-    def _forfeits(self, name: str) -> int:
-        return sum(
-            each.games
-            for (a, b), totals in self.totals.items()
-            if a != b and totals.stats and name in totals.stats.activity
-            for each in totals.stats.activity[name].forfeits.values()
-        )
 
     def _pooled(self, met: Sequence[Comparison], variance_of_total: float) -> Estimate:
         """The score over several pairings."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from harness.entrants.chance import met_without_chance
 from harness.kernels import Array
+from harness.players.activity import Activity
 from harness.tournament.config.plan import Conditions, Pairing
 from harness.tournament.matches.outcomes import UNPLAYED, half_points, in_order_played, swapped
 from harness.tournament.results.game_stats import GameStats
@@ -49,6 +50,13 @@ class PairingTotals:
 
     def seat_of(self, x: str) -> int:
         return int(x != self.pairing.first)
+
+    def forfeits(self, name: str) -> int:
+        return sum(each.games for each in self.activity.get(name, Activity()).forfeits.values())
+
+    @property
+    def activity(self) -> dict[str, Activity]:
+        return self.stats.activity if self.stats else {}
 
     @property
     def games(self) -> int:

@@ -77,7 +77,8 @@ def _grade(
     met = leaderboard.between(name, reference)
     if met is None:
         return Grade(*row)
-    forfeits = (_forfeits(leaderboard, name, reference), _forfeits(leaderboard, reference, name))
+    totals = leaderboard.totals_of(name, reference)
+    forfeits = (totals.forfeits(name), totals.forfeits(reference))
     if sum(forfeits) == met.counts.games and met.counts.score >= bar > 0:
         return Grade(*row, forfeits=forfeits)
     settle = _settle_repetition if met.repetition else _settle_sample
@@ -121,9 +122,3 @@ def _settle_repetition(
     if cycles and (not extra_games or agrees_with_a_cycle):
         return True, None
     return False, (cycles + 1) * cycle
-
-
-def _forfeits(leaderboard: Leaderboard, name: str, opponent: str) -> int:
-    totals = leaderboard.totals.get((name, opponent)) or leaderboard.totals[opponent, name]
-    done = totals.stats.activity.get(name) if totals.stats else None
-    return sum(each.games for each in done.forfeits.values()) if done else 0

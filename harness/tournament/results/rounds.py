@@ -14,12 +14,9 @@ from harness.tournament.matches.outcomes import UNPLAYED
 from harness.tournament.results.pairing_totals import Evidence
 
 _NUMBERS_AT_ONCE = 1 << 18
-
-
-def _features() -> Array:
-    """(2, outcomes): a pair's (wins − losses) / 2 for the first strategy, and for X."""
-    one, other = np.divmod(np.arange(UNPLAYED), 3)
-    return np.array([(one - other) / 2, (one + other - 2) / 2])
+# (2, outcomes): a pair's (wins − losses) / 2 for the first strategy, and for X.
+_ONE, _OTHER = np.divmod(np.arange(UNPLAYED), 3)
+_FEATURES = np.array([(_ONE - _OTHER) / 2, (_ONE + _OTHER - 2) / 2])
 
 
 class Spread(NamedTuple):
@@ -58,9 +55,9 @@ def _residuals(evidence: Evidence) -> Array:
     """(2, outcomes + 1): each outcome's features less the pairing's mean; 0 for UNPLAYED."""
     residuals = np.zeros((2, UNPLAYED + 1))
     if evidence.units > 1:
-        features, pairs = _features(), evidence.by_outcome.sum()
-        mean = features @ evidence.by_outcome / pairs
+        pairs = evidence.by_outcome.sum()
+        mean = _FEATURES @ evidence.by_outcome / pairs
         unbiased = np.sqrt(evidence.units / (evidence.units - 1))
         repeats = evidence.totals.played / pairs
-        residuals[:, :UNPLAYED] = (features - mean[:, None]) * unbiased * repeats
+        residuals[:, :UNPLAYED] = (_FEATURES - mean[:, None]) * unbiased * repeats
     return residuals

@@ -61,7 +61,9 @@ def book_findings(leaderboard: Leaderboard) -> list[str]:
     if book.different == 1:
         return sentences
     leads = [each.turned if each.estimate.mean < 0.5 else each for each in tested]
-    estimates = [book.estimate(_outcomes(leaderboard, each.a, each.b)) for each in leads]
+    estimates = [
+        book.estimate(leaderboard.totals_of(it.a, it.b).outcomes_for(it.a)) for it in leads
+    ]
     p_values = holm([estimate.p_value() for estimate in estimates])
     held: list[str] = []
     lost: list[str] = []
@@ -82,11 +84,6 @@ def book_findings(leaderboard: Leaderboard) -> list[str]:
 
 def quoted(estimate: Estimate) -> str:
     return wording.score_with_interval(estimate.mean, *estimate.interval())
-
-
-def _outcomes(leaderboard: Leaderboard, name: str, opponent: str) -> Array:
-    totals = leaderboard.totals.get((name, opponent)) or leaderboard.totals[opponent, name]
-    return totals.outcomes_for(name)
 
 
 def _leads(leads: list[str], singular: str, plural: str) -> str:
