@@ -15,9 +15,9 @@ from typing import Any
 
 from harness.entrants.adapters.adapted import Adapted
 from harness.entrants.adapters.advice import USUAL_SIGNS, Findings
+from harness.entrants.adapters.bot_scorer import BotScorer
 from harness.entrants.adapters.form import Form
 from harness.entrants.exam.puzzles import puzzles
-from harness.entrants.kinds.bot import BotScorer
 from harness.entrants.kinds.evaluation import EvaluationScorer
 from harness.errors import InputError, RunError
 from harness.game import Board

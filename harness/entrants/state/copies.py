@@ -8,7 +8,7 @@ from typing import Any
 import psutil
 
 from harness.entrants.adapters.adapted import Adapted
-from harness.entrants.kinds.bot import BotScorer
+from harness.entrants.adapters.bot_scorer import BotScorer
 from harness.entrants.python import user_code
 from harness.game import Board
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harness.entrants.adapters.bot_scorer import BotScorer
 from harness.entrants.adapters.moves import some_order
-from harness.entrants.kinds.bot import BotScorer
 from harness.entrants.python import global_chance
 from harness.entrants.python.user_scorer import generators_kept
 from harness.entrants.state.copies import Copies

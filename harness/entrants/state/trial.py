@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from harness.entrants.adapters.adapted import Adapted
-from harness.entrants.kinds.bot import BotScorer
+from harness.entrants.adapters.bot_scorer import BotScorer
 from harness.entrants.limits import Limits
 from harness.entrants.processes import hosts
 from harness.entrants.processes.hosts import Guest, LoadFailure
