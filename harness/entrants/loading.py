@@ -214,9 +214,7 @@ class _Loader:
         options = kinds.named(spec.kind).reconciled(options)
         changed = tuple(dict.fromkeys([*spec.changed, *named, *inside]))
         options = budgets.reconciled(spec.declared, spec.options, options, changed)
-        is_same_code = all(spec.option(name).goes_to != "code" for name in [*named, *inside])
-        states = spec.states if is_same_code else {}
-        return replace(spec, options=options, changed=changed, states=states)
+        return replace(spec, options=options, changed=changed, known_state=None, known_facts=None)
 
     def readable_hashes(self) -> dict[str, str]:
         hashes = {}

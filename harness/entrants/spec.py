@@ -3,8 +3,9 @@
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import partial, wraps
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from harness.entrants import kinds
 from harness.entrants.adapters.form import Form
@@ -17,9 +18,7 @@ from harness.entrants.processes.hosted_scorer import HostedScorer
 from harness.entrants.processes.hosts import Guest
 from harness.entrants.python import user_code
 from harness.entrants.python.code_text import sha256
-from harness.entrants.state.copies import Copies
-from harness.entrants.state.scorer import StatefulBotScorer
-from harness.entrants.state.trial import State, find_state
+from harness.entrants.state.trial import State, Subject
 from harness.files import NamesFiles
 from harness.game import Board
 from harness.inputs.values import describe_value, encodable
@@ -28,7 +27,19 @@ from harness.players.scorer import Scorer
 
 T = TypeVar("T")
 
-_states_found: dict[tuple[str, Board, Limits], State] = {}
+
+def _once_a_board(find: Callable[["Spec", Board], T]) -> Callable[["Spec", Board], T]:
+    """Keeps a method's answers in this process, for as long as the spec lives."""
+    answers: WeakKeyDictionary[Spec, dict[Board, T]] = WeakKeyDictionary()
+
+    @wraps(find)
+    def found(spec: "Spec", board: Board) -> T:
+        known = answers.setdefault(spec, {})
+        if board not in known:
+            known[board] = find(spec, board)
+        return known[board]
+
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +49,7 @@ class Spec:
     `kind` names a module in `kinds/`. `options` has every option's value, and `changed` names
     those that the user gave. `limits` bind it where it plays in a process of its own. Specs that
     came from one loading, such as a tuning's trials, have the same `entry`, and share a host.
-    `states` has what trying a bot showed. It goes to the workers, so that they all play it alike.
+    Only a spec that is `prepared` for a board has a `known_state` or `known_facts`.
     """
 
     origin: Origin
@@ -51,8 +62,8 @@ class Spec:
     changed: tuple[str, ...] = ()
     limits: Limits = field(default_factory=Limits)
     entry: uuid.UUID = field(default_factory=uuid.uuid4)
-    states: dict[Board, State] = field(default_factory=dict, repr=False)
-    _facts: dict[Board, ScorerFacts] = field(default_factory=dict, init=False, repr=False)
+    known_state: State | None = None
+    known_facts: ScorerFacts | None = None
 
     @property
     def name(self) -> str:
@@ -124,19 +135,22 @@ class Spec:
         shared = SharedOptions(**self._values_for("player"))
         return Player(name or self.name, self.scorer(board), shared)
 
+    @_once_a_board
+    def prepared(self, board: Board) -> "Spec":
+        """With what trying it has shown, so that other processes all play it alike, untried."""
+        facts = self._facts_on(board) if self._is_hosted else None
+        return replace(self._with_states(board), known_facts=facts)
+
     def scorer(self, board: Board) -> Scorer:
-        keeps_state = self.state(board) is State.GAME
         if self._is_hosted:
-            make = partial(replace(self, limits=Limits()).scorer, board)
+            make = partial(replace(self._with_states(board), limits=Limits()).scorer, board)
             hosted = HostedScorer(board, self._guest, make, self._facts_on(board))
             hosted.is_timed = bool(self.time_budget)
             return hosted
-        strategy = self.origin.resolve()[0]
+        state, strategy = self.state(board), self.origin.resolve()[0]
         user_code.begin_move()  # creating it has a time limit apart from loading it
         options, search = self._values_for_code(strategy), self._values_for("search")
-        if keeps_state:
-            return StatefulBotScorer(Copies(board, strategy, options))
-        settings = kinds.Settings(options, search, self.limits)
+        settings = kinds.Settings(options, search, self.limits, state)
         scorer = kinds.named(self.kind).scorer(strategy, board, settings)
         if self.time_budget:
             scorer.is_timed, scorer.uses_chance, scorer.repeats = True, True, False
@@ -153,17 +167,14 @@ class Spec:
     def depends_on_history(self, board: Board) -> bool:
         return self._facts_on(board).depends_on_history
 
+    @_once_a_board
     def state(self, board: Board) -> State:
-        """Whether it is a bot that keeps state. Unless `as` says, it is tried, as are its parts."""
-        for part in self._parts:
-            part.state(board)
-        if self.kind != "bot" or self.form is None:
-            return State.NONE
-        if self.form.state:
-            return State(self.form.state)
-        if board not in self.states:
-            self.states[board] = _state_found(self, board)
-        return self.states[board]
+        """Whether it keeps state through a game. Its kind may try it to find out."""
+        if self.known_state or not self.form:
+            return self.known_state or State.NONE
+        code = repr((self.form, self._values_for("code"), self.origin.use, self.hashes))
+        subject = Subject(partial(_code_and_options, self), sha256(code), self._guest, board)
+        return kinds.named(self.kind).state(self.form, subject)
 
     def ask(self, question: Callable[["Spec"], T]) -> T:
         """The answer to a question that runs its code, from a process that may do so."""
@@ -190,11 +201,18 @@ class Spec:
     def _guest(self) -> Guest:
         return Guest(self.entry, self.limits, self.objects)
 
+    @_once_a_board
     def _facts_on(self, board: Board) -> ScorerFacts:
-        if board not in self._facts:
-            self.state(board)
-            self._facts[board] = self.ask(partial(_find_facts, board=board))
-        return self._facts[board]
+        return self.known_facts or self._with_states(board).ask(partial(_find_facts, board=board))
+
+    def _with_states(self, board: Board) -> "Spec":
+        """With its own known, and those of the strategies inside it."""
+        parts = {
+            name: value._with_states(board)
+            for name, value in self.options.items()
+            if isinstance(value, Spec)
+        }
+        return replace(self, options=self.options | parts, known_state=self.state(board))
 
     def _values_for_code(self, strategy: Any) -> dict[str, Any]:
         """With the code's own defaults, since ours may be copies or stand-ins."""
@@ -218,19 +236,9 @@ def _find_facts(spec: Spec, board: Board) -> ScorerFacts:
         return ScorerFacts.of(player.scorer)
 
 
-def _state_found(spec: Spec, board: Board) -> State:
-    """A script that loads one bot for each of many calls has it tried only once."""
-    code = repr((spec.form, spec._values_for("code"), spec.origin.use, spec.hashes))
-    key = (sha256(code), board, spec.limits)
-    if key not in _states_found:
-        load = partial(_bot_and_options, spec)
-        _states_found[key] = find_state(load, spec.objects, board, spec.limits)
-    return _states_found[key]
-
-
-def _bot_and_options(spec: Spec) -> tuple[Any, dict[str, Any]]:
-    bot = spec.origin.resolve()[0]
-    return bot, spec._values_for_code(bot)
+def _code_and_options(spec: Spec) -> tuple[Any, dict[str, Any]]:
+    code = spec.origin.resolve()[0]
+    return code, spec._values_for_code(code)
 
 
 def _specs_in(value: Any) -> list[Spec]:

@@ -85,6 +85,47 @@ def test_a_supervised_tuning_starts_an_entry_once_to_load_it_and_once_in_each_wo
     assert 1 <= len(Path("starts.log").read_text().split()) <= most
 
 
+def tuned_bot(source, jobs=1, settings=SUPERVISED, **form):
+    start = "import os\nwith open('starts.log', 'a') as log: print(os.getpid(), file=log)\n"
+    write("mine.py", start + source)
+    bot = {"use": "mine.py:f", "as": {"role": "bot", "board": "text"} | form}
+    tune = {"strategy": "it", "parameters": {"step": list(range(1, 10))}}
+    config = {"games": 8, "strategies": {"it": bot, "other": "random"}, "tune": tune}
+    return harness.tune(config | settings, jobs=jobs).trials
+
+
+# Only with `step: 7` does it keep state, and then it fails unless each game has a fresh copy.
+STEPPING = """
+calls = []
+def f(board, step=1):
+    calls.append(board)
+    assert step != 7 or len(calls) <= 5
+    free = [cell for cell, sign in enumerate(board) if sign == "."]
+    return free[step % len(free)]
+"""
+
+
+@pytest.mark.parametrize(("jobs", "most"), [(1, 2), (2, 4)])
+def test_one_more_process_tries_a_tuned_bot_for_state_with_all_its_options(jobs, most):
+    trials = tuned_bot(STEPPING + f"# with {jobs} jobs, so that no earlier verdict serves", jobs)
+    assert len(trials) == 9
+    assert 2 <= len(set(Path("starts.log").read_text().split())) <= most
+    assert trials.equals(tuned_bot(STEPPING, state="game"))
+    assert not trials.equals(tuned_bot(STEPPING, state="none"))
+
+
+def test_trying_a_bot_for_state_leaves_nothing_in_the_process_that_plays():
+    source = """
+import signal
+def handler(*_): pass
+signal.signal(signal.SIGTERM, handler)
+def f(board, step=1):
+    assert signal.getsignal(signal.SIGTERM) is handler
+    return board.index(".")
+"""
+    assert len(tuned_bot(source, settings={"move_time": 5})) == 9  # a fault would stop it
+
+
 @pytest.mark.parametrize("settings", [{}, SUPERVISED])
 def test_a_scorer_that_follows_games_is_told_the_moves_so_far(settings):
     write(

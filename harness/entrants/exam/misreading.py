@@ -39,7 +39,8 @@ def misreading(spec: Spec, board: Board, seconds: float) -> str | None:
     if not (spec.form and puzzles(board)):
         return None
     limits = Limits(start_time=seconds, max_memory=spec.limits.max_memory)
-    work = partial(_evidence, replace(spec, limits=Limits()), puzzles(board), seconds)
+    copy = replace(spec.prepared(board), limits=Limits())
+    work = partial(_evidence, copy, puzzles(board), seconds)
     with suppress(InputError):  # it hung or crashed, or can't be sent
         return Guest(__name__, limits, spec.objects).run(work)
     return None

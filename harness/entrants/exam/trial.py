@@ -58,16 +58,17 @@ def try_out(name: str, spec: Spec, boards: Sequence[Board], limits: Limits) -> T
     """Ask a user's entry about a few ordinary positions of each board, and then the puzzles."""
     move_time = limits.move_time or limits.start_time + (spec.time_budget or 0)
     limits = replace(limits, faults="stop", move_time=move_time)
-    spec, failure, tactics = replace(spec, limits=limits), None, list[Tactics]()
+    failure, tactics = None, list[Tactics]()
     try:
         for board in boards if spec.is_users else ():
             sides = {side: Tactics(name, str(board), side) for side in MARKS}
             tactics += sides.values()
-            spec.check(board)
-            with closing(spec.scorer(board)) as scorer:
+            hosted = replace(spec.prepared(board), limits=limits)
+            hosted.check(board)
+            with closing(hosted.scorer(board)) as scorer:
                 if scorer.memory:
                     scorer.memory.begin(np.zeros(1, np.uint64), None)
-                for error in _errors(spec, scorer, sides):
+                for error in _errors(hosted, scorer, sides):
                     failure = failure or f"{error}{scorer.advice()}"
                     if error.fault in COSTLY_FAULTS:
                         return Trial(failure, tactics)

@@ -6,8 +6,10 @@ from abc import ABC, abstractmethod
 from functools import cache
 from typing import Any, NamedTuple
 
+from harness.entrants.adapters.form import Form
 from harness.entrants.limits import Limits
 from harness.entrants.options import Option
+from harness.entrants.state.trial import State, Subject
 from harness.errors import InputError
 from harness.game import Board
 from harness.inputs.values import shown
@@ -20,6 +22,7 @@ class Settings(NamedTuple):
     options: dict[str, Any]
     search: dict[str, Any]
     limits: Limits
+    state: State
 
 
 class Kind(ABC):
@@ -48,6 +51,10 @@ class Kind(ABC):
     def learns(self, strategy: Any) -> bool:
         """Whether its scorer has a `Memory`."""
         return False
+
+    def state(self, form: Form, subject: Subject) -> State:
+        """Whether code with this `as` keeps state. The harness asks once, and tells the workers."""
+        return State.NONE
 
     def advice_on_missing(self, strategy: Any) -> str:
         """What to add to the message that an option has no value."""

@@ -131,6 +131,9 @@ class ChildProcess:
         """So far, with its children's. The system counts them in ticks of about 0.01 s."""
         return self._inspect(with_children=True)[0]
 
+    def megabytes(self) -> float:
+        return footprint.shared_once([self._process, *self._children()]) / 1e6
+
     def _has_busy_threads(self) -> bool:
         with suppress(psutil.Error):  # only on Linux can a thread be looked at like a process
             return any(_wants_a_core(psutil.Process(it.id)) for it in self._process.threads()[1:])

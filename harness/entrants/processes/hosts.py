@@ -133,12 +133,13 @@ class Guest(NamedTuple):
         finally:
             host.leave(_VISITOR)
 
-    def dismiss(self) -> None:
-        """End its hosts, even if they are kept."""
+    def dismiss(self, above_megabytes: float = -1) -> None:
+        """End its idle hosts that are larger than that, even if they are kept."""
         with _LOCK:
-            own = [host for host in _hosts if host.entry == self.entry]
-        for host in own:
-            host.close()
+            idle = [host for host in _hosts if host.entry == self.entry and not host.users]
+        for host in idle:
+            if host.megabytes() > above_megabytes:
+                host.close()
 
 
 def keep(keeper: Hashable) -> None:

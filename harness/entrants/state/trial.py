@@ -1,12 +1,14 @@
-"""Finding out whether a bot keeps state, by trying it in a host that is then thrown away.
+"""Finding out whether a bot keeps state, by trying it in a host that plays no games.
 
 Fresh copies play some games. One more copy is then asked about all their positions, shuffled, with
 the same seeds. The bot keeps state if that copy answers otherwise, and does so every time.
+
+The host that plays won't do, since running a file again can break its first copy: a handler that
+it gives to `signal`, say, would be the last copy's.
 """
 
 import random
 import time
-import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -46,6 +48,19 @@ class State(Enum):
     UNKNOWN = "unknown"
 
 
+class Subject(NamedTuple):
+    """A bot to try. Its `fingerprint` covers its code, its `as` and its options."""
+
+    bot: Bot
+    fingerprint: str
+    guest: Guest
+    board: Board
+
+
+# So that a script which loads one bot for each of many calls has it tried only once.
+_found: dict[tuple[str, Board, Limits], State] = {}
+
+
 class _Question(NamedTuple):
     position: Position
     moves: tuple[int, ...]
@@ -56,17 +71,18 @@ class _Question(NamedTuple):
 _Game = dict[_Question, int | None]
 
 
-def find_state(bot: Bot, objects: list[Any], board: Board, limits: Limits) -> State:
-    """Raises nothing, whatever the bot does. `objects` are as for a Guest."""
-    # Up to three copies are alive at once.
-    limits = replace(limits, max_memory=3 * limits.max_memory)
-    guest = Guest(uuid.uuid4(), limits, objects)
-    seconds = min(limits.move_time or _SECONDS_A_MOVE, _SECONDS_A_MOVE)
-    with clock.paused(), hosts.kept():
-        try:
-            return _Trial(guest, partial(_copies, bot, board), seconds).state()
-        finally:
-            guest.dismiss()
+def find_state(subject: Subject) -> State:
+    """Raises nothing, whatever the bot does. One host tries an entry with all its options."""
+    bot, fingerprint, (entry, limits, objects), board = subject
+    if (key := (fingerprint, board, limits)) not in _found:
+        # Up to three copies are alive at once.
+        guest = Guest((__name__, entry), replace(limits, max_memory=3 * limits.max_memory), objects)
+        seconds = min(limits.move_time or _SECONDS_A_MOVE, _SECONDS_A_MOVE)
+        with clock.paused(), hosts.kept():
+            _found[key] = _Trial(guest, partial(_copies, bot, board), seconds).state()
+            # What this trial has left must not push the next one over the limit.
+            guest.dismiss(above_megabytes=limits.max_memory / 2)
+    return _found[key]
 
 
 @dataclass

@@ -27,4 +27,8 @@ def state_unknown_notes(config: Config, failing: Container[str]) -> list[str]:
 
 
 def _tried(config: Config, state: State) -> list[str]:
-    return [name for name, spec in config.strategies.items() if state in spec.states.values()]
+    return [
+        name
+        for name, spec in config.strategies.items()
+        if spec.form and not spec.form.state and state in map(spec.state, config.plan.boards)
+    ]

@@ -104,9 +104,6 @@ class MatchRunner:
     def _play(
         self, wanted: list[tuple[Match, range]], keep: Keep | None, may_bundle: bool
     ) -> Iterator[Played]:
-        for match, _ in wanted:  # found out here, once for all the workers
-            match.first.spec.state(match.board)
-            match.second.spec.state(match.board)
         schedule = self._schedule
         schedule.add(wanted, may_bundle)
         while schedule and self._pool is None:
@@ -124,7 +121,8 @@ class MatchRunner:
             yield from self._play_on(self._pool, schedule, keep)
 
     def _next_bundle(self, workers: int, keep: Keep | None) -> list[Shard]:
-        return [Shard(self._run, *cut, keep) for cut in self._schedule.next_bundle(workers)]
+        cuts = self._schedule.next_bundle(workers)
+        return [Shard(self._run, match, pairs, keep, match.specs()) for match, pairs in cuts]
 
     def _noted(self, bundle: list[Shard], results: list[ShardResult]) -> Played:
         """Without the rehearsals."""

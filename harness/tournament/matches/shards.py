@@ -13,6 +13,7 @@ import numpy as np
 
 from harness.entrants.identity import Entrant
 from harness.entrants.processes import hosts
+from harness.entrants.spec import Spec
 from harness.errors import RunError
 from harness.game import Board, Games
 from harness.kernels import Array
@@ -43,6 +44,10 @@ class Match:
     def pairing(self) -> Pairing:
         return Pairing(self.board, self.first.name, self.second.name)
 
+    def specs(self) -> tuple[Spec, Spec]:
+        """The two entrants', prepared here once for all the workers."""
+        return self.first.spec.prepared(self.board), self.second.spec.prepared(self.board)
+
 
 @dataclass(frozen=True)
 class Shard:
@@ -52,6 +57,7 @@ class Shard:
     match: Match
     pairs: range
     keep: "Keep | None"
+    specs: tuple[Spec, Spec]
     version: str = field(default_factory=lambda: __version__)
 
 
@@ -83,7 +89,7 @@ def play_bundle(shards: Sequence[Shard]) -> list[ShardResult]:
     matches = [shard.match for shard in shards]
     referees = [Referee(it.board, it.conditions.seed, it.conditions.openings) for it in matches]
     later: list[Play] | None = [] if len(shards) > 1 else None
-    with _players(run, matches) as players:
+    with _players(run, shards) as players:
         began = working_seconds()
         parts = list(zip(shards, referees, players, strict=True))
         games = [_play(*part, later) for part in parts]
@@ -140,20 +146,19 @@ def _result(
 
 
 @contextmanager
-def _players(run: str, matches: list[Match]) -> Iterator[list[list[Player]]]:
+def _players(run: str, shards: Sequence[Shard]) -> Iterator[list[list[Player]]]:
     """Each match's two players. There may be no more than `PLAYERS_KEPT` different ones."""
     kept = _kept_players.setdefault((run, threading.get_ident()), {})
 
-    def player(entrant: Entrant, board: Board, seat: int) -> Player:
-        key = (entrant.fingerprint, board, seat)
-        kept[key] = kept.pop(key) if key in kept else entrant.spec.player(board, entrant.name)
+    def player(shard: Shard, seat: int) -> Player:
+        match = shard.match
+        entrant, spec = (match.first, match.second)[seat], shard.specs[seat]
+        # In self-play each seat needs a memory of its own.
+        key = (entrant.fingerprint, match.board, seat if match.first is match.second else 0)
+        kept[key] = kept.pop(key) if key in kept else spec.player(match.board, entrant.name)
         return kept[key]
 
-    # In self-play each seat needs a memory of its own.
-    players = [
-        [player(it.first, it.board, 0), player(it.second, it.board, int(it.first is it.second))]
-        for it in matches
-    ]
+    players = [[player(shard, seat) for seat in (0, 1)] for shard in shards]
     while len(kept) > PLAYERS_KEPT:
         kept.pop(next(iter(kept))).close()
     yield players
