@@ -1,19 +1,19 @@
 """Suggesting an `as` for code that has failed, by trying it. The suggestion is never used unasked.
 
-The code is tried in a process of its own. There it can't print, prompt, hang or change its state.
+The code is tried in a host of its own. There it can't print, prompt, hang or change its state.
 """
 
+import importlib
 import json
-import os
-import pickle
-import subprocess
-import sys
+import uuid
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from harness.entrants.adapters.form import Form, Sign
+from harness.entrants.limits import Limits
+from harness.entrants.processes.hosts import Guest, LoadFailure
 from harness.entrants.python.pickling import pack
 from harness.entrants.python.signatures import signature_of
 from harness.game import Board
@@ -29,7 +29,7 @@ USUAL_SIGNS: list[tuple[Sign, ...]] = [
     *(("x", "o", empty) for empty in (" ", None, ".", "-", "_", "")),
 ]
 _USUAL_BOARDS = ("3x3", "connect4", "15x15x5")
-_SECONDS_TO_WAIT = 20
+TRIAL_LIMITS = Limits(start_time=20, max_memory=4000)
 
 
 class Findings(NamedTuple):
@@ -102,20 +102,20 @@ def suggestion(
 
 @lru_cache(maxsize=16)
 def _findings(request: bytes) -> Findings | None:
-    command = [sys.executable, "-P", "-m", "harness.entrants.exam.form_trial"]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    guest = Guest(uuid.uuid4(), TRIAL_LIMITS, [])
     try:
         with clock.paused():
-            reply = subprocess.check_output(
-                command,
-                input=request,
-                stderr=subprocess.DEVNULL,
-                env=environment,
-                timeout=_SECONDS_TO_WAIT,
-            )
-        return Findings(*pickle.loads(reply))
-    except (OSError, EOFError, subprocess.SubprocessError):
+            return guest.run(partial(_try_forms, request))
+    except (LoadFailure, OSError):
         return None
+    finally:
+        guest.dismiss()
+
+
+def _try_forms(request: bytes) -> Findings:
+    """The trial is imported by name, since it needs the scorers that ask for this advice."""
+    found: Findings = importlib.import_module("harness.entrants.exam.form_trial").findings(request)
+    return found
 
 
 def _typed_form(form: Form) -> str:

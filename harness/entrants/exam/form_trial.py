@@ -1,11 +1,10 @@
-"""The process in which a user's code is tried under each usual `as`. `advice` starts it."""
+"""Trying a user's code under each usual `as`, in a host that `advice` then throws away."""
 
 import _thread
+import faulthandler
 import math
-import os
 import pickle
 import signal
-import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from itertools import product
 from typing import Any
 
 from harness.entrants.adapters.adapted import Adapted
-from harness.entrants.adapters.advice import USUAL_SIGNS, Findings
+from harness.entrants.adapters.advice import TRIAL_LIMITS, USUAL_SIGNS, Findings
 from harness.entrants.adapters.bot_scorer import BotScorer
 from harness.entrants.adapters.form import Form
 from harness.entrants.exam.puzzles import puzzles
@@ -117,21 +116,16 @@ def _usual_forms(role: str) -> Iterator[list[Form]]:
         yield forms
 
 
-def _serve() -> None:
-    with os.fdopen(os.dup(1), "wb") as reply:
-        os.dup2(2, 1)  # the parent discards what the user's code prints
-        code, options, boards, given = pickle.loads(sys.stdin.buffer.read())
-        for puzzle in puzzles(boards[0])[:1]:  # loading kernels isn't the user's time
-            puzzle.is_solved_by(Indifferent(boards[0]))
-        trial, is_complete = _Trial(code, options), True
-        for board, role in product(boards, [given.role] if given else _READINGS):
-            found = trial.findings(board, role, given)
-            is_complete &= found.is_complete
-            if found.solved:
-                break
-        reply.write(pickle.dumps(found._replace(is_complete=is_complete)))
-    os._exit(0)  # without waiting for threads that the user's code has started
-
-
-if __name__ == "__main__":
-    _serve()
+def findings(request: bytes) -> Findings:
+    """For the first board and role with which some form works."""
+    faulthandler.dump_traceback_later(TRIAL_LIMITS.start_time, exit=True)  # for code that sleeps
+    code, options, boards, given = pickle.loads(request)
+    for puzzle in puzzles(boards[0])[:1]:  # loading kernels isn't the user's time
+        puzzle.is_solved_by(Indifferent(boards[0]))
+    trial, is_complete = _Trial(code, options), True
+    for board, role in product(boards, [given.role] if given else _READINGS):
+        found = trial.findings(board, role, given)
+        is_complete &= found.is_complete
+        if found.solved:
+            break
+    return found._replace(is_complete=is_complete)
