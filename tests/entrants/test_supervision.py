@@ -156,6 +156,22 @@ def test_every_kind_of_code_plays_the_games_that_it_plays_unsupervised(mnk):
     assert games_of(supervised) == games_of(harness.run(config, jobs=1))
 
 
+def test_numpys_draws_are_seeded_though_they_begin_late(mnk):
+    source = """
+        import random, numpy as np
+        def f(board):
+            free = [n for n, sign in enumerate(board) if sign == " "]
+            random.shuffle(free)
+            return free[0] if len(free) > 5 else int(np.random.choice(free))
+    """
+    write("mine.py", source)
+    bot = {"use": "mine.py:f", "as": {"role": "bot", "board": "flat", "state": "none"}}
+    config = {"games": 40, "strategies": {"mine": bot, "other": "random"}}
+    games = games_of(harness.run(config | {"faults": "forfeit"}, jobs=1))
+    bot["as"]["state"] = "game"  # which seeds both generators for every move
+    assert games == games_of(harness.run(config, jobs=1))
+
+
 def test_a_failure_to_learn_loses_the_next_game_of_that_series(mnk):
     source = """
         class Pupil:

@@ -64,7 +64,7 @@ class BotScorer(UserScorer):
         try:
             for row, seed in enumerate(seeds):
                 if seeded:
-                    global_chance.seed_global_generators(seed)
+                    global_chance.seed_global_generators(seed, self._uses_numpy)
                 grid = grids[row].tobytes()
                 answer = self._answer(grid, batch.side, seed, moves)
                 cell = self._cell_of(answer, grid)

@@ -76,7 +76,7 @@ class _Trial:
             raise _Overtime
         make_scorer = BotScorer if form.role == "bot" else EvaluationScorer
         scorer = make_scorer(board, Adapted(self._code, form), self._options)
-        scorer.repeats = False  # so that it is asked nothing twice
+        scorer.seed_always()
         count = 0
         for asked, puzzle in enumerate(puzzles(board), start=1):
             self._move_ends = min(time.process_time() + seconds, self._end)

@@ -17,6 +17,7 @@ from harness.entrants.adapters.form import ANSWERS, VIEWS, Form
 from harness.entrants.exam.puzzles import Puzzle, puzzles
 from harness.entrants.limits import Limits
 from harness.entrants.processes.hosts import Guest
+from harness.entrants.python.user_scorer import UserScorer
 from harness.entrants.spec import Spec
 from harness.errors import InputError, RunError
 from harness.game import Board
@@ -108,7 +109,8 @@ def _solved(
         suppress(InputError),
         closing(_changed(spec, change).scorer(asked[0].position.board)) as it,
     ):
-        it.repeats = False  # so that it is asked nothing twice
+        if isinstance(it, UserScorer):
+            it.seed_always()
         for number, puzzle in enumerate(asked):
             try:
                 solved[number] = puzzle.is_solved_by(it, seed * len(asked) + number)

@@ -40,6 +40,35 @@ class _Wait:
     idle: float = 0.0
 
 
+class _Watchdog:
+    """One thread for all children, since waking one for each costs as much as a quick call."""
+
+    def __init__(self) -> None:
+        self.awaited: set[ChildProcess] = set()
+        self._is_busy, self._thread = threading.Event(), threading.Thread()
+        self._starting = threading.Lock()
+
+    def watch(self, child: "ChildProcess") -> None:
+        self.awaited.add(child)
+        with self._starting:
+            if not self._thread.is_alive():
+                self._thread = threading.Thread(target=self._run, daemon=True)
+                self._thread.start()
+        if not self._is_busy.is_set():
+            self._is_busy.set()
+
+    def _run(self) -> None:
+        while self._is_busy.wait():
+            time.sleep(_POLL_SECONDS)
+            self._is_busy.clear()
+            for child in self.awaited.copy():
+                self._is_busy.set()
+                child.enforce_limits()
+
+
+_watchdog = _Watchdog()
+
+
 class ChildProcess:
     """`read` takes one message from the child's output, and raises EOFError at its end.
 
@@ -60,7 +89,7 @@ class ChildProcess:
         descriptor, self._errors_path = tempfile.mkstemp(prefix="mnk-")
         self._errors = os.fdopen(descriptor, "r+b", buffering=0)
         self._printed, self._log_room = bytearray(), LOG_BYTES
-        self._read, self._lock, self._is_busy = read, threading.RLock(), threading.Event()
+        self._read, self._lock = read, threading.RLock()
         self._wait: _Wait | None = None
         self._failure: RunError | None = None
         # The child appends, so that the file can be emptied under it.
@@ -73,7 +102,6 @@ class ChildProcess:
             raise
         reaper.watch(self._child.pid)
         self._process = psutil.Process(self._child.pid)
-        threading.Thread(target=self._watch, daemon=True).start()
 
     def _start(self, command: Sequence[str], errors: IO[bytes], **options: Any) -> Any:
         options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": errors}
@@ -94,13 +122,13 @@ class ChildProcess:
         Waiting for a core counts for nothing, so a busy machine can't make it late.
         """
         self._wait = _Wait(seconds or math.inf, most_idle or patience(seconds or math.inf))
-        if not self._is_busy.is_set():
-            self._is_busy.set()
+        _watchdog.watch(self)
         try:
             message = self._read(self._child.stdout)
         except Exception:  # whatever can't be read means that it is dead, or no longer itself
             raise self._failure or Crash(self._how_it_ended()) from None
         finally:
+            _watchdog.awaited.discard(self)
             with self._lock:
                 self._wait = None
         if self._failure:
@@ -172,7 +200,6 @@ class ChildProcess:
                 self._child.wait()
                 self._collect_output()
                 self._close_errors_file()
-            self._is_busy.set()
             for pipe in (self._child.stdin, self._child.stdout):
                 with suppress(OSError):
                     pipe.close()
@@ -192,20 +219,14 @@ class ChildProcess:
         with suppress(OSError):  # Windows refuses while it is open
             Path(self._errors_path).unlink()
 
-    def _watch(self) -> None:
-        while self._is_busy.wait() and not self.is_closed:
-            time.sleep(_POLL_SECONDS)
-            with self._lock:
-                if self.is_closed:
-                    return
-                self._is_busy.clear()
-                if self._wait:
-                    self._is_busy.set()
-                    try:
-                        self._look(self._wait)
-                    except RunError as error:
-                        self._failure = self._failure or error
-                        self._kill(self._children())
+    def enforce_limits(self) -> None:
+        with self._lock:
+            if self._wait and not self.is_closed:
+                try:
+                    self._look(self._wait)
+                except RunError as error:
+                    self._failure = self._failure or error
+                    self._kill(self._children())
 
     def _look(self, wait: _Wait) -> None:
         """Raises the limit that it has broken."""

@@ -19,7 +19,7 @@ from harness.players.activity import ProcessTime
 
 T = TypeVar("T")
 
-MOST_HOSTS = 24  # beyond this many, idle ones are ended
+MOST_HOSTS = 32  # beyond this many, idle ones are ended
 _COMPILING_SECONDS = 300.0  # for our own start-up too, which isn't the entry's fault
 _ENVIRONMENT = ONE_THREAD | {
     "PYTHONIOENCODING": "utf-8:replace",

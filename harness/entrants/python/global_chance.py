@@ -42,6 +42,18 @@ def unless_chance(work: Callable[[], T]) -> T | None:
     return None
 
 
+def unless_numpy(work: Callable[[], T]) -> T | None:
+    """The work's result, or None if it draws from `numpy.random`."""
+    before = _numpy_state()
+    try:
+        result = work()
+    except RunError:
+        if _numpy_state() == before:
+            raise
+        return None
+    return result if _numpy_state() == before else None
+
+
 @contextmanager
 def global_generators_lent() -> Iterator[Callable[[], bool]]:
     """Let the block use `random` and `numpy.random`, then put them back as they were.
@@ -56,16 +68,21 @@ def global_generators_lent() -> Iterator[Callable[[], bool]]:
             _put_back(before)
 
 
-def seed_global_generators(seed: int) -> None:
+def seed_global_generators(seed: int, numpy_too: bool = True) -> None:
     """Seed both from 64 bits. If they `are_shared`, only inside `global_generators_lent`."""
     random.seed(seed)
-    # The third word keeps NumPy's numbers apart from Python's, which uses the same algorithm.
-    np.random.seed([seed & 0xFFFFFFFF, seed >> 32, 1])
+    if numpy_too:
+        # The third word keeps NumPy's numbers apart from Python's, which uses the same algorithm.
+        np.random.seed([seed & 0xFFFFFFFF, seed >> 32, 1])
 
 
 def _states() -> tuple[Any, bytes]:
-    """NumPy's is pickled, so that `==` can compare it."""
-    return random.getstate(), pickle.dumps(np.random.get_state())
+    return random.getstate(), _numpy_state()
+
+
+def _numpy_state() -> bytes:
+    """Pickled, so that `==` can compare it."""
+    return pickle.dumps(np.random.get_state())
 
 
 def _put_back(states: tuple[Any, bytes]) -> None:

@@ -20,7 +20,7 @@ class UserScorer(Scorer):
 
     def __init__(self, board: Board) -> None:
         super().__init__(board)
-        self._uses_global_generators = False
+        self._uses_global_generators = self._uses_numpy = False
         self._calls = 0
         self._doubts_form = False  # whether its latest failure may be down to a wrong `as`
 
@@ -33,6 +33,10 @@ class UserScorer(Scorer):
 
     def advice(self) -> str:
         return self._suggestion() if self._doubts_form else ""
+
+    def seed_always(self) -> None:
+        """For a few positions, seeding is quicker than watching, and asks nothing twice."""
+        self._uses_global_generators = self._uses_numpy = True
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)
@@ -50,13 +54,20 @@ class UserScorer(Scorer):
                 return values
             self._uses_global_generators = self.uses_chance = True
         with generators_kept():
+            if not self._uses_numpy:  # seeding NumPy takes longer than a quick bot's move
+                values = global_chance.unless_numpy(
+                    lambda: self._ask_seeded(batch, candidates, exact)
+                )
+                if values is not None:
+                    return values
+                self._uses_numpy = True
             return self._ask_seeded(batch, candidates, exact)
 
     def _ask_seeded(self, batch: Batch, candidates: Array, exact: bool) -> Array:
         """`_ask`, with the global generators seeded afresh for each game."""
         values = np.empty((len(batch), self.board.cells))
         for row, seed in enumerate(seeds_of(batch)):
-            global_chance.seed_global_generators(seed)
+            global_chance.seed_global_generators(seed, self._uses_numpy)
             game = batch.take(np.array([row]))
             values[row] = self._ask(game, candidates[row : row + 1], exact)[0]
         return values

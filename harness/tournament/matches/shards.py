@@ -26,7 +26,7 @@ from harness.tournament.matches.outcomes import outcomes_of
 from harness.tournament.matches.referee import Referee
 from harness.version import __version__
 
-PLAYERS_KEPT = 24
+PLAYERS_KEPT = hosts.MOST_HOSTS
 # By run and thread, the latest last. They keep the positions that they have worked out.
 _kept_players: dict[tuple[str, int], dict[object, Player]] = {}
 
