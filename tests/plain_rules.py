@@ -46,6 +46,7 @@ def has_won(shape, grid, mark):
     return len(held) >= shape[2] and any(map(held.issuperset, lines(*shape)))
 
 
+@lru_cache(100_000)
 def result(shape, grid):
     winners = [mark for mark in "xo" if has_won(shape, grid, mark)]
     return winners[0] if winners else None if free(grid) else "draw"

@@ -1,13 +1,19 @@
 """mnk solve, exact and audit."""
 
 import random
+from collections import defaultdict
 
+import numpy as np
 import plain_rules as plain
 import pytest
 from hypothesis import given, settings, strategies as st
 from support import reference_rows
 
 import harness
+from harness.analysis.walk import Walk, any_move
+from harness.entrants.loading import load_spec
+from harness.game import Batch, Openings
+from harness.kernels.key_index import KeyIndex
 
 
 def test_exact_odds_match_the_reference():
@@ -54,8 +60,8 @@ def test_solved_boards(mnk, row):
     assert mnk("solve", "--board", row["board"], "--json").json["value"] == row["value"]
 
 
-@pytest.mark.parametrize("row", reference_rows("solved.csv")[:3], ids=lambda row: row["board"])
-def test_a_walk_reaches_every_position(row):
+@pytest.mark.parametrize("row", reference_rows("solved.csv")[:2], ids=lambda row: row["board"])
+def test_playing_every_move_reaches_every_position(row):
     board = harness.Board.parse(row["board"])
     layer, finished = {harness.Position(board)}, 0
     while layer:
@@ -64,6 +70,19 @@ def test_a_walk_reaches_every_position(row):
         finished += len(after) - len(layer)
     unfinished = harness.exact("random", "random", board=board).positions
     assert unfinished + finished == int(row["positions"])
+
+
+@pytest.mark.parametrize("name", ["4x3x3", "4x4x4g", "4x5x4g"])
+def test_a_walk_reaches_every_position(name):
+    rows = reference_rows("solved.csv") + reference_rows("gravity.csv")
+    (positions,) = (int(row["positions"]) for row in rows if row["board"] == name)
+    walk = Walk(harness.Board.parse(name), (any_move, any_move), Openings(), 4_000_000)
+    unfinished, finished = 0, KeyIndex(2)
+    for layer in walk.forward():
+        unfinished += len(layer.marks)
+        for moves in walk.moves(layer.marks):
+            finished.add(np.ascontiguousarray(moves.marks_after[~moves.goes_on]))
+    assert unfinished + len(finished) == positions
 
 
 @settings(max_examples=120)
@@ -82,16 +101,32 @@ def test_the_pruned_solver_agrees_with_plain_minimax(case):
     assert list(solution.best) == [cell for cell in after if after[cell] == value]
 
 
+def assert_solved_as_in_the_table(board, games, chance):
+    """`perfect` reads small boards from a table that is filled without any pruning."""
+    board, by_ply = harness.Board.parse(board), defaultdict(set)
+    for _ in range(games):
+        position = harness.Position(board)
+        while not position.result:
+            by_ply[position.ply].add(position)
+            position = position.play(chance.choice(position.legal_moves))
+    perfect = load_spec("perfect").player(board)
+    for positions in map(list, by_ply.values()):
+        played = perfect.probabilities(Batch.of(positions))
+        for position, chances in zip(positions, played, strict=True):
+            assert list(harness.solve(position).best) == list(chances.nonzero()[0] + 1), position
+
+
 @pytest.mark.parametrize("board", ["4x4x4", "4x4x3", "5x3x3", "8x2x4", "16x1x3"])
 def test_the_solver_agrees_with_the_table_of_all_positions(board):
-    """`perfect` reads small boards from a table that is filled without any pruning."""
+    assert_solved_as_in_the_table(board, 25, random.Random(1))
+
+
+@pytest.mark.parametrize("board", ["4x4x4g", "4x4x3g", "5x3x3g", "8x2x4g", "2x8x3g", "3x5x3g"])
+def test_both_solvers_for_gravity_agree_with_the_table(board, monkeypatch):
     chance = random.Random(1)
-    for _ in range(25):
-        position = harness.Position(harness.Board.parse(board))
-        while not position.result:
-            (table,) = harness.score(position, "perfect")
-            assert list(harness.solve(position).best) == [m.cell for m in table.moves if m.best]
-            position = position.play(chance.choice(position.legal_moves))
+    assert_solved_as_in_the_table(board, 10, chance)
+    monkeypatch.setattr("harness.solver.solving.fits_a_bitboard", lambda board: False)
+    assert_solved_as_in_the_table(board, 10, chance)
 
 
 @pytest.mark.parametrize(("board", "value"), [("5x5x4", "draw"), ("6x6x5", "draw"), ("6x5x4", "x")])

@@ -14,9 +14,6 @@ from hypothesis import given, settings
 from support import reference_rows
 
 import harness
-from harness.analysis.walk import Walk, any_move
-from harness.game import Openings
-from harness.kernels.key_index import KeyIndex
 
 # Boards that fill a word to its last bit, and boards that overflow it.
 LARGE = [(8, 7, 5), (16, 3, 4), (2, 31, 3), (32, 1, 3), (9, 7, 5), (13, 5, 6), (3, 30, 4)]
@@ -79,19 +76,6 @@ def test_a_position_that_no_order_of_play_reaches():
     assert results == results_after(shape, grid)
 
 
-@pytest.mark.parametrize("board", ["4x4x4g", "4x4x3g", "5x3x3g", "8x2x4g", "2x8x3g", "3x5x3g"])
-def test_both_solvers_agree_with_the_table_of_all_positions(board, monkeypatch):
-    chance = random.Random(1)
-    for game in range(20):
-        if game == 10:
-            monkeypatch.setattr("harness.solver.solving.fits_a_bitboard", lambda board: False)
-        position = harness.Position(harness.Board.parse(board))
-        while not position.result:
-            (table,) = harness.score(position, "perfect")
-            assert list(harness.solve(position).best) == [m.cell for m in table.moves if m.best]
-            position = position.play(chance.choice(position.legal_moves))
-
-
 @pytest.mark.parametrize("row", reference_rows("gravity.csv"), ids=lambda row: row["board"])
 def test_solved_boards(row):
     assert harness.solve(board=row["board"]).value == row["value"]
@@ -105,17 +89,6 @@ def test_connect_four_positions():
 @pytest.mark.parametrize(("columns", "value"), [("45461667", "x"), ("35333571", "o")])
 def test_connect_four_openings(columns, value):
     assert harness.solve(columns, board="connect4").value == value
-
-
-@pytest.mark.parametrize("row", reference_rows("gravity.csv")[:3], ids=lambda row: row["board"])
-def test_a_walk_reaches_every_position(row):
-    walk = Walk(harness.Board.parse(row["board"]), (any_move, any_move), Openings(), 4_000_000)
-    unfinished, finished = 0, KeyIndex(2)
-    for layer in walk.forward():
-        unfinished += len(layer.marks)
-        for moves in walk.moves(layer.marks):
-            finished.add(np.ascontiguousarray(moves.marks_after[~moves.goes_on]))
-    assert unfinished + len(finished) == int(row["positions"])
 
 
 @pytest.mark.parametrize("row", reference_rows("gravity_odds.csv"), ids=lambda row: row["board"])

@@ -1,5 +1,7 @@
 """Boards, positions and the compiled rules, against tests/plain_rules.py."""
 
+from functools import cache
+
 import plain_rules as plain
 import pytest
 from hypothesis import given, settings, strategies as st
@@ -7,6 +9,7 @@ from support import games_of, reference_rows
 
 import harness
 from harness import Board, InputError, Position
+from harness.entrants.loading import load_spec
 
 RULES = [
     *("win", "block", "win_or_block", "fork", "block_fork"),
@@ -32,7 +35,8 @@ def assert_games_follow_the_rules(shape, games):
     for result, moves in played.values():
         grid = "." * (shape[0] * shape[1])
         for cell in moves[:-1]:
-            assert cell - 1 in plain.legal(shape, grid)
+            assert grid[cell - 1] == "."
+            assert "g" not in shape or cell - 1 in plain.legal(shape, grid)
             grid = plain.put(grid, cell - 1, plain.mover(grid))
         assert plain.result(shape, grid) is None
         assert moves[-1] - 1 in plain.legal(shape, grid)
@@ -61,13 +65,18 @@ def test_games_on_boards_of_extreme_sizes(shape):
     assert_games_follow_the_rules(shape, games=12)
 
 
+@cache
+def following(*rules):
+    return load_spec({"use": "random", "rules": list(rules)})
+
+
 @settings(max_examples=250)
 @given(plain.unfinished(plain.with_gravity_too(plain.shapes())), st.permutations(RULES))
 def test_rules_name_the_cells_that_their_definitions_do(case, rules):
     shape, grid = case
     named = {rule: plain.named_by(rule, shape, grid) for rule in rules}
     lists = [[rule] for rule in rules] + [rules]
-    specs = [{"use": "random", "rules": each} for each in lists]
+    specs = [following(*each) for each in lists]
     seen = harness.score(plain.notation(shape, grid), specs, board=plain.board_name(shape))
     for each, assessment in zip(lists, seen, strict=True):
         fired = next((rule for rule in each if named[rule]), None)

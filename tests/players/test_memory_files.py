@@ -169,24 +169,28 @@ def shuffled(data, random):
     return [shuffled(each, random) for each in data] if isinstance(data, list) else data
 
 
+@pytest.fixture(scope="module")
+def sound_after_use(sound):
+    learner, path, memory = sound
+    path.write_text(json.dumps(memory))
+    assert use(learner, path)
+    return json.loads(path.read_text())
+
+
 @settings(max_examples=30)
 @given(
-    random=st.randoms(),
+    random=st.randoms(use_true_random=True),
     indent=st.sampled_from([None, 0, 2, "\t"]),
     newline=st.sampled_from(["\n", "\r\n"]),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
 )
-def test_a_sound_memory_is_read_whole_in_any_layout(sound, random, indent, newline, encoding):
+def test_a_sound_memory_is_read_whole_in_any_layout(sound, sound_after_use, random, indent, newline, encoding):
     learner, path, memory = sound
     text = json.dumps(shuffled(memory, random), indent=indent).replace("\n", newline)
     path.write_bytes(text.encode(encoding))
     assert use(learner, path)
     after = json.loads(path.read_text())
-    assert after != memory
-
-    path.write_text(json.dumps(memory))
-    assert use(learner, path)
-    assert json.loads(path.read_text()) == after
+    assert after == sound_after_use != memory
     # Two games went into the file, and `use` played four more: each is counted at its first move.
     first_moves = [
         sum(results)

@@ -62,19 +62,17 @@ def test_a_score_is_covered_however_rare_a_swept_pair_is(pairs):
 @pytest.mark.parametrize("expected", [2, 3.5])
 def test_standings_ratings_and_ranks_are_covered_when_sweeps_are_rare(expected):
     """Player 0 now and then sweeps player 1, and both always sweep player 2."""
-    plan, chance, rate, covered = plan_of(3), np.random.default_rng(0), expected / 100, []
-
-    def outcomes_of(a, b):
-        return np.where(chance.random(100) < (1 if b == 2 else rate), SWEPT, SPLIT)
-
-    for _ in range(200):
-        best = by_name(simulated(plan, outcomes_of))[0]
+    plan, rate, counts, covered = plan_of(3), expected / 100, np.arange(16), []
+    for swept in counts:
+        rare = np.where(np.arange(100) < swept, SWEPT, SPLIT)
+        pairs = {1: rare, 2: np.full(100, SWEPT)}
+        best = by_name(simulated(plan, lambda a, b, pairs=pairs: pairs[b]))[0]
         elo = 200 * np.log10((1 + rate) / (1 - rate))
         score_holds = best.low <= 0.75 + rate / 4 <= best.high
         covered.append(
             [score_holds, best.rating.low <= elo <= best.rating.high, best.rank.low == 1]
         )
-    assert np.mean(covered, axis=0).min() >= 0.93
+    assert (stats.binom.pmf(counts, 100, rate) @ np.array(covered)).min() >= 0.93
 
 
 @pytest.mark.parametrize(

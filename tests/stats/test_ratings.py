@@ -2,7 +2,7 @@
 
 import json
 import math
-from itertools import combinations
+from functools import cache
 
 import numpy as np
 import pytest
@@ -27,30 +27,49 @@ def elo(score):
     return 400 * math.log10(score / (1 - score))
 
 
-def covered(truth, drawn, pairs, chance):
-    """Whether each player's interval holds its true rating, in one simulated round robin."""
-    players, meetings = np.eye(len(truth)), []
-    covariance, took_points = 0 * players, 0 * players
-    for a, b in combinations(range(len(truth)), 2):
-        score = 1 / (1 + 10 ** ((truth[b] - truth[a]) / 400))
-        half = drawn * min(score, 1 - score)
-        games = chance.choice([0, 0.5, 1], (pairs, 2), p=[1 - score - half, 2 * half, score - half])
-        estimate, sides = Estimate.of(games.mean(axis=1), 2 * pairs), players[a] - players[b]
-        meetings.append(Meeting(a, b, estimate, 2 * pairs))
-        covariance += np.outer(sides, sides) * estimate.variance * (2 * pairs) ** 2
-        took_points[a, b], took_points[b, a] = estimate.mean, 1 - estimate.mean
-    groups = connected_components(took_points > 0, connection="strong")[1]
+@cache
+def largest_groups(players, took_points):
+    """(players,): who is in a largest group whose members took points from one another."""
+    edges = np.zeros((players, players), bool)
+    edges[tuple(zip(*took_points, strict=True))] = True
+    groups = connected_components(edges, connection="strong")[1]
     sizes = np.bincount(groups)[groups]
-    anchored = np.array(truth) - np.array(truth)[sizes == sizes.max()].mean()
-    _, lows, highs = np.array(fit_ratings(meetings, covariance)).T
-    return (lows <= anchored) & (anchored <= highs)
+    return sizes == sizes.max()
+
+
+def coverage_of(truth, drawn, pairs, runs):
+    """(players,): how often each interval holds the true rating, in simulated round robins."""
+    truth, players = np.array(truth), np.eye(len(truth))
+    firsts, seconds = np.triu_indices(len(truth), 1)
+    sides = players[firsts] - players[seconds]
+    score = 1 / (1 + 10 ** (-sides @ truth / 400))[:, None, None]
+    half = drawn * np.minimum(score, 1 - score)
+    luck = np.random.default_rng(pairs).random((runs, len(sides), pairs, 2))
+    games = (luck >= 1 - score - half) / 2 + (luck >= 1 - score + half) / 2
+    by_pair = (games[..., 0] + games[..., 1]) / 2
+
+    @cache
+    def covered(means, variances):
+        met = list(zip(firsts.tolist(), seconds.tolist(), means, variances, strict=True))
+        meetings = [
+            Meeting(a, b, Estimate(mean, variance, pairs, 2 * pairs), 2 * pairs)
+            for a, b, mean, variance in met
+        ]
+        took_points = [(a, b) for a, b, mean, _ in met if mean > 0]
+        took_points += [(b, a) for a, b, mean, _ in met if mean < 1]
+        anchored = truth - truth[largest_groups(len(truth), tuple(took_points))].mean()
+        covariance = sides.T * variances @ sides * (2 * pairs) ** 2
+        _, lows, highs = np.array(fit_ratings(meetings, covariance)).T
+        return (lows <= anchored) & (anchored <= highs)
+
+    means, variances = by_pair.mean(axis=2), by_pair.var(axis=2, ddof=1) / pairs
+    return np.mean(list(map(covered, map(tuple, means), map(tuple, variances))), axis=0)
 
 
 @pytest.mark.parametrize("pairs", [10, 50, 1000])
 @pytest.mark.parametrize("field", FIELDS)
 def test_intervals_cover_the_true_ratings(field, pairs):
-    chance = np.random.default_rng(pairs)
-    coverage = np.mean([covered(*FIELDS[field], pairs, chance) for _ in range(200)], axis=0)
+    coverage = coverage_of(*FIELDS[field], pairs, runs=200)
     assert coverage.min() >= 0.92
     assert pairs < 1000 or coverage.mean() <= 0.99
 

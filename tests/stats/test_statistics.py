@@ -2,6 +2,8 @@
 
 import math
 import re
+from dataclasses import astuple, replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -11,6 +13,33 @@ from support import reference_rows
 import harness
 from harness.players.activity import Activity
 from harness.stats.intervals import Estimate, holm
+from harness.tournament.results.leaderboard import Leaderboard
+from harness.tournament.results.pairing_totals import PairingTotals
+
+
+def replicates(config, count, seed=0):
+    """The leaderboards of that many runs. They are cut from one long run, which is far quicker."""
+    (whole,) = harness.run(config, games=count * config["games"], seed=seed, jobs=1).leaderboards
+    plan = replace(whole.plan, games=config["games"])
+    for number in range(count):
+        totals = {}
+        for played in whole.totals.values():
+            outcomes = played.outcomes.reshape(count, -1)[number]
+            totals[played.pairing] = part = PairingTotals(played.pairing, plan.conditions, plan.pairs)
+            part.outcomes, part.played = outcomes, plan.pairs
+            part.by_outcome = np.bincount(outcomes, minlength=9)
+        yield Leaderboard(plan, whole.board, totals, frozenset(plan.names))
+
+
+def intervals_of(counts):
+    """(samples, 2), from how many pairs of each sample took 0 to 4 half points."""
+    values, pairs = np.linspace(0, 1, 5), int(counts[0].sum())
+    means = counts @ values / pairs
+    variances = (counts * (values - means[:, None]) ** 2).sum(axis=1) / (pairs - 1) / pairs
+    first = Estimate.of(values.repeat(counts[0]), 2 * pairs)
+    assert astuple(first)[:4] == pytest.approx((means[0], variances[0], pairs, 2 * pairs))
+    interval = cache(lambda mean, variance: Estimate(mean, variance, pairs, 2 * pairs).interval())
+    return np.array(list(map(interval, means.tolist(), variances.tolist())))
 
 
 def true_odds():
@@ -28,9 +57,8 @@ def test_intervals_cover_the_true_score_of_every_reference_pairing(pairs):
     for (a, b), as_x in odds.items():
         if a <= b and (b, a) in odds:
             by_pair = np.convolve(as_x, odds[b, a][::-1])
-            truth, values = by_pair @ np.linspace(0, 1, 5), np.linspace(0, 1, 5)
-            samples = chance.choice(values, (1000, pairs), p=by_pair / by_pair.sum())
-            ends = np.array([Estimate.of(sample, 2 * pairs).interval() for sample in samples])
+            truth = by_pair @ np.linspace(0, 1, 5)
+            ends = intervals_of(chance.multinomial(pairs, by_pair / by_pair.sum(), 1000))
             coverages.append(np.mean((ends[:, 0] <= truth + 1e-9) & (truth - 1e-9 <= ends[:, 1])))
     assert len(coverages) > 40
     assert min(coverages) >= 0.93
@@ -46,20 +74,24 @@ def test_intervals_from_real_games_with_shared_openings_cover_the_truth():
     }
     truth = {(a, b): (x_score[a, b] + 1 - x_score[b, a]) / 2 for a in names for b in names}
     config = {"games": 600, "openings": {"random_plies": 2}, "strategies": names}
-    head_to_head, overall, ratings = [], [], []
-    for seed in range(150):
-        results = harness.run(config, seed=seed, jobs=1)
-        for row in results.comparisons.itertuples():
-            head_to_head.append(row.score_low <= truth[row.a, row.b] <= row.score_high)
-        for row in results.standings.itertuples():
-            score = np.mean([truth[row.strategy, b] for b in names if b != row.strategy])
-            overall.append(row.score_low <= score <= row.score_high)
-        ratings.append(results.standings.set_index("strategy").loc[names])
-    assert 0.93 <= np.mean(head_to_head) <= 0.985
+    mean_truth = {a: np.mean([truth[a, b] for b in names if b != a]) for a in names}
+    runs = list(replicates(config, 150))
+    duels = [it.low <= truth[it.a, it.b] <= it.high for run in runs for it in run.comparisons]
+    overall = [it.low <= mean_truth[it.name] <= it.high for run in runs for it in run.standings]
+    assert 0.93 <= np.mean(duels) <= 0.985
     assert 0.93 <= np.mean(overall) <= 0.985
-    centre = np.mean([each.elo for each in ratings], axis=0)
-    assert (
-        0.92 <= np.mean([(r.elo_low <= centre) & (centre <= r.elo_high) for r in ratings]) <= 0.99
+    ratings = [[it.rating for it in sorted(run.standings, key=lambda it: it.name)] for run in runs]
+    elos, lows, highs = np.array(ratings).transpose(2, 0, 1)
+    centre = elos.mean(axis=0)
+    assert 0.92 <= np.mean((lows <= centre) & (centre <= highs)) <= 0.99
+    # The first is a run of that length, and these are the figures in its tables.
+    shown = harness.run(config, seed=0, jobs=1)
+    assert shown.comparisons[["score_low", "score_high"]].to_numpy() == pytest.approx(
+        np.array([(it.low, it.high) for it in runs[0].comparisons])
+    )
+    columns = ["score_low", "score_high", "elo", "elo_low", "elo_high"]
+    assert shown.standings[columns].to_numpy() == pytest.approx(
+        np.array([(it.low, it.high, *it.rating) for it in runs[0].standings])
     )
 
 
@@ -71,11 +103,11 @@ def test_intervals_from_real_games_with_shared_openings_cover_the_truth():
     ],
 )
 def test_two_copies_are_seldom_called_different(strategy, settings):
-    copies = {f"copy {number}": strategy for number in range(12)}
-    runs = [harness.run(settings | {"strategies": copies}, seed=s, jobs=1) for s in range(4)]
-    p_values = np.concatenate([each.comparisons.p_value for each in runs])
-    assert 0.01 < np.mean(p_values < 0.05) <= 0.07
-    assert sum((each.comparisons.p_holm < 0.05).any() for each in runs) <= 1
+    copies = {f"copy {number}": strategy for number in range(6)}
+    runs = [run.comparisons for run in replicates(settings | {"strategies": copies}, 18)]
+    assert 0.01 < np.mean([it.p_value < 0.05 for run in runs for it in run]) <= 0.07
+    # Without Holm's correction it would be about 8.
+    assert sum(any(it.p_holm < 0.05 for it in run) for run in runs) <= 2
 
 
 def test_the_unit_is_the_series():
@@ -93,11 +125,13 @@ def test_the_unit_is_the_series():
 def test_a_few_series_allow_for_the_rare_one_that_goes_the_other_way():
     """The learner loses most series narrowly, but now and then finds a win and repeats it."""
     strategies = {"fixed": "{use: rule_book, ties: first}", "learner": "pattern_learner"}
-    config = {"series": 200, "strategies": strategies}
-    truth = harness.run(config, games=200_000, seed=99, jobs=1).comparisons.score[0]
-    rows = [harness.run(config, games=1000, seed=n, jobs=1).comparisons.iloc[0] for n in range(8)]
-    assert sum(row.score > 0.5 > truth for row in rows) > 4
-    assert all(row.score_low <= truth <= row.score_high for row in rows)
+    config = {"games": 1000, "series": 200, "strategies": strategies}
+    duels = [run.comparisons[0] for run in replicates(config, 200, seed=99)]
+    truth = np.mean([it.counts.score for it in duels])
+    misleading = [it for it in duels if it.counts.score > 0.5 > truth]
+    assert len(misleading) > len(duels) / 2
+    assert all(it.low <= truth <= it.high for it in misleading)
+    assert np.mean([it.low <= truth <= it.high for it in duels]) >= 0.95
 
 
 def test_repeating_games_more_often_does_not_sharpen_a_rating():

@@ -65,7 +65,6 @@ def test_bad_limits(mnk, flags):
     assert flags[0] in reply.err
 
 
-@pytest.mark.parametrize("faults", ["stop", "forfeit"])
 @pytest.mark.parametrize(
     ("folder", "top", "inside"),
     [
@@ -75,7 +74,7 @@ def test_bad_limits(mnk, flags):
         ("/mybot", "", "from . import taste"),
     ],
 )
-def test_two_versions_share_no_modules(mnk, monkeypatch, faults, folder, top, inside):
+def test_two_versions_share_no_modules(mnk, monkeypatch, folder, top, inside):
     for version, cell in (("new", 5), ("old", 2)):
         if folder:
             write(f"{version}{folder}/__init__.py", "")
@@ -85,11 +84,12 @@ def test_two_versions_share_no_modules(mnk, monkeypatch, faults, folder, top, in
     monkeypatch.syspath_prepend("new")  # as `pip install -e .` would
     settings = {"random_plies": 2, "max_games": 200, "jobs": 1}
     versions = [f"{version}{folder}/bot.py:f" for version in ("new", "old")]
-    duel = harness.compare(*versions, faults=faults, **settings)
+    duels = [harness.compare(*versions, faults=it, **settings) for it in ("stop", "forfeit")]
     for spec, cell in zip(versions, (5, 2), strict=True):  # the same bots, without imports
         write(spec.removesuffix(":f"), f"def f(position, move): return int(move.cell == {cell})")
-    assert duel.pentanomial == harness.compare(*versions, **settings).pentanomial
-    assert duel.score > 0.55
+    plain = harness.compare(*versions, **settings)
+    assert [duel.pentanomial for duel in duels] == [plain.pentanomial] * 2
+    assert plain.score > 0.55
 
 
 @pytest.mark.parametrize("new", ["random", "new.py:f"])

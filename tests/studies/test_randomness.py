@@ -148,8 +148,15 @@ def test_the_files(study):
     assert page.index(study.answer[0]) < page.index(study.answer[1]) < page.index("<img")
 
 
-def test_the_command_gives_the_same_for_any_jobs(mnk, study, no_plots):
-    found = mnk("randomness", write("a.yaml", CONFIG), "--jobs", 2, "--json").json
+def test_the_command_gives_the_same_for_any_jobs(mnk, no_plots):
+    config = """
+        games: 40
+        series: 4
+        strategies: [rule_book, {use: mcts, simulations: 5}]
+        randomness: {epsilon: [5%]}
+    """
+    study = harness.randomness(write("a.yaml", config), out="alone", jobs=1)
+    found = mnk("randomness", "a.yaml", "--jobs", 2, "--json").json
     assert found["findings"] == study.to_dict()["findings"]
     assert tables_of("results/a") == tables_of(study.out)
     assert f"Does randomness help?\n{study.answer[0]}" in mnk("randomness", "a.yaml").out

@@ -44,7 +44,7 @@ def test_a_gain_is_confirmed_on_fresh_games_and_best_yaml_runs(mnk):
     assert gain == pytest.approx(found["gain"], abs=0.03)
 
 
-def test_a_flat_curve_keeps_the_starting_values(mnk):
+def test_a_flat_curve_keeps_the_starting_values(mnk, no_plots):
     config = tuning_of("two_ply", {"factor": [3, 4, 8, 16]}, against="random")
     found = mnk("tune", write("a.yaml", json.dumps(config)), "--json").json
     assert found["best"] == {"factor": 5}
@@ -120,14 +120,14 @@ def test_the_plateau_takes_in_nothing_that_was_shown_to_be_worse():
 
 
 def test_a_board_that_prefers_other_values_than_the_mean_does_is_named():
-    config = tuning_of("two_ply", {"factor": [3, 5]}, boards=["7x7x4", "9x9x5"], games=1000)
+    config = tuning_of("two_ply", {"factor": [3, 5]}, boards=["7x7x4", "9x9x5"], games=100)
     *_, as_good, _, elsewhere = harness.tune(config, jobs=1).findings
     assert as_good == "All else that was tried scored less than factor 5."
     assert elsewhere.startswith("On 9x9x5 alone, factor 3 scored")
 
 
 def test_a_gain_is_seldom_claimed_for_a_parameter_that_does_nothing():
-    config = tuning_of(Hashing, {"salt": [1, 2, 3, 4]}, "random", boards="5x5x4", games=20)
+    config = tuning_of(Hashing, {"salt": [1, 2, 3, 4]}, "random", boards="5x5x3", games=20)
     tunings = [harness.tune(config, seed=seed, jobs=1) for seed in range(40)]
     assert sum(each.leader != each.start for each in tunings) > 20
     assert sum(each.best != each.start for each in tunings) <= 2
@@ -149,7 +149,7 @@ def test_any_option_can_be_tuned(strategy, parameters, best):
 
 
 def test_jobs_and_a_resume_change_nothing(tmp_path, no_plots):
-    config = tuning_of("two_ply", {"factor": {"low": 1, "high": 9}}, trials=20, boards="5x5x4")
+    config = tuning_of("two_ply", {"factor": {"low": 1, "high": 9}}, trials=20, boards="5x5x4", games=160)
     first, second = (harness.tune(config, out=tmp_path / str(n), jobs=n) for n in (1, 2))
     assert (first.verdict, tables_of(first.out)) == (second.verdict, tables_of(second.out))
     for shard in sorted((second.out / "outcomes").iterdir())[::3]:

@@ -117,7 +117,9 @@ def test_best_yaml_keeps_a_long_book_in_a_file(board, spell, mnk, no_plots, monk
     assert len(own["moves"]) == 20
 
 
-def test_the_randomness_study_says_that_its_verdicts_belong_to_the_book():
+def test_the_randomness_study_says_that_its_verdicts_belong_to_the_book(monkeypatch):
+    monkeypatch.setattr("harness.studies.randomness.effects._SINGLE_ORDERS", 1)  # only for show
+
     def warnings(moves):
         config = {"boards": "5x5x4", "games": 40, "series": 2, "strategies": ["two_ply"]}
         config |= {"openings": {"moves": moves}, "randomness": {"epsilon": []}}

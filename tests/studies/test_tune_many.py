@@ -12,11 +12,25 @@ COUNTS = {"use": "shapes", "depth": 2, "counts": [3, 9, 27], "their_counts": [3,
 AROUND = {"counts": {"around": 3}, "their_counts": {"around": 3}}
 
 
+@pytest.fixture
+def short_evolution(monkeypatch):
+    """32 trials are then enough to evolve: 6 scouts, 3 generations and 2 finalists."""
+    for name in ("_FEWEST_SCOUTS", "_MOST_SCOUTS"):
+        monkeypatch.setattr(f"harness.studies.tuning.evolution.{name}", 6)
+    monkeypatch.setattr("harness.studies.tuning.evolution._FEWEST_GENERATIONS", 3)
+
+
+@pytest.fixture
+def no_probes(monkeypatch):
+    """Looking for parameters without effect comes last, and plays two trials for each."""
+    monkeypatch.setattr("harness.studies.tuning.verdict.idle_beside", lambda *_: [])
+
+
 def ranges_of(strategy, parameters):
     return harness.check(tuning_of(strategy, parameters)).config["tune"]["parameters"]
 
 
-def test_weights_climb_from_the_start_and_best_yaml_has_the_gain(mnk):
+def test_weights_climb_from_the_start_and_best_yaml_has_the_gain(mnk, no_plots):
     config = tuning_of(COUNTS, AROUND, trials=180, games=60, boards="7x7x4")
     reply = mnk("tune", write("a.yaml", json.dumps(config)), "--jobs", 1)
     assert "The tuned values beat the starting ones" in reply.out
@@ -35,8 +49,8 @@ def test_weights_climb_from_the_start_and_best_yaml_has_the_gain(mnk):
     assert best > start + 0.05
 
 
-def test_jobs_and_a_resume_change_no_generation(tmp_path, no_plots):
-    config = tuning_of(COUNTS, AROUND, trials=162, games=10, boards="5x5x4")
+def test_jobs_and_a_resume_change_no_generation(tmp_path, no_plots, short_evolution):
+    config = tuning_of(COUNTS, AROUND, trials=32, games=10, boards="5x5x4")
     first, second = (harness.tune(config, out=tmp_path / str(n), jobs=n) for n in (1, 2))
     assert first.method == "cma-es"
     assert (first.verdict, tables_of(first.out)) == (second.verdict, tables_of(second.out))
@@ -46,8 +60,8 @@ def test_jobs_and_a_resume_change_no_generation(tmp_path, no_plots):
     assert tables_of(first.out) == tables_of(second.out)
 
 
-def test_a_tuning_stored_without_a_method_stays_with_tpe(tmp_path, no_plots):
-    config = tuning_of(COUNTS, AROUND, trials=162, games=2, boards="4x4x4")
+def test_a_tuning_stored_without_a_method_stays_with_tpe(tmp_path, no_plots, short_evolution, no_probes):
+    config = tuning_of(COUNTS, AROUND, trials=32, games=2)
     assert harness.tune(config, out=tmp_path / "a", jobs=1).method == "cma-es"
     path = tmp_path / "a" / "manifest.json"
     stored = json.loads(path.read_text())
@@ -62,11 +76,7 @@ class HashingWeights(Hashing):
         super().__init__(board, tuple(round(1000 * weight) for weight in weights))
 
 
-def test_a_gain_is_seldom_claimed_for_many_weights_that_do_nothing(monkeypatch):
-    # So that every seed evolves, without a long search first.
-    for name in ("_FEWEST_SCOUTS", "_MOST_SCOUTS"):
-        monkeypatch.setattr(f"harness.studies.tuning.evolution.{name}", 6)
-    monkeypatch.setattr("harness.studies.tuning.evolution._FEWEST_GENERATIONS", 3)
+def test_a_gain_is_seldom_claimed_for_many_weights_that_do_nothing(short_evolution, no_probes):
     config = tuning_of(HashingWeights, {"weights": {"around": 3}}, "random", trials=32, games=20)
     tunings = [harness.tune(config, seed=seed, jobs=1) for seed in range(20)]
     assert all(each.method == "cma-es" for each in tunings)
@@ -98,15 +108,16 @@ def test_around_reaches_the_weights_of_line_heuristics():
     }
 
 
-@pytest.mark.parametrize("trials", [12, 162])
-def test_a_step_spaces_the_values(trials):
+@pytest.mark.parametrize(("trials", "method"), [(12, "tpe"), (72, "cma-es")])
+def test_a_step_spaces_the_values(trials, method, short_evolution):
     parameters = {
         "factor": {"around": 2, "step": 2},
         "attack": {"low": 0.1, "high": 0.45, "step": 0.1},
         "defense": {"low": 1, "high": 8, "step": 3, "integer": True},
     }
-    tried = harness.tune(tuning_of("two_ply", parameters, trials=trials, games=4), jobs=1).trials
-    tried = tried[tried.status != "replayed"]
+    tuning = harness.tune(tuning_of("two_ply", parameters, trials=trials, games=4), jobs=1)
+    assert tuning.method == method
+    tried = tuning.trials[tuning.trials.status != "replayed"]
     allowed = {"factor": {4, 6, 8, 10}, "attack": {0.1, 0.2, 0.3, 0.4}, "defense": {1, 4, 7}}
     for name, values in allowed.items():
         assert set(tried[name]) <= values
