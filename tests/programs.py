@@ -61,7 +61,7 @@ def speak_gomocup():
     def move():
         is_time = misbehave(len(stones))
         if "slow" in HABITS and len(stones) < 2:
-            compute(0.4)
+            compute(0.2)
         if "noisy" in HABITS:
             say(b"MESSAGE depth \xb5\xff\n\nof 3,4 moves\nDEBUG 1,1")
             say("ERROR no book")
@@ -94,7 +94,7 @@ def speak_gomocup():
             note(f"saved, input {'ended' if select.select([0], [], [], 0)[0] else 'open'}")
             return
         elif line.startswith("INFO max_memory") and "clears" in HABITS:
-            compute(0.4)
+            compute(0.2)
         elif line.startswith("INFO") and "objects" in HABITS:
             key = rest.split()[0]
             say(f"MESSAGE {'Unknown key' if key.endswith('s') else 'Set'}: {key.upper()}")

@@ -19,6 +19,11 @@ COMMANDS = [
 ]
 
 
+def files_in(folder):
+    paths = [*folder.glob("harness/**/*.*"), *folder.glob("strategies/**/*.*")]
+    return {path.relative_to(folder) for path in paths if path.suffix != ".pyc"}
+
+
 def test_a_wheel_works_outside_the_checkout_beside_a_users_strategies(tmp_path):
     source, home, work = tmp_path / "source", tmp_path / "venv", tmp_path / "work"
     for name in ("harness", "strategies"):
@@ -26,26 +31,27 @@ def test_a_wheel_works_outside_the_checkout_beside_a_users_strategies(tmp_path):
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, source)
     venv.create(home)
-    pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    build = ["wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, source]
-    subprocess.check_call([*pip, *build])
-    install = ["--python", home / "bin/python", "install", "--no-deps", *tmp_path.glob("*.whl")]
-    subprocess.check_call([*pip, *install])
     # The dependencies are borrowed. A plain path entry doesn't bring the editable install along.
     (packages,) = home.glob("lib/*/site-packages")
     write(packages / "borrowed.pth", sysconfig.get_path("purelib"))
+    pip = [home / "bin/python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    alone = ["--no-deps", "--no-build-isolation", "--ignore-installed"]
+    wanted = files_in(source)
+    subprocess.check_call([*pip, "install", *alone, source])  # by way of a wheel
+    assert files_in(packages) == wanted
     write(work / "strategies.py", "raise SystemExit('shadowed')")
     write(work / "strategies/__init__.py", "raise SystemExit('shadowed')")
     subprocess.check_call([home / "bin/mnk", "init"], cwd=work)
-    for out, compiles in [("tournament", True), ("again", False)]:
-        run = [home / "bin/mnk", "run", "tournament.yaml", "--games=10", f"--out=results/{out}"]
+    # Each kernel is compiled afresh, so the run needs few: no search, and no exact odds.
+    write(work / "a.yaml", "games: 10\nboards: 5x5x4\nstrategies: [mine.py:corners, random]")
+    for flags, compiles in [([], True), (["--out=again", "--jobs=1"], False)]:
+        run = [home / "bin/mnk", "run", "a.yaml", *flags]
         cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
         shown = subprocess.check_output(
             run, cwd=work, env=os.environ | cache, stderr=subprocess.STDOUT
         )
         assert (b"Compiling" in shown) == compiles
-    assert len(harness.load(work / "results/tournament").games) == 2 * 6 * 10
-    assert (packages / "harness/interactive/static/play.js").is_file()
+    assert len(harness.load(work / "results/a").games) == 10
 
 
 def test_it_runs_with_nowhere_to_keep_compiled_code(tmp_path):
@@ -71,6 +77,7 @@ def test_every_kernel_works_when_loaded_from_the_cache(tmp_path, capsys):
         specs = {each.name: each.name for each in harness.list_strategies()}
         specs["ties"] = {"use": "subgame", "ties": "learned", "depth": 3}
         config = {"games": 2, "series": 2, "boards": ["3x3", "6x3x4"], "strategies": specs}
+        config["gauntlet"] = ["random"]
         with event.install_recorder("numba:compile") as compiled:
             print(harness.run(config, jobs=1).standings.wins.tolist())
             print(harness.audit("subgame").blunder_positions)

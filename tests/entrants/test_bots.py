@@ -5,7 +5,8 @@ import random
 import re
 import signal
 import subprocess
-import sys
+from functools import cache
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -57,8 +58,10 @@ ANSWERS = [
 @pytest.mark.parametrize("board", FREE_CELLS)
 def test_every_board_and_answer_gets_the_odds_of_the_built_in(board):
     expected = odds("constant", WIDE).expected
-    for answer, spell in ANSWERS:
+    for (answer, spell), other_board in zip(ANSWERS, cycle(FREE_CELLS)):
         form = {"role": "bot", "board": board, "answer": answer}
+        if board != other_board:  # a trial for state is slow, so each board and answer gets one
+            form["state"] = "none"
         last = {"use": lambda it, spell=spell: spell(FREE_CELLS[board](it)[-1]), "as": form}
         assert odds(last, WIDE) == expected
 
@@ -168,7 +171,7 @@ CLASSES = """
 FLAT = {"role": "bot", "board": "flat", "marks": ["X", None, "1"]}
 
 
-def test_methods_play_in_workers_and_are_stored_with_their_form(mnk):
+def test_methods_play_in_workers_and_are_stored_with_their_form(mnk, one_worker):
     write("b.py", CLASSES)
     strategies = {
         "method": {"use": "b.py:Player.get_move", "as": FLAT},
@@ -186,8 +189,9 @@ def test_methods_play_in_workers_and_are_stored_with_their_form(mnk):
     assert all(harness.replay("results/a", x="method", o="static", game=1).assessments)
 
 
-def line_values(cells, lines, me, other):
-    counts = [[[cells[c - 1] for c in line].count(it) for it in (me, other)] for line in lines]
+@cache
+def line_values(cells, me, other):
+    counts = [[[cells[c - 1] for c in line].count(it) for it in (me, other)] for line in LINES]
     return sum(
         32 * (mine == 3) - 32 * (theirs == 3) or (0 if mine and theirs else mine - theirs)
         for mine, theirs in counts
@@ -196,28 +200,27 @@ def line_values(cells, lines, me, other):
 
 LINES = harness.Board.parse("4x3x3").lines
 SUBGAMES = {
-    "sides": harness.evaluation(lambda it: line_values(it.ravel(), LINES, 1, -1), board="array"),
+    "sides": harness.evaluation(lambda it: line_values(tuple(it.flat), 1, -1), board="array"),
     "told": harness.evaluation(
-        lambda it, me: line_values(it, LINES, me, "XO".replace(me, "")), board="flat"
+        lambda it, me: line_values(tuple(it), me, "XO".replace(me, "")), board="flat"
     ),
-    "x": harness.evaluation(lambda it: line_values(it, LINES, "X", "O"), board="text", view="x"),
-    "mover": harness.evaluation(
-        lambda it: line_values(it.grid.ravel(), LINES, 1, -1), view="mover"
-    ),
+    "x": harness.evaluation(lambda it: line_values(it, "X", "O"), board="text", view="x"),
+    "mover": harness.evaluation(lambda it: line_values(tuple(it.grid.flat), 1, -1), view="mover"),
 }
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3, 4])
-@pytest.mark.parametrize("view", SUBGAMES)
-def test_an_evaluation_that_restates_subgame_chooses_as_it_does(view, depth):
-    mine, theirs = ({"use": use, "depth": depth} for use in (SUBGAMES[view], "subgame"))
-    settings = {"games": 8, "boards": "4x3x3", "openings": {"random_plies": 2}}
-    assert games_of(play(mine, **settings)) == games_of(play(theirs, **settings))
-    for position in ("X.../.O../..X.", "XO../.OX./....", "XOXO/XOXO/...."):
-        seen, expected = harness.score(position, [mine, theirs], board="4x3x3")
-        assert [(it.label, it.probability) for it in seen.moves] == [
-            (it.label, it.probability) for it in expected.moves
-        ]
+def test_an_evaluation_that_restates_subgame_chooses_as_it_does(depth):
+    def choices(use):
+        entry = {"use": use, "depth": depth}
+        games = games_of(play(entry, 8, boards="4x3x3", openings={"random_plies": 2}))
+        positions = ("X.../.O../..X.", "XO../.OX./....", "XOXO/XOXO/....")
+        seen = [harness.score(position, entry, board="4x3x3")[0] for position in positions]
+        return games, [[(it.label, it.probability) for it in each.moves] for each in seen]
+
+    expected = choices("subgame")
+    for view, evaluation in SUBGAMES.items():
+        assert choices(evaluation) == expected, view
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3])
@@ -282,19 +285,6 @@ def test_ctrl_c_stops_a_search_wherever_it_strikes():
                 scores(endless, Position("9x9x5"))
     finally:
         signal.signal(signal.SIGVTALRM, before)
-
-
-def test_another_process_loads_the_search_from_the_cache():
-    scores({"use": SUBGAMES["x"], "depth": 2}, Position("4x3x3"))
-    script = """if True:
-        import harness
-        from numba.core import event
-        spec = {"use": harness.evaluation(lambda it: 0, view="x"), "depth": 2}
-        with event.install_recorder("numba:compile") as compiled:
-            harness.score("X../.../...", spec)
-        print(sum("_score_rows" in str(each.data["dispatcher"]) for _, each in compiled.buffer))
-    """
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "0\n"
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Bots that keep state through a game play as they would under their authors' own referees."""
 
+import gc
 import runpy
 import textwrap
 
@@ -148,7 +149,10 @@ def plainly_refereed(path, side, moves, opening_plies):
     ("jobs", "opening_plies", "limits"),
     [(1, 0, {}), (2, 2, {"faults": "forfeit", "move_time": 0.2})],
 )
-def test_bots_with_state_play_as_under_a_plain_referee(tmp_path, jobs, opening_plies, limits):
+def test_bots_with_state_play_as_under_a_plain_referee(
+    tmp_path, one_worker, jobs, opening_plies, limits
+):
+    gc.freeze()  # or freeing each bot's old copies would go through all that earlier tests have kept
     bots = {name: entry(tmp_path, name) for name in STATEFUL}
     config = {
         "games": 4,

@@ -42,22 +42,18 @@ MINE = """
     def beyond(board):
         return board[0, 3]
 
-    def outside(board):
-        return beyond(board)
-
-    def too_far(board):
-        return board[3, 0]
-
     def flat(board):
         return board.flat[9]
 
-    def picked(board):
-        return board.ravel()[np.array([0, 9])].sum()
-
-    def divides(board):
-        return 1 / int(board[2, 2])
-
-    def undefined(board):
+    def faulty(board, fault=0):
+        if fault == 0:
+            return board[3, 0]
+        if fault == 1:
+            return beyond(board)
+        if fault == 2:
+            return board.ravel()[np.arange(0, 10, 9)].sum()
+        if fault == 3:
+            return 1 / int(board[2, 2])
         return np.nan
 
     def silent(board):
@@ -123,9 +119,10 @@ def squares_to_the_mover(board):
     for row, col in np.ndindex(board.shape):
         for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
             if row + 2 * down < board.shape[0] and 0 <= col + 2 * across < board.shape[1]:
-                line = [board[row + step * down, col + step * across] for step in range(3)]
-                if min(line) * max(line) >= 0:
-                    total += sum(line) * abs(sum(line))
+                a, b = board[row, col], board[row + down, col + across]
+                c = board[row + 2 * down, col + 2 * across]
+                if min(a, b, c) * max(a, b, c) >= 0:
+                    total += (a + b + c) * abs(a + b + c)
     return -total if board.sum() else total
 
 
@@ -169,23 +166,20 @@ def test_a_table_that_has_changed_is_read_again():
 
 
 @pytest.mark.parametrize(
-    ("name", "message"),
+    ("name", "options", "message"),
     [
-        ("too_far", r"IndexError .* for OX.*\n.*line \d+: return board\[3, 0\]"),
-        ("outside", "IndexError"),
-        ("flat", r"use `.ravel\(\)`\n.*line \d+: return board.flat"),
-        ("picked", "IndexError"),
-        ("divides", r"ZeroDivisionError.*\n.*line \d+: return 1 / int"),
-        ("undefined", "returned nan"),
-        ("silent", "is a `return` missing"),
+        ("faulty", {"fault": 0}, r"IndexError .* for OX.*\n.*line \d+: return board\[3, 0\]"),
+        ("faulty", {"fault": 1}, "IndexError"),
+        ("faulty", {"fault": 2}, "IndexError"),
+        ("faulty", {"fault": 3}, r"ZeroDivisionError.*\n.*line \d+: return 1 / int"),
+        ("faulty", {"fault": 4}, "returned nan"),
+        ("flat", {}, r"use `.ravel\(\)`\n.*line \d+: return board.flat"),
+        ("silent", {}, "is a `return` missing"),
     ],
 )
-def test_a_failure_is_never_a_score(name, message):
+def test_a_failure_is_never_a_score(name, options, message):
     with pytest.raises((RunError, InputError), match=message):
-        scores(
-            {"use": f"mine.py:{name}", "as": COMPILED, "depth": 2},
-            "OX./.../...",
-        )
+        scores({"use": f"mine.py:{name}", "as": COMPILED, "depth": 2} | options, "OX./.../...")
 
 
 @pytest.mark.parametrize(
@@ -208,11 +202,18 @@ def test_supervised_it_plays_the_same_and_is_timed_without_its_compiling():
     assert games(entry, move_time=0.2) == games(entry)
 
 
-def test_the_search_stays_in_its_cache():
-    entry = {"use": "mine.py:corner", "as": COMPILED, "depth": 2}
-    scores(entry)
-    program = f"import harness; harness.score('X../.../...', {entry})"
+def test_the_search_stays_in_its_cache_whether_or_not_the_evaluation_is_compiled():
+    entries = [{"use": "mine.py:corner", "as": form, "depth": 2} for form in (COMPILED, ARRAY)]
+    harness.score("X../.../...", entries)
+    script = f"""if True:
+        import harness
+        from numba.core import event
+        with event.install_recorder("numba:compile") as compiled:
+            harness.score("X../.../...", {entries})
+        print(sum("_score_rows" in str(each.data["dispatcher"]) for _, each in compiled.buffer))
+    """
     environment = os.environ | {"NUMBA_DEBUG_CACHE": "1"}
-    log = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    log = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert any("data loaded" in line and "_score_rows" in line for line in log.splitlines())
     assert "data saved" not in log
+    assert log.endswith("\n0\n")

@@ -1,6 +1,5 @@
 """Each entry imports what it would if its author ran it alone, whatever its neighbours are."""
 
-import subprocess
 import sys
 
 import pytest
@@ -113,26 +112,3 @@ def test_a_root_with_a_star_is_each_submissions_own():
         write(f"s/{name}/ai/bot.py", bot)
     entry = {"use": "s/*/ai/bot.py:f", "as": {"role": "bot", "root": "s/*"}}
     assert first_moves({"class": entry}) == {"ada": 2, "ben": 7}
-
-
-def test_a_scripts_cached_helpers_reach_the_workers():
-    script = """
-        import functools, os, pathlib, harness
-        @functools.cache
-        def liking(cell):
-            return 1 if cell < 2 else (liking(cell - 1) * 5 + cell) % 7
-        class Taste:
-            @functools.lru_cache(maxsize=2)
-            def of(self, cell): return liking(cell)
-            @functools.cached_property
-            def weight(self): return 2
-        def f(position, move):
-            pathlib.Path(f"{os.getpid()}.pid").touch()
-            return Taste().of(move.cell) * Taste().weight
-        if __name__ == "__main__":
-            config = {"games": 40, "strategies": {"a": f, "b": "random"}}
-            one, two = (harness.run(config, jobs=jobs).pairings for jobs in (1, 2))
-            assert one.equals(two)
-            assert len(list(pathlib.Path().glob("*.pid"))) > 1, "no worker played"
-    """
-    subprocess.run([sys.executable, write("script.py", script)], check=True)

@@ -138,7 +138,7 @@ def test_a_changed_program_is_not_mixed_into_a_run(mnk):
     assert mnk("run", config, "--update", "--games", 12).status == 0
 
 
-def test_it_plays_in_workers_in_a_tuning_and_inside_another_strategy():
+def test_it_plays_in_workers_in_a_tuning_and_inside_another_strategy(one_worker):
     assert harness.compare(program(), "random", max_games=40, jobs=2).games == 40
     config = {"games": 40, "faults": "forfeit", "strategies": {"it": program(), "b": "random"}}
     tune = {"strategy": "it", "parameters": {"epsilon": [0, 1]}}

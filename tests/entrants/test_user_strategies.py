@@ -106,7 +106,7 @@ MINE = """
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_a_file_beside_the_config_takes_options_and_may_print(mnk, jobs):
+def test_a_file_beside_the_config_takes_options_and_may_print(mnk, one_worker, jobs):
     write("my lab/mine.py", MINE)
     write("my lab/helper.py", "SIGN = 1")
     strategies = {"mine": {"use": "mine.py:column", "which": 2, "scale": 2.5}, "r": "random"}
@@ -136,7 +136,7 @@ def test_weighted_takes_a_users_line_heuristic(mnk):
         ("raise SystemExit(0)", "called exit(0)"),
     ],
 )
-def test_a_failing_strategy_stops_the_run_and_says_where(mnk, line, words):
+def test_a_failing_strategy_stops_the_run_and_says_where(mnk, one_worker, line, words):
     write("bad.py", f"def f(position, move):\n    if move.cell == 4:\n        {line}\n    return 0")
     jobs = 2 if "1 / 0" in line else 1
     reply = mnk(
@@ -227,20 +227,33 @@ def test_a_package_adds_strategies_through_an_entry_point(tmp_path):
     assert b"plays 2" in shown
 
 
-def test_a_script_with_no_main_guard_beside_its_own_strategies_module(tmp_path):
+def test_a_script_with_no_main_guard_cached_helpers_and_its_own_strategies_module(tmp_path):
     """Workers are spawned, as on macOS and Windows, and must not run the script again."""
     write(tmp_path / "strategies.py", "def top(position, move):\n    return -move.row")
     script = """
-        import harness, strategies
+        import functools, os, pathlib, harness, strategies
         BONUS = 2
         def left(position, move):
             return BONUS * (move.col == 0)
-        entrants = {"a": left, "b": strategies.top, "c": lambda p, m: m.cell, "d": "two_ply"}
-        one, two = (harness.run({"games": 50, "strategies": entrants}, jobs=n) for n in (1, 2))
-        print(one.standings.equals(two.standings))
+        @functools.cache
+        def liking(cell):
+            return 1 if cell < 2 else (liking(cell - 1) * 5 + cell) % 7
+        class Taste:
+            @functools.lru_cache(maxsize=2)
+            def of(self, cell): return liking(cell)
+            @functools.cached_property
+            def weight(self): return 2
+        def cached(position, move):
+            pathlib.Path(f"{os.getpid()}.pid").touch()
+            return Taste().of(move.cell) * Taste().weight
+        entrants = {"a": left, "b": strategies.top, "c": lambda p, m: m.cell, "d": cached}
+        config = {"games": 40, "strategies": entrants | {"e": "two_ply"}}
+        one, two = (harness.run(config, jobs=n) for n in (1, 2))
+        print(one.standings.equals(two.standings), one.pairings.equals(two.pairings))
     """
     command = [sys.executable, write(tmp_path / "script.py", script)]
-    assert subprocess.check_output(command, cwd=tmp_path, text=True) == "True\n"
+    assert subprocess.check_output(command, cwd=tmp_path, text=True) == "True True\n"
+    assert len(list(tmp_path.glob("*.pid"))) > 1, "no worker played"
 
 
 def test_another_threads_draw_is_not_taken_for_the_strategys():

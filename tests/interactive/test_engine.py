@@ -8,6 +8,8 @@ import pytest
 from support import MNK, games_of, write
 
 import harness
+from harness.entrants.loading import load_spec
+from harness.interactive.engine import Engine
 
 FIRST_FREE = "{use: random, ties: first}"
 
@@ -33,6 +35,10 @@ def engine(*arguments, ending="\r\n", **how):
 def transcript(text, *arguments, **how):
     how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | how
     return subprocess.run([*MNK, "engine", *arguments], input=text, check=False, **how)
+
+
+def answers(text, spec, seed):
+    return list(Engine(load_spec(spec), seed).answers(text.splitlines()))
 
 
 def test_a_strategy_makes_the_moves_that_it_makes_in_a_tournament():
@@ -147,6 +153,7 @@ def test_kernels_are_ready_when_it_answers_start(tmp_path):
         spied = harness.preset("ultimate")
     """
     write(tmp_path / "spy.py", code)
+    answers("START 9", "ultimate", 1)  # compiles here, in turn with the other tests
     with engine("spy.py:spied", "--seed", 1, cwd=tmp_path) as ask:
         assert ask("START 9") == "OK"
         at_start = (tmp_path / "compiled").read_text()
@@ -156,11 +163,12 @@ def test_kernels_are_ready_when_it_answers_start(tmp_path):
 
 
 def test_the_seed_fixes_chance_and_games_differ():
-    text = b"START 20\nBEGIN\n" * 5 + b"BOARD\n1,1,2\n"
-    first, again, other = (transcript(text, "random", "--seed", seed).stdout for seed in "112")
+    text = "START 20\nBEGIN\n" * 5 + "BOARD\n1,1,2\n"
+    first = transcript(text, "random", "--seed", "1", encoding="utf-8").stdout.split()
+    again, other = (answers(text, "random", seed) for seed in (1, 2))
     assert first == again != other
-    assert len(first.split()) == 10
-    assert len(set(first.split())) > 3
+    assert len(first) == 10
+    assert len(set(first)) > 3
 
 
 def test_a_bad_spec_is_bad_input():
