@@ -6,9 +6,12 @@ import shutil
 import signal
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from unittest.mock import patch
 
+import loky
 import pytest
 import typer
+import warm_pool
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 from numba.core.caching import NullCache
@@ -33,6 +36,8 @@ typer.main.get_command = cache(typer.main.get_command)
 tablebase.tablebase_of = lru_cache(32)(tablebase.tablebase_of.__wrapped__)
 # Every core has tests to run, so a pool starts only where a test asks for `jobs`.
 runner.SECONDS_WORTH_A_POOL = local_pool.SECONDS_WORTH_A_POOL = math.inf
+if os.name == "posix":
+    loky.ProcessPoolExecutor = warm_pool.executor
 
 settings.register_profile(
     "seeded",
@@ -101,27 +106,47 @@ def mnk(capfd, tmp_path, monkeypatch):
     return run
 
 
-_blank_plots = {}
+_plots_built = set()
 
 
-def _paint_once(manifest, totals, formats, paint=painter._paint):
-    """Many tests repeat a run. Its figures are built the first time, since that may fail."""
-    outcomes = [each.by_outcome.tolist() for each in totals.values()]
-    works = [
-        done for each in totals.values() if each.stats for done in each.stats.activity.values()
-    ]
-    are_timed = [(done.positions > 0, done.processor_seconds > 0) for done in works]
-    key = repr((manifest.config, manifest.sweeps, manifest.withdrawn, outcomes, are_timed, formats))
-    if key not in _blank_plots:
-        _blank_plots[key] = paint(manifest, totals, formats)
-    return _blank_plots[key]
+def _shape_of(manifest, totals):
+    """What building a figure may fail on: too few games, a clean sweep, no times, odd settings."""
+    config, pairings = manifest.config, set()
+    for each in totals.values():
+        works = each.stats.activity.values() if each.stats else ()
+        are_timed = frozenset((done.positions > 0, done.processor_seconds > 0) for done in works)
+        is_swept = each.played in each.by_outcome[[0, 4, 8]]  # all lost, all drawn or all won
+        pairings.add((min(each.played, 2), is_swept, are_timed))
+    sizes = (len(config["strategies"]), len(manifest.withdrawn), len(totals))
+    return sizes, frozenset(pairings), repr(manifest.sweeps)
+
+
+def _paint_new_shapes(manifest, totals, formats, paint=painter._paint):
+    """Each kind of figure is built for the first run of each shape, since that may fail."""
+    from matplotlib.figure import Figure
+
+    from harness.reporting.plots import drawings
+
+    if not all(name.isascii() and name.isprintable() for name in manifest.config["strategies"]):
+        return paint(manifest, totals, formats)  # building finds the names that need a key
+
+    def images_of(wanted, formats, draw=drawings.images_of):
+        shape, wanted = _shape_of(manifest, totals), list(wanted)
+        new = {(each.kind, shape) for each in wanted} - _plots_built
+        wanted = [it if (it.kind, shape) in new else it._replace(draw=Figure) for it in wanted]
+        plots = draw(wanted, formats)
+        _plots_built.update(new)
+        return plots
+
+    with patch.object(drawings, "images_of", images_of):
+        return paint(manifest, totals, formats)
 
 
 @pytest.fixture
 def no_plots(monkeypatch):
     """Drawing takes most of a small run's time, so tests of other things get blank images."""
     monkeypatch.setattr("harness.reporting.plots.style.image_bytes", lambda *_: b"")
-    monkeypatch.setattr(painter, "_paint", _paint_once)
+    monkeypatch.setattr(painter, "_paint", _paint_new_shapes)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """What several test files need: reference values, configs, plain results, and real processes."""
 
 import csv
+import re
 import sys
 import textwrap
 import time
@@ -94,12 +95,12 @@ def has_ended(process):
 
 
 def hosts_and_helpers():
-    """This process's descendants, but for the idle fork server."""
+    """This process's descendants, but for the idle fork servers."""
     own = psutil.Process()
     family = set(own.children(recursive=True))
     for child in own.children():
         with suppress(psutil.Error):
-            if "harness.entrants.processes.fork_server" in child.cmdline():
+            if re.search(r"(processes\.fork_|multiprocessing\.fork)server", str(child.cmdline())):
                 family.discard(child)
     return family
 

@@ -21,6 +21,11 @@ LOPSIDED = [[1, 2], [2, 1], [1, 4], [1, 5]]
 EVERY_PAIR = [[x, o] for x in range(1, 10) for o in range(1, 10) if x != o]
 
 
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def book_file(openings):
     return write("book.txt", "\n".join(" ".join(map(str, each)) for each in openings))
 

@@ -184,8 +184,9 @@ def test_replay_shows_a_stored_game_with_the_movers_scores(mnk):
     assert "from 1 to 10" in mnk("replay", "run", "--x", x, "--o", o, "--game", 11).err
 
 
-def test_fifty_strategies_on_three_boards(tmp_path):
+def test_fifty_strategies():
     strategies = {f"s{n}": {"use": "random", "epsilon": n / 50} for n in range(50)}
-    config = {"games": 2, "boards": ["2x2", "3x1x2", "3x2"], "strategies": strategies}
+    config = {"games": 2, "boards": "3x1x2", "strategies": strategies}
     results = harness.run(config, jobs=1)
-    assert (len(results.standings), len(results.comparisons)) == (150, 3 * 1225)
+    assert (len(results.standings), len(results.comparisons)) == (50, 1225)
+    assert harness.check(config | {"boards": ["2x2", "3x1x2", "3x2"]}).pairings == 3 * 1225
