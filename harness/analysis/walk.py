@@ -12,8 +12,7 @@ import numpy as np
 from harness.analysis.budget import Budget
 from harness.errors import InputError, command
 from harness.game import Batch, Board, Openings
-from harness.game.geometry import Geometry
-from harness.game.rule_kernels import wins_at
+from harness.game.rule_kernels import Node, wins_at
 from harness.kernels import Array, cellsets, kernel
 from harness.kernels.key_index import KeyIndex, grown
 from harness.players import choice
@@ -194,7 +193,8 @@ class Walk:
             rows = playable // self.board.cells
             cells = playable - rows * self.board.cells
             won, after = np.empty(len(rows), np.bool_), marks[span].take(rows, axis=0)
-            _make_moves(batch.lines, batch.side, batch.codes, rows, cells, after, won)
+            positions = Node(batch.lines, batch.codes, batch.empty, 0)
+            _make_moves(positions, batch.side, rows, cells, after, won)
             goes_on = ~won & (batch.ply + 1 < self.board.cells)
             yield Moves(batch, span, rows, cells, chances[playable], won, goes_on, after)
             start, size = span.stop, _CELLS_PER_CHUNK // self.board.cells
@@ -226,12 +226,13 @@ class _Reached:
 
 @kernel
 def _make_moves(
-    lines: Geometry, side: int, codes: Array, rows: Array, cells: Array, marks: Array, won: Array
+    positions: Node, side: int, rows: Array, cells: Array, marks: Array, won: Array
 ) -> None:
     """Add each move to its row of marks (moves, 2 * words), and note whether it won.
 
-    codes: (positions, lines); rows, cells, won: (moves,)
+    rows, cells, won: (moves,)
     """
     for move in range(len(rows)):
         cellsets.add(marks, move, cells[move] + side * 32 * marks.shape[1])
-        won[move] = wins_at(lines, codes, rows[move], side, cells[move])
+        node = Node(positions.lines, positions.codes, positions.empty, rows[move])
+        won[move] = wins_at(node, side, cells[move])

@@ -117,9 +117,10 @@ class Openings:
         """A radius of 0 leaves one cell, and so no chance."""
         return self.random_plies > 0 and self.radius != 0
 
+    @lru_cache(maxsize=128)  # noqa: B019 - equal openings share it
     def cells(self, board: Board) -> tuple[tuple[int, ...], ...]:
         """The listed openings, as cells from 1."""
-        return _cells(self, board)
+        return tuple(tuple(cells_of(each, board)) for each in self.moves)
 
     def count(self, board: Board) -> int:
         """How many different ones are listed."""
@@ -134,9 +135,15 @@ class Openings:
         lengths = self._lengths
         return np.tile(np.roll(lengths, -start), games // len(lengths) + 1)[:games]
 
+    @lru_cache(maxsize=128)  # noqa: B019
     def listed_cells(self, board: Board) -> Array:
         """(openings, longest) int16: the listed moves as cells from 0, padded with NO_MOVE."""
-        return _listed_cells(self, board)
+        listed = self.cells(board)
+        cells = np.full((max(len(listed), 1), max(map(len, listed), default=0)), NO_MOVE, np.int16)
+        for row, opening in enumerate(listed):
+            cells[row, : len(opening)] = [cell - 1 for cell in opening]
+        cells.flags.writeable = False
+        return cells
 
     def area(self, board: Board) -> Array:
         """(1, words): the set of the cells on which a random move may fall."""
@@ -150,21 +157,6 @@ class Openings:
 def most_random_plies(board: Board) -> int:
     """The longest random opening that can't end a game."""
     return min(2 * board.k - 2, board.cells - 1)
-
-
-@lru_cache(maxsize=128)
-def _cells(openings: Openings, board: Board) -> tuple[tuple[int, ...], ...]:
-    return tuple(tuple(cells_of(each, board)) for each in openings.moves)
-
-
-@lru_cache(maxsize=128)
-def _listed_cells(openings: Openings, board: Board) -> Array:
-    listed = openings.cells(board)
-    cells = np.full((max(len(listed), 1), max(map(len, listed), default=0)), NO_MOVE, np.int16)
-    for row, opening in enumerate(listed):
-        cells[row, : len(opening)] = [cell - 1 for cell in opening]
-    cells.flags.writeable = False
-    return cells
 
 
 def _shuffled(listed: Sequence[Opening], seed: int) -> list[Opening]:

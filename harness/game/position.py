@@ -64,7 +64,7 @@ class Position:
         if not isinstance(self.board, Board):
             if isinstance(self.board, str) and "/" in self.board:
                 raise InputError(f"read a position with Position.parse({shown(self.board)})")
-            object.__setattr__(self, "board", Board.parse(self.board))
+            _set(self, "board", Board.parse(self.board))
 
     @classmethod
     def parse(cls, text: Any, board: object = None, marks: Any = None) -> "Position":

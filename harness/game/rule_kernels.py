@@ -8,6 +8,8 @@ from harness.game.board import Board
 from harness.game.geometry import Geometry, add_to_lines, mark_of
 from harness.kernels import Array, as_int, cellsets, inlined
 
+NO_CELL = -1
+
 
 class Node(NamedTuple):
     """One `row` of a Batch's arrays, on which a kernel makes moves and takes them back."""
@@ -46,15 +48,25 @@ def mark(node: Node, side: int, cell: int, sign: int) -> None:
 
 
 @inlined
+def empty_cell(node: Node, line: int, besides: int) -> int:
+    """The line's first empty cell other than `besides`, or NO_CELL."""
+    for place in range(node.lines.k):
+        cell = as_int(node.lines.line_cells[line, place])
+        if cell != besides and cellsets.has(node.empty, node.row, cell):
+            return cell
+    return NO_CELL
+
+
+@inlined
 def lacking(lines: Geometry, side: int, marks: int) -> int:
     """The code of a line with which a side wins once it has added that many marks."""
     return (lines.k - marks) * mark_of(side)
 
 
 @inlined
-def wins_at(lines: Geometry, codes: Array, row: int, side: int, cell: int) -> bool:
-    """Whether the side's mark in this empty cell wins. codes: (games, lines)"""
-    wins, one_short = False, lacking(lines, side, 1)
+def wins_at(node: Node, side: int, cell: int) -> bool:
+    """Whether the side's mark in this empty cell wins."""
+    lines, wins, one_short = node.lines, False, lacking(node.lines, side, 1)
     for index in range(lines.first[cell], lines.first[cell + 1]):
-        wins |= codes[row, lines.through[index]] == one_short
+        wins |= node.codes[node.row, lines.through[index]] == one_short
     return wins

@@ -8,17 +8,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from harness.kernels.arrays import Array
-from harness.kernels.intrinsics import as_int, count_bits
+from harness.kernels.intrinsics import count_bits, lowest_bit
 from harness.kernels.jit import inlined, kernel
 
 ONE = np.uint64(1)
-_EACH_BYTE = np.uint64(0x0101010101010101)
-_TOP_OF_EACH_BYTE = np.uint64(0x8080808080808080)
-# (256, 8): the index of each byte's first, second, ... set bit.
-_BITS_OF_BYTE = np.argsort(
-    1 - np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little"),
-    kind="stable",
-).astype(np.uint8)
 
 
 def words_for(cells: int) -> int:
@@ -91,31 +84,29 @@ def size(sets: Array, row: int) -> int:
 
 
 @inlined
-def nth(sets: Array, row: int, rank: int) -> int:
-    """The set's cell that has `rank` cells before it in reading order."""
-    bits, first_cell, rank_in_word = sets[row, 0], 0, rank
-    for word in range(1, sets.shape[1]):
-        rank -= count_bits(sets[row, word - 1])
-        if rank >= 0:
-            bits, first_cell, rank_in_word = sets[row, word], 64 * word, rank
-    return first_cell + nth_bit(bits, rank_in_word)
+def list_cells(sets: Array, row: int, cells: Array) -> int:
+    """Put the set's cells at the start of `cells`, in reading order, and return their count."""
+    count = 0
+    for word in range(sets.shape[1]):
+        bits = sets[row, word]
+        while bits:
+            cells[np.uint64(count)] = 64 * word + lowest_bit(bits)
+            bits &= bits - ONE
+            count += 1
+    return count
 
 
 @inlined
 def nth_bit(word: np.uint64, rank: int) -> int:
     """The index of the word's set bit that has `rank` set bits below it.
 
-    It counts in all eight bytes at once, because a loop's branches can't be predicted.
+    It is a binary search without a branch or a table, so that a loop of them can be vectorised.
     """
-    pairs = word - (word >> ONE & np.uint64(0x5555555555555555))
-    low_pairs = np.uint64(0x3333333333333333)
-    nibbles = (pairs & low_pairs) + (pairs >> np.uint64(2) & low_pairs)
-    per_byte = (nibbles + (nibbles >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    up_to_byte = per_byte * _EACH_BYTE
-    passed = ((np.uint64(rank) * _EACH_BYTE | _TOP_OF_EACH_BYTE) - up_to_byte) & _TOP_OF_EACH_BYTE
-    shift = np.uint64(8 * count_bits(passed))
-    below = up_to_byte << np.uint64(8) >> shift & np.uint64(255)
-    return as_int(shift + _BITS_OF_BYTE[word >> shift & np.uint64(255), np.uint64(rank) - below])
+    index = 0
+    for digit in range(5, -1, -1):
+        lower_bits = (ONE << np.uint64(index + (1 << digit))) - ONE
+        index += (count_bits(word & lower_bits) <= rank) << digit
+    return index
 
 
 @kernel

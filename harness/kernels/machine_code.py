@@ -1,4 +1,4 @@
-"""The compiled forms of `intrinsics`, and of the meter's clock."""
+"""The compiled forms of `intrinsics`, and the clocks' ties to Numba."""
 
 import functools
 from collections.abc import Callable
@@ -6,10 +6,10 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.extending import lower_builtin, type_callable
 
-from harness.kernels import intrinsics, meter
+from harness.kernels import clock, intrinsics, meter
 
 
 def _compile_as(function: Callable[..., Any], signature: Any, generate: Callable[..., Any]) -> None:
@@ -53,6 +53,16 @@ def _read_thinking_seconds(context: Any, builder: Any) -> Any:
     python.gil_release(lock)
     return seconds
 
+
+class _PauseTheClock(event.Listener):  # type: ignore[misc]
+    def on_start(self, event: object) -> None:
+        clock.pause(True)
+
+    def on_end(self, event: object) -> None:
+        clock.pause(False)
+
+
+event.register("numba:compiler_lock", _PauseTheClock())
 
 _OF_A_WORD = numba.int64(numba.uint64)
 _compile_as(intrinsics.allow_interrupt, numba.void(), _check_signals)

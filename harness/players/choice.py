@@ -6,7 +6,7 @@ Sets are (games, words) uint64, scores and weights (games, cells) float64, keys 
 import numpy as np
 
 from harness.game import streams
-from harness.kernels import Array, cellsets, kernel, lowest_bit
+from harness.kernels import Array, cellsets, count_bits, kernel, lowest_bit
 from harness.search.scores import Scores
 
 
@@ -50,8 +50,8 @@ def evenly(sets: Array, cells: int) -> Array:
 
 def draw_evenly(sets: Array, keys: Array, ply: int, purpose: int = streams.FOR_CHOICE) -> Array:
     """(games,) uint16: one cell of each set."""
-    cells = np.empty(len(sets), np.uint16)
-    _draw_evenly(sets, keys, ply, purpose, cells)
+    cells, ranks = np.zeros(len(sets), np.uint16), np.zeros(len(sets), np.int64)
+    _draw_evenly(sets.T.copy(), keys, ply, purpose, ranks, cells)
     return cells
 
 
@@ -106,7 +106,25 @@ def _first_by_rank(sets: Array, order_keys: Array, cells: Array) -> None:
 
 
 @kernel
-def _draw_evenly(sets: Array, keys: Array, ply: int, purpose: int, cells: Array) -> None:
-    for row in range(len(sets)):
-        rank = streams.below(streams.draw(keys[row], ply, purpose), cellsets.size(sets, row))
-        cells[row] = cellsets.nth(sets, row, rank)
+def _draw_evenly(
+    words: Array, keys: Array, ply: int, purpose: int, ranks: Array, cells: Array
+) -> None:
+    """Each inner loop runs over the games, so that it is vectorised.
+
+    words: (words, games), the sets, which it overwrites; ranks, cells: (games,) zeros
+    """
+    games, chosen = len(cells), words[0]
+    for word in range(len(words)):
+        for row in range(games):
+            ranks[row] += count_bits(words[word, row])
+    for row in range(games):
+        ranks[row] = streams.below(streams.draw(keys[row], ply, purpose), ranks[row])
+    for word in range(1, len(words)):
+        for row in range(games):
+            this, following = chosen[row], words[word, row]
+            lies_further = ranks[row] >= count_bits(this)
+            chosen[row] = following if lies_further else this
+            ranks[row] -= count_bits(this) * lies_further
+            cells[row] += 64 * lies_further
+    for row in range(games):
+        cells[row] += cellsets.nth_bit(chosen[row], ranks[row])

@@ -3,23 +3,8 @@
 With gravity a move opens the cell above it, which `tactics`' quicker kernels don't foresee.
 """
 
-import numpy as np
-
-from harness.game import Batch
 from harness.game.rule_kernels import Node, is_legal, mark, wins_at
 from harness.kernels import Array, allow_interrupt, cellsets, inlined, kernel, subroutine
-
-
-def forks(batch: Batch) -> Array:
-    named = np.zeros_like(batch.empty)
-    _find_forks(Node(batch.lines, batch.codes, batch.empty, 0), batch.side, named)
-    return named
-
-
-def fork_blocks(batch: Batch) -> Array:
-    named = np.zeros_like(batch.empty)
-    _find_fork_blocks(Node(batch.lines, batch.codes, batch.empty, 0), batch.side, named)
-    return named
 
 
 @inlined
@@ -29,7 +14,7 @@ def _cells(node: Node) -> int:
 
 @inlined
 def _wins(node: Node, side: int, cell: int) -> bool:
-    return is_legal(node, cell) and wins_at(node.lines, node.codes, node.row, side, cell)
+    return is_legal(node, cell) and wins_at(node, side, cell)
 
 
 @subroutine
@@ -59,7 +44,7 @@ def _has_fork(node: Node, side: int, must_block: bool) -> bool:
 
 
 @kernel
-def _find_forks(games: Node, side: int, named: Array) -> None:
+def find_forks(games: Node, side: int, named: Array) -> None:
     """named: (games, words)."""
     for row in range(len(named)):
         node = Node(games.lines, games.codes, games.empty, row)
@@ -69,11 +54,11 @@ def _find_forks(games: Node, side: int, named: Array) -> None:
 
 
 @kernel
-def _find_fork_blocks(games: Node, side: int, named: Array) -> None:
+def find_fork_blocks(games: Node, side: int, named: Array) -> None:
     """named: (games, words)."""
     for row in range(len(named)):
         node = Node(games.lines, games.codes, games.empty, row)
-        if not _has_fork(node, 1 - side, np.bool_(False)):  # type: ignore[arg-type]
+        if not _has_fork(node, 1 - side, False):
             continue
         allow_interrupt()
         for cell in range(_cells(node)):

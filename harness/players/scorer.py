@@ -6,7 +6,9 @@ from typing import Any
 from harness.errors import RunError
 from harness.game import Batch, Board, Games
 from harness.kernels import Array
+from harness.kernels.meter import Meter
 from harness.players.activity import ProcessTime
+from harness.search.evaluation import Horizon
 from harness.search.lookahead import Lookahead
 from harness.search.scores import Scores
 
@@ -102,6 +104,27 @@ class Scorer(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Give back whatever it holds, such as another player."""
+
+
+class LooksAhead(Scorer):
+    """Scores by a search, to the depth or within the budget of its `lookahead`."""
+
+    lookahead: Lookahead
+
+    @abstractmethod
+    def _search(
+        self, batch: Batch, candidates: Array, exact: bool, horizon: Horizon, meter: Meter | None
+    ) -> Scores: ...
+
+    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
+        scores, self.depths = self.lookahead.score(self._search, batch, candidates, exact)
+        return scores
+
+    def label(self, score: float) -> str | None:
+        return self.lookahead.latest.label(score)
+
+    def seconds_per_move(self) -> float:
+        return self.lookahead.seconds_per_move(self.board)
 
 
 class Indifferent(Scorer):

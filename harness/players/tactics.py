@@ -10,12 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.game import Batch, Board
-from harness.game.rule_kernels import Node, is_legal, lacking, mark
+from harness.game.rule_kernels import NO_CELL, Node, empty_cell, is_legal, lacking, mark
 from harness.game.rules import every_empty_cell_is_legal
-from harness.kernels import Array, allow_interrupt, as_int, cellsets, inlined, kernel, subroutine
+from harness.kernels import Array, allow_interrupt, as_int, cellsets, kernel, lowest_bit, subroutine
 from harness.players import played_forks
 
-_NO_CELL = -1
 _MINE, _THEIRS = 0, 1
 
 
@@ -29,12 +28,12 @@ class _Threats(NamedTuple):
 
 def win(batch: Batch) -> Array:
     """Complete one of my lines."""
-    return winning_cells(batch, batch.side)
+    return _found_by(_find_wins, batch, batch.side)
 
 
 def block(batch: Batch) -> Array:
     """Take a cell that would complete one of the opponent's lines."""
-    return winning_cells(batch, 1 - batch.side)
+    return _found_by(_find_wins, batch, 1 - batch.side)
 
 
 def win_or_block(batch: Batch) -> Array:
@@ -45,19 +44,18 @@ def win_or_block(batch: Batch) -> Array:
 def fork(batch: Batch) -> Array:
     """Without winning, make two or more different winning cells that can be played."""
     if not every_empty_cell_is_legal(batch.board):
-        return played_forks.forks(batch)
-    return _fork_cells(batch, batch.side, win(batch))
+        return _found_by(played_forks.find_forks, batch, batch.side)
+    return _found_by(_find_forks, batch, batch.side, win(batch))
 
 
 def block_fork(batch: Batch) -> Array:
     """When the opponent has a fork: end the game, or leave no reply that forks."""
     if not every_empty_cell_is_legal(batch.board):
-        return played_forks.fork_blocks(batch)
-    named, scratch = np.zeros_like(batch.empty), np.zeros((2, batch.empty.shape[1]), np.uint64)
-    their_wins = block(batch)
-    threats = _Threats(win(batch), their_wins, _fork_cells(batch, 1 - batch.side, their_wins))
-    _find_fork_blocks(_games(batch), batch.side, threats, scratch, named)
-    return named
+        return _found_by(played_forks.find_fork_blocks, batch, batch.side)
+    their_wins, scratch = block(batch), np.zeros((2, batch.empty.shape[1]), np.uint64)
+    their_forks = _found_by(_find_forks, batch, 1 - batch.side, their_wins)
+    threats = _Threats(win(batch), their_wins, their_forks)
+    return _found_by(_find_fork_blocks, batch, batch.side, threats, scratch)
 
 
 def center(batch: Batch) -> Array:
@@ -122,21 +120,11 @@ def _named_by(rule: str, batch: Batch) -> Array:
     return np.bitwise_and(TACTICS[rule](batch), batch.legal)
 
 
-def winning_cells(batch: Batch, side: int) -> Array:
-    """(games, words): the empty cells, legal or not, where that side would complete a line."""
+def _found_by(find: Callable[..., None], batch: Batch, side: int, *more: object) -> Array:
+    """(games, words): the empty cells, legal or not, that a kernel names for a side."""
     named = np.zeros_like(batch.empty)
-    _find_wins(_games(batch), side, named)
+    find(Node(batch.lines, batch.codes, batch.empty, 0), side, *more, named)
     return named
-
-
-def _fork_cells(batch: Batch, side: int, wins: Array) -> Array:
-    named = np.zeros_like(batch.empty)
-    _find_forks(_games(batch), side, wins, named)
-    return named
-
-
-def _games(batch: Batch) -> Node:
-    return Node(batch.lines, batch.codes, batch.empty, 0)
 
 
 def _as_set(board: Board, cells: Iterable[int]) -> Array:
@@ -154,27 +142,16 @@ def _middle(board: Board) -> Array:
     return _as_set(board, [row * board.width + col for row in rows for col in cols])
 
 
-@inlined
-def _empty_cell(node: Node, line: int, besides: int) -> int:
-    """An empty cell of the line other than `besides`."""
-    for place in range(node.lines.k):
-        cell = as_int(node.lines.line_cells[line, place])
-        if cell != besides and cellsets.has(node.empty, node.row, cell):
-            return cell
-    return _NO_CELL
-
-
 @kernel
 def _find_wins(games: Node, side: int, named: Array) -> None:
     """named: (games, words)."""
     lines, codes, empty, _ = games
     one_short = lacking(lines, side, 1)
     for row in range(len(codes)):
+        node = Node(lines, codes, empty, row)
         for line in range(len(lines.line_cells)):
             if codes[row, line] == one_short:
-                cellsets.add(
-                    named, row, _empty_cell(Node(lines, codes, empty, row), line, _NO_CELL)
-                )
+                cellsets.add(named, row, empty_cell(node, line, NO_CELL))
 
 
 @subroutine
@@ -182,11 +159,11 @@ def _is_fork(node: Node, side: int, cell: int, wins: Array, wins_row: int) -> bo
     """Whether the cell forks for a side whose winning cells so far are the set wins[wins_row]."""
     if cellsets.has(wins, wins_row, cell):
         return False
-    lines, threats, first_new = node.lines, cellsets.size(wins, wins_row), _NO_CELL
+    lines, threats, first_new = node.lines, cellsets.size(wins, wins_row), NO_CELL
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
         if node.codes[node.row, line] == lacking(lines, side, 2):
-            threat = _empty_cell(node, line, cell)
+            threat = empty_cell(node, line, cell)
             if threat != first_new and not cellsets.has(wins, wins_row, threat):
                 threats, first_new = threats + 1, threat
     return threats >= 2
@@ -232,7 +209,7 @@ def _find_fork_blocks(games: Node, side: int, threats: _Threats, wins: Array, na
             for index in range(lines.first[cell], lines.first[cell + 1]):
                 line = lines.through[index]
                 if codes[row, line] == lacking(lines, side, 1):
-                    cellsets.add(wins, _MINE, _empty_cell(node, line, _NO_CELL))
+                    cellsets.add(wins, _MINE, empty_cell(node, line, NO_CELL))
             if not _a_reply_forks(node, 1 - side, threats.their_forks, wins):
                 cellsets.add(named, row, cell)
             mark(node, side, cell, -1)
@@ -246,10 +223,12 @@ def _a_reply_forks(node: Node, side: int, forks: Array, wins: Array) -> bool:
     wins: (2, words) my winning cells and theirs, after that move
     """
     must_block = cellsets.size(wins, _MINE) > 0
-    for rank in range(cellsets.size(forks, node.row)):
-        reply = cellsets.nth(forks, node.row, rank)
-        is_open = is_legal(node, reply)
-        counts = cellsets.has(wins, _MINE, reply) if must_block else is_open
-        if counts and _is_fork(node, side, reply, wins, _THEIRS):
-            return True
+    for word in range(forks.shape[1]):
+        bits = forks[node.row, word]
+        while bits:
+            reply = 64 * word + lowest_bit(bits)
+            bits &= bits - cellsets.ONE
+            counts = cellsets.has(wins, _MINE, reply) if must_block else is_legal(node, reply)
+            if counts and _is_fork(node, side, reply, wins, _THEIRS):
+                return True
     return False

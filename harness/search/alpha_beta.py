@@ -5,17 +5,9 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from harness.game import Batch, Turns
-from harness.game.rule_kernels import Node, is_legal, mark
+from harness.game.rule_kernels import NO_CELL, Node, is_legal, mark
 from harness.game.rules import every_empty_cell_is_legal
-from harness.kernels import (
-    Array,
-    allow_interrupt,
-    cellsets,
-    inlined,
-    kernel,
-    lowest_bit,
-    subroutine,
-)
+from harness.kernels import Array, allow_interrupt, cellsets, inlined, kernel, subroutine
 from harness.kernels.meter import Meter, runs_out
 from harness.search.beam import keep_beam, within_beam
 from harness.search.evaluation import Evaluation, Horizon, SumOfParts
@@ -29,7 +21,6 @@ from harness.search.two_plies import (
     sum_gains,
 )
 
-_NO_CELL = -1
 _NODES_BETWEEN_INTERRUPTS = 1 << 16
 
 
@@ -140,20 +131,15 @@ def _score_rows(
 @inlined
 def _order_moves(evaluation: Evaluation, node: Node, stack: _Stack) -> int:
     """Sort the empty cells into stack.order by their priority, and count them."""
-    count = 0
-    for word in range(node.empty.shape[1]):
-        bits = node.empty[node.row, word]
-        while bits:
-            cell = 64 * word + lowest_bit(bits)
-            bits &= bits - cellsets.ONE
-            priority = evaluation.rate_priority(node, cell) if stack.horizon.depth > 1 else 0.0
-            place = count
-            while place > 0 and stack.priority[place - 1] < priority:
-                stack.priority[place] = stack.priority[place - 1]
-                stack.order[place] = stack.order[place - 1]
-                place -= 1
-            stack.priority[place], stack.order[place] = priority, cell
-            count += 1
+    count = cellsets.list_cells(node.empty, node.row, stack.order)
+    for listed in range(count):
+        place, cell = listed, stack.order[listed]
+        priority = evaluation.rate_priority(node, cell) if stack.horizon.depth > 1 else 0.0
+        while place > 0 and stack.priority[place - 1] < priority:
+            stack.priority[place] = stack.priority[place - 1]
+            stack.order[place] = stack.order[place - 1]
+            place -= 1
+        stack.priority[place], stack.order[place] = priority, cell
     for level in range(len(stack.killer)):
         stack.killer[level] = stack.order[0]
     return count
@@ -180,11 +166,11 @@ def _minimax(
     stack.alpha[0], stack.beta[0], stack.best[0] = floor, np.inf, -np.inf
     while True:
         mover = (side + level) % 2
-        if meter is not None and cell != _NO_CELL and runs_out(meter, node.row, 1):
+        if meter is not None and cell != NO_CELL and runs_out(meter, node.row, 1):
             for above in range(level):
                 _mark(evaluation, node, (side + above) % 2, stack.played[above], -1)
             return np.nan
-        if cell == _NO_CELL:
+        if cell == NO_CELL:
             value = -stack.best[level]
             level -= 1
             cell = stack.played[level]
@@ -204,7 +190,7 @@ def _minimax(
                 if gains is not None and level + 2 == horizon.depth:
                     window = Window(stack.alpha[level], stack.beta[level], 0.0)
                     best = best_of_two_plies(evaluation, node, 1 - mover, -value, window, gains)
-                    stack.best[level], cell = best, _NO_CELL
+                    stack.best[level], cell = best, NO_CELL
                     if meter is not None:
                         runs_out(meter, node.row, empty_count - level)
                     continue
@@ -217,7 +203,7 @@ def _minimax(
         if value > stack.best[level]:
             stack.best[level], stack.killer[level] = value, cell
         refuted = stack.best[level] >= stack.beta[level]
-        cell = _NO_CELL if refuted else _next_move(node, stack, level, empty_count)
+        cell = NO_CELL if refuted else _next_move(node, stack, level, empty_count)
 
 
 @inlined
@@ -267,7 +253,7 @@ def _is_searched(node: Node, stack: _Stack, level: int, cell: int) -> bool:
 
 @inlined
 def _next_move(node: Node, stack: _Stack, level: int, empty_count: int) -> int:
-    """The level's killer, then its other legal moves in order, then _NO_CELL."""
+    """The level's killer, then its other legal moves in order, then NO_CELL."""
     place = stack.cursor[level]
     if place < 0:
         place = stack.cursor[level] = 0
@@ -280,4 +266,4 @@ def _next_move(node: Node, stack: _Stack, level: int, empty_count: int) -> int:
         if _is_searched(node, stack, level, cell) and cell != stack.tried_first[level]:
             stack.cursor[level] = place
             return cell  # type: ignore[no-any-return]
-    return _NO_CELL
+    return NO_CELL

@@ -46,7 +46,7 @@ def keep_beam(
         lowest -= max(board[1], abs(lowest) * TIE_TOLERANCE)
     for cell in range(len(of_cell)):
         is_out = cellsets.has(moves, row, cell) and of_cell[cell] < lowest
-        if is_out and not wins_at(node.lines, node.codes, node.row, 1 - mover, cell):
+        if is_out and not wins_at(node, 1 - mover, cell):
             cellsets.remove(moves, row, cell)
 
 

@@ -58,7 +58,7 @@ class CalledEvaluation(NamedTuple):
         return 0.0, TIE_TOLERANCE
 
     def value_after(self, node: Node, mover: int, cell: int, before: float) -> float:
-        if wins_at(node.lines, node.codes, node.row, mover, cell):
+        if wins_at(node, mover, cell):
             return np.inf
         if self.plies_left[1] == 1 or (self.only_leaves and self.plies_left[0] > 1):
             return 0.0

@@ -11,14 +11,13 @@ import numpy as np
 
 from harness.game import Batch
 from harness.game.geometry import Geometry
-from harness.game.rule_kernels import Node, is_legal, lacking
-from harness.kernels import Array, as_int, cellsets, inlined, kernel
+from harness.game.rule_kernels import NO_CELL, Node, empty_cell, is_legal, lacking
+from harness.kernels import Array, as_int, inlined, kernel
 from harness.search.scores import TIE_TOLERANCE
 from harness.search.shape_evaluation import ShapeEvaluation
 
 THREATS = ("playable", "parity")
 _PLAYABLE, _PARITY, _NEITHER = range(3)
-_NO_CELL = -1
 
 
 class GravityEvaluation(NamedTuple):
@@ -46,7 +45,7 @@ class GravityEvaluation(NamedTuple):
             if node.codes[node.row, line] == lacking(lines, 1 - mover, 1):
                 gain -= self.worth[1 - mover, _PLAYABLE]
             elif node.codes[node.row, line] == lacking(lines, mover, 2):
-                gap = _empty_cell(node, line, cell)
+                gap = empty_cell(node, line, cell)
                 is_playable = gap == above or is_legal(node, gap)
                 gain += self.worth[mover, _PLAYABLE if is_playable else _parity(lines, mover, gap)]
         if above >= 0:
@@ -93,7 +92,7 @@ def _count_kinds(lines: Geometry, codes: Array, empty: Array, mover: int, counts
 def _kind_of_line(node: Node, side: int, line: int) -> int:
     if node.codes[node.row, line] != lacking(node.lines, side, 1):
         return _NEITHER
-    gap = _empty_cell(node, line, _NO_CELL)
+    gap = empty_cell(node, line, NO_CELL)
     return _PLAYABLE if is_legal(node, gap) else _parity(node.lines, side, gap)
 
 
@@ -102,12 +101,3 @@ def _parity(lines: Geometry, side: int, cell: int) -> int:
     """The kind of a threat that can't be played yet. All but the cells above it are taken first."""
     cells, cells_above = len(lines.first) - 1, cell // lines.drop
     return _PARITY if (cells - cells_above - 1) % 2 == side else _NEITHER
-
-
-@inlined
-def _empty_cell(node: Node, line: int, other_than: int) -> int:
-    for place in range(node.lines.k):
-        cell = as_int(node.lines.line_cells[line, place])
-        if cell != other_than and cellsets.has(node.empty, node.row, cell):
-            return cell
-    return _NO_CELL

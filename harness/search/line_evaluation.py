@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.game import Batch, Turns
-from harness.game.geometry import Geometry, mark_of
+from harness.game.geometry import mark_of
 from harness.game.rule_kernels import Node
-from harness.kernels import Array, as_int, cellsets, inlined, kernel, lowest_bit
+from harness.kernels import Array, cellsets, kernel, lowest_bit
+from harness.search.evaluation import Evaluation
 from harness.search.scores import TIE_TOLERANCE, Scores
 
 
@@ -25,13 +26,20 @@ class LineEvaluation(NamedTuple):
     size: Array
 
     def start_search(self, node: Node) -> tuple[float, float]:
-        return board_value(node.lines, self, node.codes, node.row)
+        value = size = 0.0
+        for line in range(len(node.lines.line_cells)):
+            value += self.value[node.codes[node.row, line]]
+            size += self.size[node.codes[node.row, line]]
+        return value, size * TIE_TOLERANCE
 
     def value_after(self, node: Node, mover: int, cell: int, before: float) -> float:
-        return before + gain_at(node.lines, self, node.codes, node.row, mover, cell)
+        lines, gain = node.lines, 0.0
+        for index in range(lines.first[cell], lines.first[cell + 1]):
+            gain += self.gain[mover, node.codes[node.row, lines.through[index]]]
+        return before + gain
 
     def rate_priority(self, node: Node, cell: int) -> float:
-        return self.value_after(node, as_int(1), cell, self.value_after(node, as_int(0), cell, 0.0))
+        return self.value_after(node, 1, cell, self.value_after(node, 0, cell, 0.0))
 
     def follow(self, mover: int, cell: int, sign: int) -> None:
         """The line codes are all that it needs, and the search keeps those."""
@@ -78,44 +86,20 @@ def line_evaluation(values: Array, side: int, depth: int, sees_wins: bool) -> Li
     return LineEvaluation(by_code(values), gain, by_code(size))
 
 
-def score_one_ply(batch: Batch, candidates: Array, evaluation: LineEvaluation) -> Scores:
+def score_one_ply(batch: Batch, candidates: Array, evaluation: Evaluation) -> Scores:
     scores = Scores.zeros(batch)
     _score_boards_after(evaluation, Turns.of(batch, candidates, exact=True), scores)
     return scores
 
 
-@inlined
-def board_value(
-    lines: Geometry, evaluation: LineEvaluation, codes: Array, row: int
-) -> tuple[float, float]:
-    """The board's value to the chooser, and the tolerance for ties among its moves."""
-    value = size = 0.0
-    for line in range(len(lines.line_cells)):
-        value += evaluation.value[codes[row, line]]
-        size += evaluation.size[codes[row, line]]
-    return value, size * TIE_TOLERANCE
-
-
-@inlined
-def gain_at(
-    lines: Geometry, evaluation: LineEvaluation, codes: Array, row: int, side: int, cell: int
-) -> float:
-    gain = 0.0
-    for index in range(lines.first[cell], lines.first[cell + 1]):
-        gain += evaluation.gain[side, codes[row, lines.through[index]]]
-    return gain
-
-
 @kernel
-def _score_boards_after(evaluation: LineEvaluation, turns: Turns, scores: Scores) -> None:
-    lines, side, codes, candidates = turns.lines, turns.side, turns.codes, turns.candidates
+def _score_boards_after(evaluation: Evaluation, turns: Turns, scores: Scores) -> None:
     for row in turns.rows:
-        value, scores.tolerance[row] = board_value(lines, evaluation, codes, row)
-        for word in range(candidates.shape[1]):
-            bits = candidates[row, word]
+        node = Node(turns.lines, turns.codes, turns.empty, row)
+        value, scores.tolerance[row] = evaluation.start_search(node)
+        for word in range(turns.candidates.shape[1]):
+            bits = turns.candidates[row, word]
             while bits:
                 cell = 64 * word + lowest_bit(bits)
-                scores.values[row, cell] = value + gain_at(
-                    lines, evaluation, codes, row, side, cell
-                )
+                scores.values[row, cell] = evaluation.value_after(node, turns.side, cell, value)
                 bits &= bits - cellsets.ONE

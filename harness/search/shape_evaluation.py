@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.game import Batch
 from harness.game.rule_kernels import Node
-from harness.kernels import Array, as_int, cellsets
+from harness.kernels import Array, cellsets
 from harness.search.line_evaluation import LineEvaluation
 from harness.search.scores import TIE_TOLERANCE
 from harness.search.windows import CROSS, NOUGHT, Windows
@@ -82,7 +82,7 @@ class ShapeEvaluation(NamedTuple):
         return self.counts.value_after(node, mover, cell, before + gain)
 
     def rate_priority(self, node: Node, cell: int) -> float:
-        return self.value_after(node, as_int(1), cell, self.value_after(node, as_int(0), cell, 0.0))
+        return self.value_after(node, 1, cell, self.value_after(node, 0, cell, 0.0))
 
     def follow(self, mover: int, cell: int, sign: int) -> None:
         windows = self.windows

@@ -12,6 +12,7 @@ import numpy as np
 
 from harness.game import Board
 from harness.game.geometry import Geometry, geometry, mark_of
+from harness.game.rule_kernels import NO_CELL
 from harness.kernels import Array, as_int, cellsets, inlined, lowest_bit, subroutine
 
 # How the game ends for the side to move, as the plies that are left. The last of them wins.
@@ -19,11 +20,10 @@ UNDECIDED, WINS_NOW, LOSES_IN_2, WINS_IN_3, LOSES_IN_4 = range(5)
 
 _TWO_SHORT, _ONE_SHORT = 39, 51  # the bits at which a summary's counts begin
 _CELL_BITS = 10
-_NO_CELL = -1
 
 
 class Tracker(NamedTuple):
-    """The state that `put` and `take_back` keep up to date.
+    """The state that `mark` keeps up to date.
 
     summary_of: (k + 1,) the summary of one live line, by its marks
     codes: (lines,) uint16, as in `geometry`
@@ -105,18 +105,9 @@ def load(tracker: Tracker, codes: Array, empty: Array, row: int) -> None:
                 _add_to_line(tracker, side, line, tracker.summary_of[code >> 8 * side])
 
 
-@inlined
-def put(tracker: Tracker, side: int, cell: int) -> None:
-    _change(tracker, side, cell, 1)
-
-
-@inlined
-def take_back(tracker: Tracker, side: int, cell: int) -> None:
-    _change(tracker, side, cell, -1)
-
-
 @subroutine
-def _change(tracker: Tracker, side: int, cell: int, sign: int) -> None:
+def mark(tracker: Tracker, side: int, cell: int, sign: int) -> None:
+    """Make a move (1), or take it back (−1)."""
     lines, summary_of, step = tracker.lines, tracker.summary_of, sign * mark_of(side)
     cellsets.toggle(tracker.empty, 0, cell)
     for index in range(lines.first[cell], lines.first[cell + 1]):
@@ -165,7 +156,7 @@ def list_moves(tracker: Tracker, side: int, moves: Array, level: int) -> tuple[i
         return 0, False, WINS_NOW
     must_block = one_short(tracker.total[1 - side]) > 0
     count, is_forked = 0, False
-    answers = (as_int(_NO_CELL), as_int(_NO_CELL), as_int(_NO_CELL))
+    answers = (as_int(NO_CELL), as_int(NO_CELL), as_int(NO_CELL))
     for word in range(tracker.empty.shape[1]):
         bits = tracker.empty[0, word]
         while bits:
@@ -206,19 +197,19 @@ def is_calm(tracker: Tracker) -> bool:
 
 @subroutine
 def _fork_answers(tracker: Tracker, side: int, cell: int) -> tuple[int, int, int]:
-    """The cells that spoil a side's fork at `cell`, itself first; all _NO_CELL if it is no fork."""
+    """The cells that spoil a side's fork at `cell`, itself first; all NO_CELL if it is no fork."""
     lines, code = tracker.lines, (tracker.lines.k - 2) * mark_of(side)
-    first = second = _NO_CELL
+    first = second = NO_CELL
     for index in range(lines.first[cell], lines.first[cell + 1]):
         if tracker.codes[lines.through[index]] == code:
             winning_cell = tracker.gaps[lines.through[index]] - cell
-            if first in (_NO_CELL, winning_cell):
+            if first in (NO_CELL, winning_cell):
                 first = winning_cell
-            elif second in (_NO_CELL, winning_cell):
+            elif second in (NO_CELL, winning_cell):
                 second = winning_cell
             else:
-                return cell, _NO_CELL, _NO_CELL
-    return (_NO_CELL, _NO_CELL, _NO_CELL) if second == _NO_CELL else (cell, first, second)
+                return cell, NO_CELL, NO_CELL
+    return (NO_CELL, NO_CELL, NO_CELL) if second == NO_CELL else (cell, first, second)
 
 
 @inlined
@@ -229,7 +220,7 @@ def _is_among(cell: int, cells: tuple[int, int, int]) -> bool:
 @inlined
 def _in_both(cells: tuple[int, int, int], others: tuple[int, int, int]) -> tuple[int, int, int]:
     return (
-        cells[0] if _is_among(cells[0], others) else _NO_CELL,
-        cells[1] if _is_among(cells[1], others) else _NO_CELL,
-        cells[2] if _is_among(cells[2], others) else _NO_CELL,
+        cells[0] if _is_among(cells[0], others) else NO_CELL,
+        cells[1] if _is_among(cells[1], others) else NO_CELL,
+        cells[2] if _is_among(cells[2], others) else NO_CELL,
     )

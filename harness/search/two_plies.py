@@ -11,7 +11,7 @@ import numpy as np
 
 from harness.game import Batch, Turns
 from harness.game.rule_kernels import Node
-from harness.kernels import Array, cellsets, inlined, kernel, lowest_bit
+from harness.kernels import Array, cellsets, inlined, kernel
 from harness.search.evaluation import Horizon, SumOfParts
 from harness.search.scores import Scores, below_ties
 
@@ -75,7 +75,7 @@ def _score_rows(evaluation: Any, turns: Turns, exact: bool, gains: Gains, scores
         sum_gains(evaluation, node, turns.side, gains)
         turn = _turn(turns.side, value, cellsets.size(turns.empty, row), gains)
         window = Window(-np.inf, np.inf, np.inf if exact else scores.tolerance[row])
-        count = _list_cells(turns.candidates, row, gains.open)
+        count = cellsets.list_cells(turns.candidates, row, gains.open)
         _score_moves(evaluation, node, turn, count, window, gains, scores.values[row])
 
 
@@ -163,18 +163,6 @@ def _score_moves(
             _find_changes(evaluation, node, 1 - turn.side, reply, gains)
             left, cell = _lower_ceilings(turn, gains, left, cell, reply, floor, scores)
     return best
-
-
-@inlined
-def _list_cells(sets: Array, row: int, cells: Array) -> int:
-    count = 0
-    for word in range(sets.shape[1]):
-        bits = sets[row, word]
-        while bits:
-            cells[np.uint64(count)] = 64 * word + lowest_bit(bits)
-            bits &= bits - cellsets.ONE
-            count += 1
-    return count
 
 
 @inlined

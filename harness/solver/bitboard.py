@@ -56,7 +56,7 @@ class Bitboard(NamedTuple):
         self.state[_KEY] = self.state[_MIRRORED_KEY] = self.shape.bottom
         for cell in range(len(self.bits)):
             if not cellsets.has(node.empty, node.row, cell):
-                self.make_move(1 - cellsets.has(crosses, node.row, cell), cell, as_int(1))
+                self.make_move(1 - cellsets.has(crosses, node.row, cell), cell, 1)
 
     def rank_move(self, side: int, cell: int) -> int:
         return as_int(self.entries[lowest_bit(np.uint64(self.bits[cell, 0]))])

@@ -38,10 +38,7 @@ class OpenGrid(NamedTuple):
         return threats.ranked(self.tracker, side, cell)
 
     def make_move(self, side: int, cell: int, sign: int) -> None:
-        if sign > 0:
-            threats.put(self.tracker, side, cell)
-        else:
-            threats.take_back(self.tracker, side, cell)
+        threats.mark(self.tracker, side, cell, sign)
         transpositions.toggle(self.known, side, cell)
 
     def list_moves(self, side: int, attacker: int, moves: Array, level: int) -> int:

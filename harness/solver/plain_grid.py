@@ -43,10 +43,10 @@ class PlainGrid(NamedTuple):
         for cell in range(len(node.lines.first) - 1):
             if not is_legal(node, cell):
                 continue
-            if wins_at(node.lines, node.codes, node.row, side, cell):
+            if wins_at(node, side, cell):
                 return HAS_SUCCEEDED
             moves[level, count] = self.rank_move(side, cell)
-            if wins_at(node.lines, node.codes, node.row, 1 - side, cell):
+            if wins_at(node, 1 - side, cell):
                 blocks, block = blocks + 1, count
             count += 1
         if blocks:

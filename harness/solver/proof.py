@@ -11,7 +11,7 @@ import numpy as np
 
 from harness.game import Batch, Board
 from harness.game.rule_kernels import Node, wins_at
-from harness.kernels import Array, as_int, inlined, kernel
+from harness.kernels import Array, inlined, kernel
 from harness.kernels.jit import compiled_methods
 from harness.search.threats import cell_of, pop_best
 from harness.solver.transpositions import FAILS, SUCCEEDS, UNKNOWN
@@ -99,7 +99,7 @@ def _pose(proof: Proof, node: Node, crosses: Array, side: int, attacker: int, as
     proof.level[0] = proof.left[0] = 0
     for cell in range(len(asked)):
         proof.verdicts[cell] = UNKNOWN
-        if asked[cell] and wins_at(node.lines, node.codes, node.row, side, cell):
+        if asked[cell] and wins_at(node, side, cell):
             proof.verdicts[cell] = SUCCEEDS
         elif asked[cell]:
             proof.moves[0, proof.left[0]] = proof.subject.rank_move(side, cell)
@@ -115,7 +115,7 @@ def advance(proof: Proof, first_side: int, attacker: int, pause_at: int) -> bool
         if proof.left[level]:
             cell = proof.played[level] = pop_best(proof.moves, level, proof.left[level])
             proof.left[level] -= 1
-            subject.make_move(side, cell, as_int(1))
+            subject.make_move(side, cell, 1)
             level += 1
             verdict = _enter(proof, level, 1 - side, attacker)
         elif level == 0:
@@ -127,7 +127,7 @@ def advance(proof: Proof, first_side: int, attacker: int, pause_at: int) -> bool
                 subject.remember_verdict(attacker, verdict, proof.visited[0] - proof.began[level])
             level -= 1
             side, cell = (first_side + level) & 1, proof.played[level]
-            subject.make_move(side, cell, as_int(-1))
+            subject.make_move(side, cell, -1)
             if level == 0:
                 proof.verdicts[cell] = 1 - verdict
             verdict = SUCCEEDS if level > 0 and verdict == FAILS else UNKNOWN

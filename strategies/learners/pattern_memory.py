@@ -1,6 +1,6 @@
 """The pattern learner's memory: the lines that have won games."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from harness.players.memory.file import is_count
 from harness.players.scorer import Memory
 
 
-class PatternMemory(Memory):
+class Patterns(NamedTuple):
     """Each series' patterns, as numbers of `board.lines`.
 
     wins: (series, lines) int64
@@ -22,6 +22,12 @@ class PatternMemory(Memory):
     known: (series,) int64, how many entries of `learned` are in use
     """
 
+    wins: Array
+    learned: Array
+    known: Array
+
+
+class PatternMemory(Memory):
     kind = "pattern_learner"
 
     def __init__(self, board: Board) -> None:
@@ -31,18 +37,16 @@ class PatternMemory(Memory):
     def begin(self, keys: Array, saved: Any) -> None:
         start = {} if saved is None else self._read(saved)
         shape = (len(keys), len(self._board.lines))
-        self.wins, self.learned = np.zeros(shape, np.int64), np.zeros(shape, np.uint16)
-        self.known = np.full(len(keys), len(start), np.int64)
-        self.learned[:, : len(start)] = list(start)
-        self.wins[:, list(start)] = list(start.values())
+        wins, learned = np.zeros(shape, np.int64), np.zeros(shape, np.uint16)
+        learned[:, : len(start)] = list(start)
+        wins[:, list(start)] = list(start.values())
+        self.patterns = Patterns(wins, learned, np.full(len(keys), len(start), np.int64))
 
     def learn(self, games: Games, side: int) -> None:
         marks = np.zeros((len(games), cellsets.words_for(self._board.cells)), np.uint64)
         results = np.where(games.faults, DRAW, games.results)  # a forfeit ends in no line
-        record = map(np.ascontiguousarray, (games.moves, games.lengths, results))
-        moves, lengths, results = record
-        memory = (self.wins, self.learned, self.known)
-        _count_wins(geometry(self._board), moves, lengths, results, marks, *memory)
+        moves, lengths = np.ascontiguousarray(games.moves), np.ascontiguousarray(games.lengths)
+        _count_wins(geometry(self._board), moves, lengths, results, marks, self.patterns)
 
     def dump(self) -> Any:
         lines = self._board.lines
@@ -51,7 +55,8 @@ class PatternMemory(Memory):
 
     def first(self) -> dict[int, int]:
         """The first series' wins by line, in the order of learning."""
-        return {int(line): int(self.wins[0, line]) for line in self.learned[0, : self.known[0]]}
+        wins, learned, known = self.patterns
+        return {int(line): int(wins[0, line]) for line in learned[0, : known[0]]}
 
     def _read(self, saved: Any) -> dict[int, int]:
         patterns = saved.get("patterns") if isinstance(saved, dict) else None
@@ -76,19 +81,13 @@ class PatternMemory(Memory):
 
 @kernel
 def _count_wins(
-    lines: Geometry,
-    moves: Array,
-    lengths: Array,
-    results: Array,
-    marks: Array,
-    wins: Array,
-    learned: Array,
-    known: Array,
+    lines: Geometry, moves: Array, lengths: Array, results: Array, marks: Array, patterns: Patterns
 ) -> None:
     """Count each line that a game's last move completed.
 
     moves, lengths, results: a Games' with one game a series; marks: (series, words) zeroed scratch
     """
+    wins, learned, known = patterns
     for series in range(len(moves)):
         if results[series] == DRAW:
             continue

@@ -5,14 +5,13 @@ from typing import get_args
 import numpy as np
 
 from harness.game import MARKS, Batch, Board, Position
-from harness.game.geometry import Geometry
 from harness.game.rule_kernels import Node, is_legal
 from harness.kernels import Array, inlined, kernel
 from harness.players.memory.knowledge import Choice, Column, Knowledge, LivePattern, Pattern, Reason
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
 
-from .pattern_memory import PatternMemory
+from .pattern_memory import PatternMemory, Patterns
 
 _REASONS = get_args(Reason)
 _FINISH, _BLOCK, _BUILD, _RANDOM = range(4)
@@ -29,7 +28,7 @@ class PatternLearner(Scorer):
 
     def __init__(self, board: Board) -> None:
         super().__init__(board)
-        self.memory = self._patterns = PatternMemory(board)
+        self.memory = self._memory = PatternMemory(board)
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)
@@ -39,7 +38,7 @@ class PatternLearner(Scorer):
     def knowledge(self, position: Position, mark: str) -> Knowledge:
         """What the first series knows, if it plays `mark`."""
         lines = self.board.lines
-        patterns = tuple(Pattern(lines[line], n) for line, n in self._patterns.first().items())
+        patterns = tuple(Pattern(lines[line], n) for line, n in self._memory.first().items())
         learner, opponent = (
             _column(position, patterns, side) for side in sorted(MARKS, key=lambda m: m != mark)
         )
@@ -57,9 +56,8 @@ class PatternLearner(Scorer):
     def _choose(self, batch: Batch, values: Array) -> Array:
         """Give each game's cell a value of 1; return the (games, 2) reasons and lines."""
         why = np.empty((len(batch), 2), np.int16)
-        games = (batch.lines, batch.side, batch.codes, batch.empty, batch.ids)
-        memory = (self._patterns.wins, self._patterns.learned, self._patterns.known)
-        _choose_cells(*games, *memory, values, why)
+        games = Node(batch.lines, batch.codes, batch.empty, 0)
+        _choose_cells(games, batch.side, batch.ids, self._memory.patterns, values, why)
         return why
 
 
@@ -95,22 +93,14 @@ def _is_playable(node: Node, line: int) -> bool:
 
 @kernel
 def _choose_cells(
-    lines: Geometry,
-    side: int,
-    codes: Array,
-    empty: Array,
-    ids: Array,
-    wins: Array,
-    learned: Array,
-    known: Array,
-    values: Array,
-    why: Array,
+    games: Node, side: int, ids: Array, patterns: Patterns, values: Array, why: Array
 ) -> None:
     """Choose a pattern, and then the legal cell in it with the highest V sum.
 
-    codes, empty, ids: a Batch's; wins, learned, known: a PatternMemory's;
-    values: (games, cells) zeros; why: (games, 2) for the reason and the line
+    ids: a Batch's; values: (games, cells) zeros; why: (games, 2) for the reason and the line
     """
+    lines, codes, empty, _ = games
+    wins, learned, known = patterns
     for row in range(len(ids)):
         series, node = ids[row], Node(lines, codes, empty, row)
         own, own_marks, own_wins = _NONE, -1, 0
@@ -122,12 +112,8 @@ def _choose_cells(
             is_best = theirs == 0 and (mine > own_marks or (mine == own_marks and won > own_wins))
             if is_best and _is_playable(node, line):
                 own, own_marks, own_wins = line, mine, won
-            if (
-                mine == 0
-                and theirs == lines.k - 1
-                and won > threat_wins
-                and _is_playable(node, line)
-            ):
+            is_threat = mine == 0 and theirs == lines.k - 1
+            if is_threat and won > threat_wins and _is_playable(node, line):
                 threat, threat_wins = line, won
 
         if own_marks == lines.k - 1:

@@ -106,11 +106,8 @@ def _score_rows(
     for row in turns.rows:
         allow_interrupt()
         threats.load(search.tracker, turns.codes, turns.empty, row)
-        count = search.spent[0] = 0
-        for cell in range(scores.shape[1]):
-            if cellsets.has(turns.candidates, row, cell):
-                search.order[count] = cell
-                count += 1
+        search.spent[0] = 0
+        count = cellsets.list_cells(turns.candidates, row, search.order)
         for depth in range(1, cellsets.size(turns.empty, row) + 1):
             goes_on = _deepen(search, turns.side, count, depth, nodes, meter)
             if depth == 1 or search.spent[0] <= nodes:
@@ -174,7 +171,7 @@ def _value_of_move(
     search.alpha[0], search.beta[0], search.best[0] = floor, _INFINITE, -_INFINITE
     search.depth[0] = 2 * depth - 2 if depth > 1 else -_OVERTIME
     while True:
-        threats.put(tracker, side, cell)
+        threats.mark(tracker, side, cell, 1)
         search.played[level] = cell
         level, side = level + 1, 1 - side
         _enter(search, level, side)
@@ -183,7 +180,7 @@ def _value_of_move(
         is_spent = search.spent[0] > nodes
         while is_spent or search.tries[level] == 0 or search.best[level] >= search.beta[level]:
             level, side = level - 1, 1 - side
-            threats.take_back(tracker, side, search.played[level])
+            threats.mark(tracker, side, search.played[level], -1)
             search.best[level] = max(search.best[level], -search.best[level + 1])
             if level == 0:
                 return _OUT_OF_NODES if is_spent else int(search.best[0])

@@ -222,16 +222,16 @@ def _untried_move(tree: _Tree, ground: Playground, index: int, move_count: int) 
         return int(cell)
     if node.forced != _ANY_MOVE:
         return int(node.forced)
-    _flag_children(tree, index, np.bool_(True))
+    _flag_children(tree, index, True)
     cell = ground.order[random_below(ground, move_count)]
     while tree.has_node[cell]:
         cell = ground.order[random_below(ground, move_count)]
-    _flag_children(tree, index, np.bool_(False))
+    _flag_children(tree, index, False)
     return int(cell)
 
 
 @inlined
-def _flag_children(tree: _Tree, index: int, flag: np.bool_) -> None:
+def _flag_children(tree: _Tree, index: int, flag: bool) -> None:
     child = tree.nodes[index].child
     while child != _NONE:
         tree.has_node[tree.nodes[child].cell] = flag

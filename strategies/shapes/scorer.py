@@ -15,7 +15,7 @@ from harness.kernels import Array, cellsets, clock
 from harness.kernels.meter import Meter
 from harness.players import choice
 from harness.players.explanation import Explanation, Term
-from harness.players.scorer import Scorer
+from harness.players.scorer import LooksAhead
 from harness.search.alpha_beta import score_by_search
 from harness.search.evaluation import Horizon, win_unit_above
 from harness.search.gravity_evaluation import (
@@ -25,7 +25,6 @@ from harness.search.gravity_evaluation import (
     with_threats,
 )
 from harness.search.line_evaluation import line_evaluation
-from harness.search.lookahead import Lookahead
 from harness.search.scores import Scores
 from harness.search.shape_evaluation import ShapeEvaluation, shape_evaluation
 from harness.search.windows import fits, window_codes, windows_of
@@ -40,13 +39,11 @@ _Evaluation = ShapeEvaluation | GravityEvaluation
 _SECONDS_PER_NODE = 8e-8
 
 
-class Shapes(Scorer):
+class Shapes(LooksAhead):
     """Values a board by its shapes, such as open threes, its lines' counts and its cells.
 
     With none of these options given, it uses tuned weights.
     """
-
-    lookahead: Lookahead
 
     def __init__(
         self,
@@ -86,16 +83,6 @@ class Shapes(Scorer):
             win_unit_above(most), _SECONDS_PER_NODE, depth, beam, nodes, time
         )
         self._evaluations: dict[tuple[int, int], _Evaluation] = {}  # by side and depth
-
-    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
-        scores, self.depths = self.lookahead.score(self._search, batch, candidates, exact)
-        return scores
-
-    def label(self, score: float) -> str | None:
-        return self.lookahead.latest.label(score)
-
-    def seconds_per_move(self) -> float:
-        return self.lookahead.seconds_per_move(self.board)
 
     def explain(self, position: Position, cell: int) -> Explanation:
         chooser, moves, position = position.ply % 2, [cell], position.play(cell)

@@ -15,11 +15,10 @@ from harness.errors import InputError
 from harness.game import Batch, Board
 from harness.kernels import Array
 from harness.kernels.meter import Meter
-from harness.players.scorer import Scorer
+from harness.players.scorer import LooksAhead, Scorer
 from harness.search.alpha_beta import score_by_search
 from harness.search.evaluation import Horizon, win_unit_above
 from harness.search.line_evaluation import line_evaluation, score_one_ply
-from harness.search.lookahead import Lookahead
 from harness.search.scores import Scores
 
 TOO_LARGE = 1e300
@@ -39,9 +38,7 @@ class LineKind(Kind):
         return LineScorer(board, partial(strategy.function, **settings.options), **settings.search)
 
 
-class LineScorer(Scorer):
-    lookahead: Lookahead
-
+class LineScorer(LooksAhead):
     def __init__(self, board: Board, value_of: Callable[..., float], **search: Any) -> None:
         super().__init__(board)
         values = _line_values(board, value_of)
@@ -50,16 +47,6 @@ class LineScorer(Scorer):
             raise InputError(f"its line values overflow on {board}; use smaller numbers")
         self.lookahead = budgets.lookahead(win_unit_above(most), _SECONDS_PER_NODE, **search)
         self._evaluation = cache(partial(line_evaluation, values))
-
-    def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
-        scores, self.depths = self.lookahead.score(self._search, batch, candidates, exact)
-        return scores
-
-    def label(self, score: float) -> str | None:
-        return self.lookahead.latest.label(score)
-
-    def seconds_per_move(self) -> float:
-        return self.lookahead.seconds_per_move(self.board)
 
     def _search(
         self, batch: Batch, candidates: Array, exact: bool, horizon: Horizon, meter: Meter | None
