@@ -184,7 +184,9 @@ def sound_after_use(sound):
     newline=st.sampled_from(["\n", "\r\n"]),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
 )
-def test_a_sound_memory_is_read_whole_in_any_layout(sound, sound_after_use, random, indent, newline, encoding):
+def test_a_sound_memory_is_read_whole_in_any_layout(
+    sound, sound_after_use, random, indent, newline, encoding
+):
     learner, path, memory = sound
     text = json.dumps(shuffled(memory, random), indent=indent).replace("\n", newline)
     path.write_bytes(text.encode(encoding))

@@ -25,7 +25,9 @@ def replicates(config, count, seed=0):
         totals = {}
         for played in whole.totals.values():
             outcomes = played.outcomes.reshape(count, -1)[number]
-            totals[played.pairing] = part = PairingTotals(played.pairing, plan.conditions, plan.pairs)
+            totals[played.pairing] = part = PairingTotals(
+                played.pairing, plan.conditions, plan.pairs
+            )
             part.outcomes, part.played = outcomes, plan.pairs
             part.by_outcome = np.bincount(outcomes, minlength=9)
         yield Leaderboard(plan, whole.board, totals, frozenset(plan.names))

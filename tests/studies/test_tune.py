@@ -149,7 +149,9 @@ def test_any_option_can_be_tuned(strategy, parameters, best):
 
 
 def test_jobs_and_a_resume_change_nothing(tmp_path, no_plots):
-    config = tuning_of("two_ply", {"factor": {"low": 1, "high": 9}}, trials=20, boards="5x5x4", games=160)
+    config = tuning_of(
+        "two_ply", {"factor": {"low": 1, "high": 9}}, trials=20, boards="5x5x4", games=160
+    )
     first, second = (harness.tune(config, out=tmp_path / str(n), jobs=n) for n in (1, 2))
     assert (first.verdict, tables_of(first.out)) == (second.verdict, tables_of(second.out))
     for shard in sorted((second.out / "outcomes").iterdir())[::3]:

@@ -60,7 +60,9 @@ def test_jobs_and_a_resume_change_no_generation(tmp_path, no_plots, short_evolut
     assert tables_of(first.out) == tables_of(second.out)
 
 
-def test_a_tuning_stored_without_a_method_stays_with_tpe(tmp_path, no_plots, short_evolution, no_probes):
+def test_a_tuning_stored_without_a_method_stays_with_tpe(
+    tmp_path, no_plots, short_evolution, no_probes
+):
     config = tuning_of(COUNTS, AROUND, trials=32, games=2)
     assert harness.tune(config, out=tmp_path / "a", jobs=1).method == "cma-es"
     path = tmp_path / "a" / "manifest.json"
