@@ -19,9 +19,9 @@ COMMANDS = [
 ]
 
 
-def files_in(folder):
-    paths = [*folder.glob("harness/**/*.*"), *folder.glob("strategies/**/*.*")]
-    return {path.relative_to(folder) for path in paths if path.suffix != ".pyc"}
+def files_in(*packages):
+    found = [(at, path) for at in packages for path in at.rglob("*.*") if path.suffix != ".pyc"]
+    return sorted(path.relative_to(at) for at, path in found)
 
 
 def test_a_wheel_works_outside_the_checkout_beside_a_users_strategies(tmp_path):
@@ -36,9 +36,9 @@ def test_a_wheel_works_outside_the_checkout_beside_a_users_strategies(tmp_path):
     write(packages / "borrowed.pth", sysconfig.get_path("purelib"))
     pip = [home / "bin/python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
     alone = ["--no-deps", "--no-build-isolation", "--ignore-installed"]
-    wanted = files_in(source)
+    wanted = files_in(source / "harness", source / "strategies")
     subprocess.check_call([*pip, "install", *alone, source])  # by way of a wheel
-    assert files_in(packages) == wanted
+    assert files_in(packages / "harness", packages / "mnk_strategies") == wanted
     write(work / "strategies.py", "raise SystemExit('shadowed')")
     write(work / "strategies/__init__.py", "raise SystemExit('shadowed')")
     subprocess.check_call([home / "bin/mnk", "init"], cwd=work)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import ROOT, games_of, write
+from support import ROOT, games_of, has_ended, write
 
 import harness
 
@@ -40,7 +40,9 @@ def logged(start):
 
 
 def none_is_left():
-    return not any(psutil.pid_exists(int(line.split()[1])) for line in logged("pid"))
+    """A killed worker's program stays a zombie until the system gets round to it."""
+    started = {int(line.split()[1]) for line in logged("pid")}
+    return all(has_ended(each) for each in psutil.process_iter() if each.pid in started)
 
 
 @pytest.mark.parametrize("habits", [(), ("scores", "crlf")])

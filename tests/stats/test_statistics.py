@@ -105,11 +105,11 @@ def test_intervals_from_real_games_with_shared_openings_cover_the_truth():
     ],
 )
 def test_two_copies_are_seldom_called_different(strategy, settings):
-    copies = {f"copy {number}": strategy for number in range(6)}
-    runs = [run.comparisons for run in replicates(settings | {"strategies": copies}, 18)]
-    assert 0.01 < np.mean([it.p_value < 0.05 for run in runs for it in run]) <= 0.07
-    # Without Holm's correction it would be about 8.
-    assert sum(any(it.p_holm < 0.05 for it in run) for run in runs) <= 2
+    copies = {f"copy {number}": strategy for number in range(12)}
+    runs = [harness.run(settings | {"strategies": copies}, seed=s, jobs=1) for s in range(4)]
+    p_values = np.concatenate([each.comparisons.p_value for each in runs])
+    assert 0.01 < np.mean(p_values < 0.05) <= 0.07
+    assert sum((each.comparisons.p_holm < 0.05).any() for each in runs) <= 1
 
 
 def test_the_unit_is_the_series():
