@@ -128,6 +128,6 @@ def _losing_move(player: Player, side: int, game: tuple[int, ...]) -> LosingMove
     positions = positions_of(player.board, game)
     for ply in reversed(range(side, len(game), 2)):
         if solve_position(positions[ply]).value != MARKS[1 - side]:
-            scores = assess(player, positions[ply])
+            scores = assess(player, positions[ply], played=game[ply])
             return LosingMove(ply + 1, game[ply], _blunder(scores), scores)
     return None

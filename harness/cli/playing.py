@@ -52,7 +52,7 @@ def serve(
     ] = None,
     port: Annotated[str, flag("N", "0 takes any free port.")] = "8000",
     memory: Annotated[Path | None, flag("DIR", "Where learners keep what they learn.")] = None,
-    max_size: Annotated[str, flag("N", "A board's longest side.")] = "10",
+    max_size: Annotated[str, flag("N", "A board's longest side.")] = "19",
 ) -> None:
     """Play against any strategy in a browser, on this computer only."""
     from harness.game.board import MAX_SIDE

@@ -1,7 +1,7 @@
 """The strategy that a person plays against: its replies, its thoughts and its lessons."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +12,8 @@ from harness.game import MARKS, Batch, Board, Games
 from harness.game.batch import RESULT_NAMES
 from harness.game.streams import stream
 from harness.interactive.game import Game
-from harness.kernels import cellsets
-from harness.players import tactics
 from harness.players.assessment import Assessment, assess
+from harness.players.deeds import describe_move
 from harness.players.memory.knowledge import Knowledge, KnowsPatterns, Reason
 from harness.players.player import Player
 
@@ -61,16 +60,20 @@ class Opponent:
             motive = Motive(choice.reason, choice.pattern.cells if choice.pattern else ())
         return game.play(cell), motive
 
-    def rule_behind(self, game: Game, ply: int) -> str | None:
-        """The strategy's rule that named this move. A random move by epsilon may have had none."""
-        batch, rules = Batch.of([game.before(ply).position]), self.spec.options["rules"]
-        named = cellsets.to_masks(tactics.candidates(batch, rules), game.board.cells)[0]
-        return tactics.fired(batch, rules) if named[game.moves[ply] - 1] else None
-
     def assess(self, game: Game) -> Assessment:
         """The strategy's scores for the side to move."""
         with self._lock:
             return assess(self._current(), game.position, game.key, game.history)
+
+    def look_back(self, game: Game, ply: int) -> Assessment:
+        """Its scores before its move at that ply, with the reason for that move."""
+        then = game.before(ply)
+        with self._lock:
+            seen = assess(self._current(), then.position, then.key, then.history, game.moves[ply])
+        if not (game.is_over and self.has_learned(game)):
+            return seen
+        since = "the strategy has learned from this game since, so its scores have changed"
+        return replace(seen, reason=f"{describe_move(then.position, game.moves[ply])}; {since}.")
 
     def knowledge(self, game: Game) -> Knowledge | None:
         """What it knows, with the marks that the person sees, if it is a pattern learner."""

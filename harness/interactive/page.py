@@ -2,23 +2,26 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from harness.game import Board
 from harness.game.board import unwinnable_note
-from harness.game.cells import cell_name, column_letters
+from harness.game.cells import cell_name, column_letters, name_moves
 from harness.interactive import wording
 from harness.interactive.address import Address
 from harness.interactive.game import Game
 from harness.interactive.opponent import Opponent
 from harness.players.assessment import Assessment
+from harness.players.deeds import deeds_of
 from harness.players.memory.knowledge import Knowledge, Pattern
 from harness.reporting.views.learners import name_pattern
 from harness.reporting.views.scores import describe_choice
 
-_MARKED = "ringed"
-_ROOMY_SIDE = 5
 _MOST_BITS = 16  # longer rows of bits don't fit a column, so the cells are named instead
+# With more letters than this across a board, they would be under 11 px high on a phone.
+_MOST_LETTERS_ACROSS = 27
+_MOST_PLACES, _MOST_IN_A_PLACE = 7, 8
 
 
 @dataclass(frozen=True)
@@ -38,23 +41,37 @@ class Square:
     is_best: bool
 
 
-@dataclass(frozen=True)
-class Thought:
-    """The board as it was before the strategy's latest move, with its scores."""
+class Place(NamedTuple):
+    """The moves that share a score, which is the `number`-th highest."""
 
-    rows: list[list[Square]]
-    grounds: str
-    notes: list[str]
+    number: int
+    cells: list[int]
+    names: str
+    score: str
+
+
+class Stroke(NamedTuple):
+    """A line on the board: x1, y1, x2, y2 in cells from the top left corner, and whose it is."""
+
+    ends: list[float]
+    mark: str
 
 
 def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
     """The variables of game.html."""
     game, board = address.game, address.game.board
-    assessment = opponent.assess(game) if address.scores and not game.is_over else None
+    explained = game.latest_reply if address.explain else None
+    scores, strokes, advice = None, _winning_strokes(game), None
+    if explained is not None:
+        scores = opponent.look_back(game, explained)
+        strokes = strokes or _reasons_strokes(game, explained)
+    elif address.scores and not game.is_over:
+        scores = opponent.assess(game)
+        whose = "Next" if game.awaits_computer else "In your place"
+        advice = f"{whose} it {describe_choice(scores, 'ringed')}."
+    places = _places(scores) if scores and scores.has_scores else []
     undone, note = game.undone(), unwinnable_note(game.board)
     ended_it = game.is_over and not game.is_computers(len(game.moves) - 1)
-    ending = ended_it and f"You played {game.name_of(-1)}."
-    whose = "Next" if game.awaits_computer else "In your place"
     knowledge = opponent.knowledge(game)
     return {
         "address": address,
@@ -62,17 +79,21 @@ def describe_page(address: Address, opponent: Opponent) -> dict[str, Any]:
         "name": opponent.name,
         "status": _status(game, opponent.name),
         # Kept to one line, so that the board doesn't shift under the pointer.
-        "reply": ending or wording.describe_reply(game, opponent, None),
+        "reply": f"You played {game.name_of(-1)}."
+        if ended_it
+        else wording.describe_reply(game, opponent, None),
         "reasoned_reply": wording.describe_reply(game, opponent, address.motive),
         "note": note and wording.sentence(note),
-        "rows": _rows(game, assessment),
+        "rows": _rows(game, scores, places, explained),
         "axis": range(1, board.width + 1) if board.gravity else column_letters(board),
         # With gravity the text speaks of columns, and of cells only in a learner's patterns.
         "shows_names": not board.gravity or opponent.knows_patterns,
-        "strokes": _winning_strokes(game),
-        "advice": assessment and f"{whose} it {describe_choice(assessment, _MARKED)}.",
-        "score_notes": assessment and _notes(assessment),
-        "thought": _thought(game, opponent) if address.explain else None,
+        "strokes": strokes,
+        "scores": scores,
+        "is_explaining": explained is not None,
+        "advice": advice,
+        "places": places,
+        "score_notes": _notes(scores, places) if scores and places else [],
         "undo": undone and address.query(game=undone, motive=None),
         "log": [
             (game.computer_mark, opponent.name, game.name_of(ply))
@@ -94,23 +115,32 @@ def _status(game: Game, name: str) -> str:
     return f"{name} is to move" if game.awaits_computer else "Your move"
 
 
-def _thought(game: Game, opponent: Opponent) -> Thought | None:
-    if (ply := game.latest_reply) is None:
-        return None
-    before, cell = game.before(ply), game.moves[ply]
-    assessment = opponent.assess(before)
-    grounds = wording.describe_grounds(assessment, cell, _MARKED)
-    if game.is_over and opponent.has_learned(game):
-        grounds = "It has learned from this game since, and these are the scores that it gives now."
-    return Thought(_rows(before, assessment, cell), grounds, _notes(assessment))
+def _places(scores: Assessment) -> list[Place]:
+    """The highest few scores, with the moves that have them."""
+    ranked = sorted(scores.moves, key=lambda move: -move.score)
+    places = []
+    for number, (label, moves) in enumerate(groupby(ranked, lambda move: move.label), start=1):
+        cells = sorted(move.cell for move in moves)
+        is_few = len(cells) <= _MOST_IN_A_PLACE
+        names = name_moves(cells, scores.board) if is_few else f"{len(cells)} moves"
+        places.append(Place(number, cells, names, label))
+    return places[:_MOST_PLACES]
 
 
-def _notes(assessment: Assessment) -> list[str]:
-    shortened = {_short(move.label, assessment.board): move.label for move in assessment.moves}
-    examples = {
-        short[0]: f"{short} is a {label}." for short, label in shortened.items() if short != label
-    }
-    return [*examples.values(), *wording.describe_scores(assessment)]
+def _fits_in_cells(scores: Assessment) -> bool:
+    letters = max(3, *(len(move.label) for move in scores.moves))
+    side = max(scores.board.width, scores.board.height)
+    return side == 3 or letters * side <= _MOST_LETTERS_ACROSS
+
+
+def _notes(scores: Assessment, places: list[Place]) -> list[str]:
+    if len(places) == 1:
+        key = "Every move has the same score, so the cells show none."
+    elif _fits_in_cells(scores):
+        key = "Each free cell shows its score."
+    else:
+        key = "The large numbers on the board are the places in this table."
+    return [key, *wording.describe_scores(scores)]
 
 
 def _blocked(knowledge: Knowledge) -> list[Pattern]:
@@ -120,25 +150,29 @@ def _blocked(knowledge: Knowledge) -> list[Pattern]:
 
 
 def _rows(
-    game: Game, assessment: Assessment | None, played: int | None = None
+    game: Game, scores: Assessment | None, places: list[Place], explained: int | None
 ) -> list[list[Square]]:
-    """`played` is the move that came next, which then stands out in place of the last one."""
+    """The move at the ply `explained` stands out in place of the last one."""
     board, shown, winning = game.board, game.shown, game.position.winning_cells
-    scored = {move.cell: move for move in assessment.moves} if assessment else {}
-    heat = assessment.shades() if assessment else {}
+    scored = {move.cell: move for move in scores.moves} if scores else {}
+    heat = scores.shades() if scores and places[1:] else {}
     playable = set(() if game.awaits_computer else map(int, game.position.legal_moves))
+    texts = {cell: scored[cell].label for cell in heat}
+    if scores and heat and not _fits_in_cells(scores):
+        few = [place for place in places if len(place.cells) <= _MOST_IN_A_PLACE]
+        texts = {cell: str(place.number) for place in few for cell in place.cells}
+    last = game.moves[-1:] if explained is None else (game.moves[explained],)
 
     def square(cell: int) -> Square:
         mark, move = shown.mark_at(cell), scored.get(cell)
-        is_last = (cell,) == ((played,) if played else game.moves[-1:])
-        score, aside = _split(_short(move.label, board) if move else "")
+        score, aside = _split("" if mark else texts.get(cell, ""))
         row, column = divmod(cell - 1, board.width)
         name = cell_name(cell, board)
         facts = [
             f"Cell {name}, row {row + 1}, column {column + 1}: {mark.upper() if mark else 'empty'}",
-            ("played" if played else "last move") if is_last else "",
+            ("last move" if explained is None else "played") if cell in last else "",
             "winning line" if cell in winning else "",
-            f"score {score if aside else move.label}" if move else "",
+            f"score {score if aside else move.label}" if move and places else "",
             aside,
             "best" if move and move.best else "",
         ]
@@ -148,23 +182,16 @@ def _rows(
             mark=mark,
             label=", ".join(filter(None, facts)),
             is_playable=cell in playable,
-            is_last=is_last,
+            is_last=cell in last,
             is_winning=cell in winning,
             score=score,
             aside=aside,
-            heat=heat.get(cell),
-            is_best=bool(move and move.best),
+            heat=None if mark else heat.get(cell),
+            is_best=bool(move and move.best and not mark),
         )
 
     starts = range(1, board.cells + 1, board.width)
     return [[square(cell) for cell in range(start, start + board.width)] for start in starts]
-
-
-def _short(label: str, board: Board) -> str:
-    """Small cells have room for "L4", but not for "loss in 4"."""
-    if max(board.width, board.height) <= _ROOMY_SIDE:
-        return label
-    return label.replace("win in ", "W").replace("loss in ", "L")
 
 
 def _split(label: str) -> tuple[str, str]:
@@ -173,11 +200,24 @@ def _split(label: str) -> tuple[str, str]:
     return (found[1], f"beats random {found[2]}") if found else (label, "")
 
 
-def _winning_strokes(game: Game) -> list[list[float]]:
-    """x1, y1, x2, y2 for each completed line, in cells from the top left corner."""
+def _winning_strokes(game: Game) -> list[Stroke]:
     board, position = game.board, game.position
     return [
-        [at + 0.5 for end in (line[0], line[-1]) for at in divmod(end - 1, board.width)[::-1]]
-        for line in (board.lines if position.winner else ())
-        if all(position.mark_at(cell) == position.winner for cell in line)
+        _stroke(line, board, game.shown_mark(position.winner))
+        for line in board.lines
+        if position.winner and all(position.mark_at(cell) == position.winner for cell in line)
     ]
+
+
+def _reasons_strokes(game: Game, ply: int) -> list[Stroke]:
+    """The lines that the reason for the strategy's move speaks of."""
+    return [
+        _stroke(line, game.board, game.mark if deed.is_defence else game.computer_mark)
+        for deed in deeds_of(game.before(ply).position, game.moves[ply])
+        for line in deed.lines
+    ]
+
+
+def _stroke(line: tuple[int, ...], board: Board, mark: str) -> Stroke:
+    ends = (line[0], line[-1])
+    return Stroke([at + 0.5 for end in ends for at in divmod(end - 1, board.width)[::-1]], mark)

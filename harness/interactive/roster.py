@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.entrants.catalog import installed
 from harness.entrants.loading import load_spec, with_options
@@ -55,6 +56,19 @@ DIALS = {
 }
 
 
+class Caution(NamedTuple):
+    """For a strategy whose name promises too much on a board of more than `most_cells`."""
+
+    most_cells: int
+    text: str
+
+
+_CAUTIONS = {
+    "expert": Caution(9, "On a larger board than 3×3 it is no expert: two_ply is stronger there."),
+    "perfect": Caution(16, "It can solve few boards of over 16 cells. ultimate plays on any."),
+}
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
     """`key` stands for it in a URL. `dials` has the default of each option that may be set."""
@@ -72,6 +86,13 @@ class Entry:
     def about(self) -> str:
         summary = " ".join(self.spec.doc.split("\n\n")[0].replace("`", "").split())
         return f"{self.spec.name}. {summary}" if self.is_from_config else summary
+
+    @property
+    def caution(self) -> Caution | None:
+        return _CAUTIONS.get(self.key)
+
+    def caution_on(self, board: Board) -> str:
+        return self.caution.text if self.caution and board.cells > self.caution.most_cells else ""
 
     def advice_on(self, message: str) -> list[str]:
         """How to follow a message that speaks of options which the form lacks."""

@@ -17,8 +17,8 @@ from harness.interactive.roster import Roster
 from harness.interactive.web import create_app
 
 HOST = "127.0.0.1"
-# Some strategies have other kernels for boards that are too large to solve.
-_WARM_UP_BOARDS = (Board(3, 3, 3), Board(7, 7, 5))
+# Some strategies have other kernels for boards that are too large to solve, and for gravity.
+_WARM_UP_BOARDS = (Board(3, 3, 3), Board(7, 7, 5), Board(7, 6, 4, gravity=True))
 
 
 def serve(roster: Roster, port: int, max_side: int) -> None:
@@ -51,7 +51,7 @@ def _warm_up(roster: Roster) -> None:
         for board in _WARM_UP_BOARDS:
             with suppress(InputError):  # it may refuse the board
                 opponent = Opponent(entry.spec, board, entry.name)
-                game, _ = opponent.reply(Game("", board).play(1))
+                game, _ = opponent.reply(Game("", board).play(board.cells))
                 opponent.assess(game)
                 while not game.is_over:
                     game = game.play(game.position.legal_moves[0].cell)

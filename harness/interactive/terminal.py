@@ -30,7 +30,12 @@ class TerminalPlay:
         self._opponent, self._game, self._seed = opponent, first_game, first_game.seed
         self._number = 1
         self._outcomes: dict[int, str | None] = {}
-        self._commands = {"undo": self._undo, "hint": self._hint, "again": self._again}
+        self._commands = {
+            "undo": self._undo,
+            "hint": self._hint,
+            "why": self._why,
+            "again": self._again,
+        }
         if opponent.knows_patterns:
             self._commands["knowledge"] = self._knowledge
 
@@ -140,8 +145,14 @@ class TerminalPlay:
         assessment = self._opponent.assess(self._game)
         show(Diagram(replace(assessment, position=self._game.shown)))
         _say(f"In your place {self._opponent.name} {describe_choice(assessment, 'starred')}.")
+        _say(assessment.reason)
         for note in wording.describe_scores(assessment):
             _say(note, "dim")
+
+    def _why(self) -> None:
+        if (ply := self._game.latest_reply) is None:
+            raise _Mistake(f"{self._opponent.name} hasn't moved yet.")
+        _say(self._opponent.look_back(self._game, ply).reason)
 
     def _again(self) -> None:
         self._number += 1

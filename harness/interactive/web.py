@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException
 from harness.errors import InputError, RunError
 from harness.inputs.values import encodable, printable, shown
 from harness.interactive.address import MAX_K, MIN_SIDE, Address, query_of_form, setup_in
+from harness.interactive.named_games import NAMED_GAMES
 from harness.interactive.opponent import Opponent
 from harness.interactive.page import describe_page
 from harness.interactive.roster import DIALS, Roster
@@ -74,6 +75,12 @@ def create_app(roster: Roster, max_side: int) -> Flask:
             setup=setup,
             chosen=entries.get(setup.get("opponent", ""), entries[roster.default]),
             entries=entries.values(),
+            named_games=[
+                game
+                for game in NAMED_GAMES
+                if game.board.width <= max_side and set(game.levels.values()) <= set(entries)
+            ],
+            opens_form=bool(request.args) or len(entries) > len(roster.installed),
             faults=faults,
             dials=DIALS,
             min_side=MIN_SIDE,

@@ -10,10 +10,13 @@ from harness.game import Batch, Board, Position
 from harness.game.batch import History
 from harness.game.board_html import Label, board_html
 from harness.game.json_data import JsonData
-from harness.kernels import cellsets
-from harness.players import tactics
+from harness.kernels import Array, cellsets
+from harness.players import choice, tactics
+from harness.players.deeds import describe_move
 from harness.players.explanation import Explains, Explanation
+from harness.players.grounds import Choice, describe_grounds
 from harness.players.player import Player
+from harness.search.scores import Scores
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,9 @@ class ScoredMove:
 class Assessment(JsonData):
     """`rule` is the one that fired. `sampled` says that the scores involve chance.
 
-    `depth` is how many plies the search behind them looked ahead, if there is one.
+    `depth` is how many plies the search behind them looked ahead, if there is one. `reason`
+    is a sentence on the first best move: what it does, and what made the strategy choose it.
+    `has_scores` is false for a bot that only names its move, and where all moves count alike.
     """
 
     strategy: str
@@ -41,6 +46,8 @@ class Assessment(JsonData):
     sampled: bool
     explanation: Explanation | None = None
     depth: int | None = None
+    reason: str = ""
+    has_scores: bool = True
     json_extras = ("board", "to_move")
 
     @property
@@ -70,21 +77,28 @@ class Assessment(JsonData):
 
 
 def assess(
-    player: Player, position: Position, key: int = 0, history: History | None = None
+    player: Player,
+    position: Position,
+    key: int = 0,
+    history: History | None = None,
+    played: int | None = None,
 ) -> Assessment:
-    """Score every legal move. `key` is the game's random key, for a strategy that samples."""
+    """Score every legal move. `key` is the game's random key, for a strategy that samples.
+
+    With the cell that was `played`, the reason is for that move.
+    """
     if position.result:
         outcome = f"{position.winner.upper()} has won" if position.winner else "it is a draw"
         raise InputError(f"the game {position} is over, so there is no move to score: {outcome}")
     batch = Batch.of([position], np.array([key], np.uint64))
     batch.history = history
-    cells = np.flatnonzero(cellsets.to_masks(batch.legal, position.board.cells)[0])
+    cells = np.array(_listed(batch.legal, batch)) - 1
     with _as_deep_as_in_play(player, batch):
         scores, depths = player.scores(batch), player.scorer.depths
         values = scores.values[0, cells].tolist()
         labels = list(map(player.scorer.label, values))
         probabilities = player.probabilities(batch)[0]
-    moves = []
+    moves: list[ScoredMove] = []
     for cell, score, words in zip(cells, values, labels, strict=True):
         label = words or format_score(0.0 if abs(score) <= scores.tolerance[0] else score)
         probability = float(probabilities[cell])
@@ -92,7 +106,32 @@ def assess(
         moves.append(ScoredMove(int(cell) + 1, score, probability, label, is_best))
     rule = tactics.fired(batch, player.options.rules)
     depth, sampled = None if depths is None else int(depths[0]), player.scorer.uses_chance
-    return Assessment(player.name, position, rule, tuple(moves), sampled, depth=depth)
+    seen = Assessment(player.name, position, rule, tuple(moves), sampled, depth=depth)
+    reason = _reason(seen, player, batch, scores, played)
+    return replace(seen, reason=reason, has_scores=player.scorer.gives_scores)
+
+
+def _reason(
+    seen: Assessment, player: Player, batch: Batch, scores: Scores, played: int | None
+) -> str:
+    moves = {move.cell: move for move in seen.moves}
+    allowed = tactics.candidates(batch, player.options.rules)
+    steps = Choice(
+        seen.rule,
+        candidates=sorted(_listed(allowed, batch), key=lambda cell: -moves[cell].score),
+        highest=_listed(choice.best_of(allowed, scores), batch),
+        likeliest=[cell for cell, move in moves.items() if move.best],
+        merits={cell: player.scorer.merit(it.score, it.label) for cell, it in moves.items()},
+        depth=seen.depth,
+    )
+    cell = played or steps.likeliest[0]
+    grounds = describe_grounds(player, steps, cell, moves[cell].probability)
+    return f"{describe_move(seen.position, cell)}; {grounds}."
+
+
+def _listed(sets: Array, batch: Batch) -> list[int]:
+    """The first set's cells, from 1."""
+    return list(map(int, np.flatnonzero(cellsets.to_masks(sets, batch.board.cells)[0]) + 1))
 
 
 def _as_deep_as_in_play(player: Player, batch: Batch) -> AbstractContextManager[None]:

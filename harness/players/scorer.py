@@ -54,6 +54,7 @@ class Scorer(ABC):
     # If so, it follows games, and its scores depend on the moves so far as well as the position.
     # It is asked for forced moves too, nothing is cached, and it has no exact odds.
     depends_on_history = False
+    gives_scores = True  # otherwise it names one move, or likes all alike
     learns = False
     memory: Memory | None = None  # set wherever `learns` is
     warning: str | None = None  # something about the strategy that its user should be told
@@ -89,6 +90,15 @@ class Scorer(ABC):
     def label(self, score: float) -> str | None:
         """Words that say more than the number, such as "win in 3"."""
         return None
+
+    def merit(self, score: float, label: str) -> str:
+        """What a score says of its move, to follow "it", such as "scores 12"."""
+        result, _, plies = label.partition(" in ")
+        if not plies:
+            return "wasn't searched" if label == "skipped" else f"scores {label}"
+        if plies == "1":
+            return "wins at once"
+        return f"is found to {'win' if result == 'win' else 'lose'} within {plies} moves"
 
     def seconds_per_move(self) -> float:
         """A rough guess, for warning of very long runs and sizing budgets."""
@@ -129,6 +139,8 @@ class LooksAhead(Scorer):
 
 class Indifferent(Scorer):
     """Every move scores 1."""
+
+    gives_scores = False
 
     def score(self, batch: Batch, candidates: Array, exact: bool) -> Scores:
         scores = Scores.zeros(batch)

@@ -85,7 +85,7 @@ def views(
         positions, opening_plies = positions_of(board, moves), conditions.openings.lengths(pair, 1)
         for ply in plies:
             history = History(tuple(cell - 1 for cell in moves[:ply]), int(opening_plies[0]))
-            yield assess(player, positions[ply], key, history)
+            yield assess(player, positions[ply], key, history, moves[ply])
 
 
 def _shard_with(

@@ -55,6 +55,9 @@ class Perfect(Scorer):
         """Its own, since a search's state can't be shared between threads."""
         return Solver(self.board, _REMEMBERED_POSITIONS)
 
+    def merit(self, score: float, label: str) -> str:
+        return f"{'wins' if score > 0 else 'loses' if score else 'draws'} with best play"
+
     def seconds_per_move(self) -> float:
         return 2e-7 if has_tablebase(self.board) else 5e-3
 

@@ -50,6 +50,9 @@ class MonteCarlo(Scorer):
             scores.values[turns.rows] /= playouts
         return scores
 
+    def merit(self, score: float, label: str) -> str:
+        return f"averages {label} in random games"
+
     def seconds_per_move(self) -> float:
         return self._seconds or (self._playouts or 0) * self._seconds_per_round
 

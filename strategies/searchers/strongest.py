@@ -60,6 +60,14 @@ class Ultimate(Scorer):
             return "win in 1" if score == _WINS_NOW else "win"
         return f"{'draw' if score >= 0 else 'loss'} {score % 2:.1%}"
 
+    def merit(self, score: float, label: str) -> str:
+        if not self._is_exact or score == _WINS_NOW:
+            return super().merit(score, label)
+        if score > 1:
+            return "wins with best play"
+        result = "draws" if score >= 0 else "loses"
+        return f"{result} with best play and beats random play {score % 2:.1%} of the time"
+
     def seconds_per_move(self) -> float:
         if self._is_exact:
             return 3e-7

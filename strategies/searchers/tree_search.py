@@ -100,6 +100,10 @@ class TreeSearch(Scorer):
     def label(self, score: float) -> str | None:
         return "win" if score >= _PROVEN_WIN else "loss" if score < 0 else f"{score:.1%}"
 
+    def merit(self, score: float, label: str) -> str:
+        proven = {"win": "is proven to win", "loss": "is proven to lose"}
+        return proven.get(label, f"got {label} of the simulations")
+
     def seconds_per_move(self) -> float:
         return self._seconds or self._simulations * self._seconds_per_simulation
 

@@ -22,6 +22,8 @@ from harness.kernels import Array, cellsets
 class BotScorer(UserScorer):
     """Its move scores 1, and the others 0. With a `side`, it is made to play only that one."""
 
+    gives_scores = False
+
     def __init__(
         self, board: Board, bot: Adapted, options: dict[str, Any], side: int | None = None
     ) -> None:
@@ -135,7 +137,7 @@ class BotScorer(UserScorer):
         why = cell is not None and rules.why_illegal(
             board, position_of(board, grid).taken, cell + 1
         )
-        fault = "which is off the board" if cell is None else f"but cell {cell + 1} {why}"
+        fault = "which is off the board" if cell is None else f"but that cell {why}"
         if _is_whole(answer) and by_column:
             fault = fault if cell is None else "but that column is full"
             reason = f"{fault}. A move is read as {number}"

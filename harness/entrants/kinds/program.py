@@ -159,7 +159,7 @@ class Program(RestartingScorer):
                 continue
             for cell, score in scores.items():
                 values[row, cell] = score
-            answered = position, seed, scores
+            answered, self.gives_scores = (position, seed, scores), len(scores) > 1
         if answered and self.uses_chance and self.repeats:
             self._spot_check(*answered)
         return values

@@ -29,6 +29,7 @@ class ScorerFacts(NamedTuple):
     memory_kind: str | None
     follows_games: bool
     depends_on_history: bool
+    gives_scores: bool
     uses_chance: bool
     repeats: bool
     warning: str | None
@@ -40,6 +41,7 @@ class ScorerFacts(NamedTuple):
             memory_kind=scorer.memory.kind if scorer.memory else None,
             follows_games=scorer.follows_games,
             depends_on_history=scorer.depends_on_history,
+            gives_scores=scorer.gives_scores,
             uses_chance=scorer.uses_chance,
             repeats=scorer.repeats,
             warning=scorer.warning,

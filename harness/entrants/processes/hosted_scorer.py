@@ -34,7 +34,7 @@ class HostedScorer(RestartingScorer):
         self._guest, self._make_scorer, self._facts = guest, guest.pack(make_scorer), facts
         self._number = next(_NUMBERS)
         self.follows_games, self.warning = facts.follows_games, facts.warning
-        self.depends_on_history = facts.depends_on_history
+        self.depends_on_history, self.gives_scores = facts.depends_on_history, facts.gives_scores
         self.uses_chance, self.repeats = facts.uses_chance, facts.repeats
         self._hosted_memory = _HostedMemory(self, facts.memory_kind) if facts.memory_kind else None
         self.memory = self._hosted_memory

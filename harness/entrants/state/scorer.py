@@ -40,6 +40,7 @@ class StatefulBotScorer(Scorer):
     """
 
     follows_games = depends_on_history = True
+    gives_scores = False
 
     def __init__(self, copies: Copies) -> None:
         super().__init__(copies.board)

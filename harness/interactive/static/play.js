@@ -49,24 +49,31 @@ function enhanceLink(link) {
   link.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    leave("scroll", scrollY);
     goInPlace(new URL(link.href));
   });
 }
 
 function enhanceSetup(form) {
-  const { opponent, width, height, k } = form.elements;
+  const { opponent, width, height, k, gravity } = form.elements;
   const update = () => {
     for (const options of all("[data-opponent]")) {
       options.hidden = options.disabled = options.dataset.opponent !== opponent.value;
     }
     const longest = Math.max(width.valueAsNumber, height.valueAsNumber);
     document.getElementById("unwinnable").hidden = !(k.valueAsNumber > longest);
+    const cells = width.valueAsNumber * height.valueAsNumber;
+    for (const caution of all("[data-most-cells]")) caution.hidden = !(cells > caution.dataset.mostCells);
   };
+  gravity.addEventListener("input", () => {
+    const isUntouched = [width, height, k].every((field) => field.value === "3");
+    if (gravity.checked && isUntouched) [width.value, height.value, k.value] = [7, 6, 4];
+  });
   form.addEventListener("input", update);
   addEventListener("pageshow", update);
 
   form.noValidate = false;
-  const reveal = (event) => event.target.closest("details")?.setAttribute("open", "");
+  const reveal = (event) => event.target.closest("details").setAttribute("open", "");
   form.addEventListener("invalid", reveal, { capture: true });
   // A form that came back with faults answered a POST, which Back would offer to send again.
   if (location.pathname !== "/") history.replaceState(null, "", form.dataset.address);
@@ -105,6 +112,8 @@ function enhanceBoard(form) {
 
   const stop = form.querySelector(".last") ?? cells[0];
   makeTabStop(stop);
+  const scrolled = collect("scroll");
+  if (scrolled) scrollTo(0, scrolled);
   carryFocus(stop);
   showThinking(form);
 }
@@ -119,8 +128,7 @@ function carryFocus(fallback) {
   const carried = collect("focus");
   if (!carried) return;
   const control = document.getElementById(carried.id) ?? fallback;
-  // After the load, when the browser has gone to the address's fragment.
-  const focus = () => control.focus({ focusVisible: carried.byKeyboard });
+  const focus = () => control.focus({ focusVisible: carried.byKeyboard, preventScroll: true });
   addEventListener("load", focus);
 }
 

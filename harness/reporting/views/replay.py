@@ -10,7 +10,6 @@ from harness.reporting.blocks import Blocks, Diagram
 from harness.reporting.game_records import Export
 from harness.reporting.media.terminal_boards import MARK_STYLES, with_coordinates
 from harness.reporting.views.mistakes import CAUSES, verdict
-from harness.reporting.views.scores import describe_choice
 from harness.solver.tablebase import has_tablebase
 from harness.stats.wording import counted
 from harness.tournament.replay import Replay
@@ -55,7 +54,7 @@ def _one_move(replay: Replay, positions: list[Position], number: int) -> Blocks:
     yield _move_line(replay, number)
     yield Diagram(view or positions[number - 1], last)
     if view:
-        yield f"It {describe_choice(view)}."
+        yield view.reason
         yield Text("* marks its best moves, and [ ] the last move.", "dim")
 
 

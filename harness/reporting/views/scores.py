@@ -11,14 +11,13 @@ from harness.reporting.blocks import Blocks, Diagram, Gallery, Heading, Legend, 
 
 
 def describe_choice(assessment: Assessment, marked: str = "marked") -> str:
-    """Such as "plays 3 or 7, by the rule block". `marked` is how the best cells are drawn."""
+    """Such as "plays 3 or 7". `marked` is how the best cells are drawn."""
     best = [move for move in assessment.moves if move.best]
     named = name_moves((move.cell for move in best), assessment.position.board)
     choice = f"any of the {len(best)} {marked} cells" if len(best) > 6 else named
     share = sum(move.probability for move in best)
     how_often = "" if share > 1 - 1e-9 else f" ({share:.0%} of the time)"
-    rule = f", by the rule {assessment.rule}" if assessment.rule else ""
-    return f"plays {choice}{how_often}{rule}"
+    return f"plays {choice}{how_often}"
 
 
 def scores_view(assessments: Sequence[Assessment]) -> Blocks:
@@ -30,6 +29,7 @@ def scores_view(assessments: Sequence[Assessment]) -> Blocks:
             for it in assessments
         ]
     )
+    yield from (Text.assemble((it.strategy, "bold"), f": {it.reason}") for it in assessments)
     yield Legend(position.board)
     if any(each.sampled for each in assessments):
         again = f"another {argument('seed')} draws another"
