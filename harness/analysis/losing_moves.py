@@ -35,13 +35,18 @@ class Verdict(NamedTuple):
 FORFEIT = Verdict(None, None, "forfeit", ())
 
 
-def find_losing_move(board: Board, moves: Sequence[int], opening_plies: int) -> Verdict:
+def find_losing_move(
+    board: Board, moves: Sequence[int], opening_plies: int, most_better: int = _MOST_BETTER_MOVES
+) -> Verdict:
     """The loser's last move before which it wasn't lost.
 
-    The game is in cells from 1, and its last move won it.
+    The game is in cells from 1, and its last move won it. Asking for fewer better moves saves
+    time on a board that isn't solved, and finds the same losing move.
     """
     positions = positions_of(board, moves)
-    better_than = _better_by_tablebase if has_tablebase(board) else _Prover(board).better_than
+    better_than = (
+        _better_by_tablebase if has_tablebase(board) else _Prover(board, most_better).better_than
+    )
     # Each move that the walk reaches loses, since the reply to it won or left a lost position.
     for ply in range(len(moves) - 2, opening_plies - 1, -2):
         if (better := better_than(positions[ply], moves[ply])) is not None:
@@ -85,7 +90,8 @@ def _results_after(position: Position) -> Array:
 class _Prover:
     """It begins each game knowing nothing, so that its answers depend on that game alone."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, most_better: int) -> None:
+        self._most_better = most_better
         self._proof = proof_for(board, pace(board) * _REMEMBERED_POSITIONS)
 
     def better_than(self, position: Position, played: int) -> tuple[int, ...] | None:
@@ -106,7 +112,7 @@ class _Prover:
                 deep_looks += 1
             if verdict != FAILS:
                 better.append(cell)
-            if len(better) == _MOST_BETTER_MOVES:
+            if len(better) == self._most_better:
                 break
         return tuple(better) or None
 

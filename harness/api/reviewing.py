@@ -62,10 +62,12 @@ def review(
     games: Whole | None = None,
     jobs: Whole | None = None,
     progress: bool = False,
+    private: bool = False,
 ) -> list[Review]:
     """Why each strategy lost, on each board, from a folder or from Results.
 
-    It reads up to `games` of each pairing. Where the run has a folder, it writes pages there.
+    It reads up to `games` of each pairing. Where the run has a folder, it writes a page for each
+    strategy there. With `private`, those pages name no other entry, so each can go to its author.
     """
     loaded = load(results) if isinstance(results, str | os.PathLike) else results
     _require_current(loaded)
@@ -81,7 +83,7 @@ def review(
         from harness.reporting.pages.review import write_review_pages
 
         _require_current(loaded)  # another process may have run meanwhile
-        write_review_pages(loaded, reviews, loaded.out)
+        write_review_pages(loaded, reviews, loaded.out, private)
     return Reviews(Review(**vars(each)) for each in reviews)
 
 

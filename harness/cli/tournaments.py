@@ -68,12 +68,17 @@ def review(
     games: Annotated[
         str | None, flag("N", "For each pairing: 1,000 on up to 16 cells, or else 100.")
     ] = None,
+    private: Annotated[
+        bool, switch("--private", "Name no other entry on an entry's page.")
+    ] = False,
     jobs: common.JobsFlag = None,
     as_json: common.AsJson = False,
 ) -> None:
     """Find why each strategy lost its games, and write a page for each."""
     common.answer(
-        lambda: harness.review(out, strategies, board=board, games=games, jobs=jobs, progress=True),
+        lambda: harness.review(
+            out, strategies, board=board, games=games, jobs=jobs, progress=True, private=private
+        ),
         "mistakes:reviews_view",
         as_json,
         out=out,

@@ -79,6 +79,12 @@ def review_pages(out: Path) -> list[Path]:
     return sorted(filter(_is_review_page, out.glob(f"{REVIEW_FOLDER}/*.html")))
 
 
+def reviewed_entries(out: Path, strategies: Collection[str]) -> dict[str, str]:
+    """The file of each strategy that has a review's page."""
+    present = {path.name for path in review_pages(out)}
+    return {name: file for name, file in review_page_names(strategies).items() if file in present}
+
+
 def remove_review(out: Path) -> None:
     """For a folder whose games or bars change, as the pages' verdicts then no longer hold."""
     pages = review_pages(out)

@@ -2,19 +2,11 @@
 
 from typing import Any
 
-import numpy as np
-
 # From Okabe and Ito's palette. Win and loss differ in lightness too.
 WIN, DRAW, LOSS = "#0072B2", "#D9D9D9", "#E69F00"
 INK, FAINT = "#222222", "#777777"
 LINES = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000"]
 LOSS_TO_WIN = ["#D58A00", "#F7F7F7", WIN]
-
-
-def score_colour(score: float) -> list[float]:
-    """Red, green and blue from 0 to 1, along LOSS_TO_WIN."""
-    channels = zip(*(bytes.fromhex(colour[1:]) for colour in LOSS_TO_WIN), strict=True)
-    return [float(np.interp(score, [0, 0.5, 1], channel)) / 255 for channel in channels]
 
 
 def ink_on(colour: Any) -> str:

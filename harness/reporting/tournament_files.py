@@ -5,7 +5,12 @@ from pathlib import Path
 
 from harness.files import write_atomically
 from harness.reporting.csv_files import write_csv, write_long_csv
-from harness.reporting.file_names import REPORT_MARK, TABLE_SUFFIXES, write_unless_foreign
+from harness.reporting.file_names import (
+    REPORT_MARK,
+    TABLE_SUFFIXES,
+    reviewed_entries,
+    write_unless_foreign,
+)
 from harness.reporting.media.papers import formatted
 from harness.reporting.pages.tournament import tournament_page
 from harness.reporting.plot_files import Plots, write_plots
@@ -33,5 +38,6 @@ def write_tournament_files(
         write_long_csv(
             LEARNING_COLUMNS, learning_blocks(results.leaderboards), out / "learning.csv"
         )
-    page = tournament_page(results, exact, lambda: write_plots(plots(), out))
+    reviews = reviewed_entries(out, results.config["strategies"])
+    page = tournament_page(results, exact, lambda: write_plots(plots(), out), reviews)
     write_atomically(out / "report.html", page)

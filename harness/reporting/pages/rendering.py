@@ -12,8 +12,8 @@ from markupsafe import Markup, escape
 
 from harness.inputs.values import listing
 from harness.inputs.yaml_text import config_text
-from harness.reporting import palette
 from harness.reporting.direction import has_right_to_left, right_to_left_parts
+from harness.solver.tablebase import has_tablebase
 from harness.stats import wording
 from harness.tournament.storage.manifest import Manifest
 
@@ -65,13 +65,14 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.tests["solved"] = has_tablebase
     environment.globals |= {"wording": wording, "listing": listing}
     environment.filters |= {
         "percent": wording.percent,
         "with_code": _with_code,
         "count": "{:,}".format,
         "data_url": lambda png: f"data:image/png;base64,{base64.b64encode(png).decode()}",
-        "score_colours": _score_colours,
     }
     return environment
 
@@ -79,10 +80,3 @@ def _environment() -> Environment:
 def _with_code(sentence: str) -> Markup:
     """Our own `settings` in a sentence as code."""
     return Markup(_SETTING.sub(r"<code>\1</code>", str(escape(sentence))))
-
-
-@cache
-def _score_colours(score: float) -> str:
-    colour = palette.score_colour(0.5 + 0.8 * (score - 0.5))
-    red, green, blue = (round(255 * part) for part in colour)
-    return f"background:#{red:02x}{green:02x}{blue:02x};color:{palette.ink_on(colour)}"

@@ -1,5 +1,7 @@
 """What requirements.html shows, for a run or for one entry."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from harness.reporting.views.requirements import (
@@ -19,9 +21,15 @@ def run_requirements(results: Results) -> dict[str, Any] | None:
     return {"sentences": summary(results), "key": KEY, "table": grades_table(results.grades)}
 
 
-def entry_requirements(results: Results, name: str) -> dict[str, Any] | None:
-    """They cover every board, whichever were reviewed. A reference has none."""
-    own = [grade for grade in results.grades if grade.strategy == name]
+def entry_requirements(
+    results: Results, name: str, shown: Mapping[str, str]
+) -> dict[str, Any] | None:
+    """They cover every board. A reference has none. `shown` has what to call each entry."""
+    own = [
+        replace(it, against=shown[it.against], withdrawn=it.withdrawn and shown[it.withdrawn])
+        for it in results.grades
+        if it.strategy == name
+    ]
     if not own:
         return None
     return {

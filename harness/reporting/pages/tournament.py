@@ -1,20 +1,23 @@
 """report.html for a tournament: gathering what the template shows."""
 
 import math
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from harness.analysis.review import Loss
 from harness.game.cells import cell_name
-from harness.kernels import Array
+from harness.reporting.pages.entry import EntryView
+from harness.reporting.pages.page_data import PageData
 from harness.reporting.pages.rendering import render_page
 from harness.reporting.pages.requirements import run_requirements
-from harness.reporting.pages.viewer import viewer_data, viewer_game
 from harness.reporting.plot_files import Plots
 from harness.reporting.plots.placing import rating_axis
 from harness.reporting.views.tables import tournament_table
 from harness.reporting.views.tournament import self_play_table
+from harness.tournament.results.findings.own_losses import kept_losses
 from harness.tournament.results.findings.summary import (
     findings,
     first_move_advantage,
@@ -27,23 +30,36 @@ from harness.tournament.storage.exact_file import ExactOdds
 
 _MOST_LENGTH_BARS = 32
 _SHADES = 9
+_MOST_SIDE_BY_SIDE = 24  # in a larger field, only an entry's own view says how it opens
+_MOST_VERDICTS = 45
+_MOST_LESSONS = 3
+_BYTES_FOR_GAMES = 500_000  # on each board
 
 
-def tournament_page(results: Results, exact: ExactOdds, plots: Callable[[], Plots]) -> str:
+def tournament_page(
+    results: Results, exact: ExactOdds, plots: Callable[[], Plots], reviews: Mapping[str, str]
+) -> str:
+    """`reviews` has the file of each entry that has a review's page."""
+    names, faults = list(results.config["strategies"]), results.faults.to_dict("records")
+    data = PageData({name: name for name in names}, results.manifest.plan.boards)
+    entries = {name: EntryView(results, name, data, faults) for name in names}
+    for leaderboard in results.leaderboards:
+        _add_board(leaderboard, entries, data)
+    is_small = len(names) <= _MOST_SIDE_BY_SIDE
     boards = [
         {
             "leaderboard": leaderboard,
             "findings": findings(leaderboard),
             "standings": tournament_table(results, "standings", leaderboard.board),
+            "order": [data.number(each.name) for each in leaderboard.standings],
             "timing": tournament_table(results, "timing", leaderboard.board),
             "self_play": self_play_table(leaderboard),
             "rating_axis": rating_axis([each.rating for each in leaderboard.standings]),
             "rating_notes": leaderboard.standings
             and [first_move_advantage(leaderboard), *rating_faults(leaderboard)],
-            "lengths": _lengths(leaderboard),
+            "lengths": is_small and _lengths(leaderboard),
             "how_games_open": _how_games_open(leaderboard),
-            "openings": _openings(leaderboard),
-            "examples": _examples(leaderboard),
+            "openings": is_small and _openings(leaderboard),
             "exact": _beside_sampled(leaderboard, exact),
             "blunders": leaderboard.blunder_rates(),
         }
@@ -54,11 +70,41 @@ def tournament_page(results: Results, exact: ExactOdds, plots: Callable[[], Plot
         results.manifest,
         results=results,
         boards=boards,
+        entries=entries.values(),
+        data=data,
+        reviews=reviews,
         plots=plots(),
         requirements=run_requirements(results),
-        forfeits=results.faults[results.faults.games > 0].to_dict("records"),
+        forfeits=[row for row in faults if row["games"]],
         games_checked=2 * PAIRS_CHECKED_FOR_BLUNDERS,
+        most_verdicts=_MOST_VERDICTS,
     )
+
+
+def _add_board(leaderboard: Leaderboard, entries: Mapping[str, EntryView], data: PageData) -> None:
+    """Each entry's view gets its losses, and its wins among the losses of the others."""
+    board, names = leaderboard.board, leaderboard.plan.names
+    data.add_pairings(board, leaderboard.comparisons)
+    lost: dict[str, list[tuple[Loss, int]]] = defaultdict(list)
+    won: dict[str, list[int]] = defaultdict(list)
+    for name, losses in kept_losses(leaderboard).items():
+        numbering = entries[name].numbering(board)
+        for loss in _fitting(losses, _BYTES_FOR_GAMES // len(names)):
+            lost[name].append((loss, game := data.add_game(loss, numbering)))
+            if (winner := loss.x if loss.result == "x" else loss.o) != name:
+                won[winner].append(game)
+    for name in names:
+        mistakes = {it.moves[: it.ply]: (it, game) for it, game in lost[name] if it.ply}
+        lessons = list(mistakes.values())[:_MOST_LESSONS]
+        others = [game for loss, game in lost[name] if (loss, game) not in lessons]
+        entries[name].add_board(leaderboard, lessons, others + won[name])
+
+
+def _fitting(losses: Sequence[Loss], room: int) -> Sequence[Loss]:
+    """Those with a losing move first, and as many as take about that many bytes."""
+    ordered = sorted(losses, key=lambda loss: not loss.ply)
+    sizes = [60 + 4 * len(loss.moves) + (220 if loss.ply else 0) for loss in ordered]
+    return ordered[: max(1, int(np.searchsorted(np.cumsum(sizes), room)))]
 
 
 def _beside_sampled(leaderboard: Leaderboard, exact: ExactOdds) -> list[dict[str, Any]]:
@@ -107,30 +153,13 @@ def _openings(leaderboard: Leaderboard) -> list[dict[str, Any]]:
     """For each strategy, how often its first own move as X was each cell."""
     rows = []
     for name in _names(leaderboard):
-        counts: Array = np.zeros(leaderboard.board.cells, int)
-        for pair, totals in leaderboard.totals.items():
-            if name in pair and totals.stats:
-                counts += totals.stats.first_moves[totals.seat_of(name)]
+        counts = leaderboard.first_moves[name]
         if counts.any():
             shades = np.ceil(_SHADES * counts / counts.max()).astype(int).tolist()
             shares = (counts / counts.sum()).tolist()
             favourite = cell_name(int(counts.argmax()) + 1, leaderboard.board)
             rows.append({"name": name, "shares": shares, "shades": shades, "favourite": favourite})
     return rows
-
-
-def _examples(leaderboard: Leaderboard) -> dict[str, Any]:
-    """The won games that were kept, by the loser's rank and then the winner's."""
-    ranks = {name: rank for rank, name in enumerate(_names(leaderboard))}
-    kept = [
-        example
-        for totals in leaderboard.totals.values()
-        if totals.stats
-        for example in totals.stats.examples.values()
-    ]
-    games = [viewer_game(leaderboard.board, **example._asdict()) for example in kept]
-    games.sort(key=lambda it: [ranks[it["names"][side ^ it["winner"]]] for side in (1, 0)])
-    return viewer_data(leaderboard.board, games)
 
 
 def _names(leaderboard: Leaderboard) -> list[str]:

@@ -29,6 +29,7 @@ _OUTCOMES = {"Wins": palette.WIN, "Draws": palette.DRAW, "Losses": palette.LOSS}
 _MOST_NUMBERED_CELLS = 25
 _MOST_CURVES = 8
 _MOST_ROWS_WITHOUT_A_SCALE = 12
+_MOST_NAMED_POINTS = 14
 _DISC_POINTS = 17
 _BAR_CORNERS = (-0.39, 0.39, 0.39, -0.39)  # from the middle of its row
 
@@ -177,14 +178,11 @@ def _across_boards(boards: Sequence[Leaderboard]) -> Figure:
 
 
 def _speed(leaderboard: Leaderboard) -> Figure:
-    """Points carry a number, and a key gives the names, which would overlap in the plot."""
+    """Points carry a number, and a key gives the names, which would overlap in the plot.
+
+    In a large field only the strategies that no quicker one outrates are numbered.
+    """
     standings = leaderboard.standings
-    names = [f"{row}. {style.legible(each.name)}" for row, each in enumerate(standings, start=1)]
-    key = "\n".join(style.wrapped(name).replace("\n", "\n    ") for name in names).split("\n")
-    height = max(3.8, 1.1 + 0.2 * len(key))
-    title = f"Strength against thinking time on {leaderboard.board}"
-    figure = style.new_figure(6 + style.label_inches(names), height, title)
-    axes = figure.add_subplot()
     activity = [leaderboard.activity[each.name] for each in standings]
     if leaderboard.has_position_times:
         seconds = [each.seconds_per_position for each in activity]
@@ -196,6 +194,15 @@ def _speed(leaderboard: Leaderboard) -> Figure:
     elos = np.array([each.elo for each in ratings])
     # Powers of ten on a plain axis: a log axis costs more to draw than the rest of the plot.
     powers = np.log10(np.fmax(seconds, 1e-9))
+    named = _worth_naming(powers, elos)
+    names = [f"{row + 1}. {style.legible(standings[row].name)}" for row in named]
+    key = "\n".join(style.wrapped(name).replace("\n", "\n    ") for name in names).split("\n")
+    if len(named) < len(standings):
+        key = ["Numbered: the strongest", "for their speed", "", *key]
+    height = max(3.8, 1.1 + 0.2 * len(key))
+    title = f"Strength against thinking time on {leaderboard.board}"
+    figure = style.new_figure(6 + style.label_inches(key), height, title)
+    axes = figure.add_subplot()
     least, most = rating_axis(ratings)
     lows, highs = np.clip([(each.low, each.high) for each in ratings], least, most).T
     axes.vlines(powers, lows, highs, palette.WIN, alpha=0.45)
@@ -213,11 +220,20 @@ def _speed(leaderboard: Leaderboard) -> Figure:
     for row, line in enumerate(key):  # a text each, as lines in other scripts are higher
         below = (12, -9 - 14 * row)
         axes.annotate(line, (1, 1), below, "axes fraction", "offset points", size=9)
-    _number_points(axes, np.column_stack([powers, elos]), (5.0, height - 1.0))
+    _number_points(axes, np.column_stack([powers, elos])[named], named + 1, (5.0, height - 1.0))
     return figure
 
 
-def _number_points(axes: Axes, points: np.ndarray, least_inches: tuple[float, float]) -> None:
+def _worth_naming(times: np.ndarray, elos: np.ndarray) -> np.ndarray:
+    if len(elos) <= _MOST_NAMED_POINTS:
+        return np.arange(len(elos))
+    is_outdone = ((times < times[:, None]) & (elos >= elos[:, None])).any(axis=1)
+    return np.flatnonzero(~is_outdone)[:_MOST_NAMED_POINTS]
+
+
+def _number_points(
+    axes: Axes, points: np.ndarray, numbers: np.ndarray, least_inches: tuple[float, float]
+) -> None:
     """Put each point's number near it, on a thread. The axes will be at least that large."""
     low, high = np.array([axes.get_xlim(), axes.get_ylim()]).T
     size = 72 * np.array(least_inches)
@@ -225,8 +241,8 @@ def _number_points(axes: Axes, points: np.ndarray, least_inches: tuple[float, fl
     axes.set_autoscale_on(False)
     disc = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": palette.WIN}
     centred: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
-    for number, (point, place) in enumerate(
-        zip(points, low + places / size * (high - low), strict=True), start=1
+    for number, point, place in zip(
+        numbers, points, low + places / size * (high - low), strict=True
     ):
         axes.plot(*zip(point, place, strict=True), color=palette.INK, lw=0.6)
         axes.text(place[0], place[1], str(number), size=8, color=palette.INK, bbox=disc, **centred)

@@ -7,38 +7,55 @@ from typing import NamedTuple
 
 from harness.analysis.auditing import positions_of
 from harness.analysis.review import Loss, Review
-from harness.game import Board
-from harness.game.cells import cell_name, cell_names
 from harness.inputs.values import listing
 from harness.reporting.blocks import Blocks, Diagram, Gallery, Heading, Table
 from harness.reporting.file_names import REVIEW_FOLDER, REVIEW_INDEX
+from harness.reporting.numbering import Numbering
 
 _MOST_CELLS_NAMED = 12
 _MOST_LESSONS = 3
 
 
 class Cause(NamedTuple):
-    """`deed` completes "the losing move …". `rules` are those that guard against it."""
+    """`deed` completes "the losing move …". A config's `rules` follow the `advice`."""
 
     title: str
     deed: str = ""
+    advice: str = ""
     rules: str = ""
 
 
 CAUSES = {
-    "missed_win": Cause("A missed win", "passed over a cell that would have won at once", "win"),
-    "missed_block": Cause("A missed block", "left the opponent's winning cell free", "win, block"),
-    "opened_win": Cause("A winning cell opened", "went right below the opponent's winning cell"),
+    "missed_win": Cause(
+        "A missed win",
+        "passed over a cell that would have won at once",
+        "Before anything else, check whether a move wins.",
+        "win",
+    ),
+    "missed_block": Cause(
+        "A missed block",
+        "left the opponent's winning cell free",
+        "When no move wins, check whether the opponent could win next, and take that cell.",
+        "win, block",
+    ),
+    "opened_win": Cause(
+        "A winning cell opened",
+        "went right below the opponent's winning cell",
+        "Before playing a column, check whether the cell above would win for the opponent.",
+    ),
     "allowed_fork": Cause(
         "A fork allowed",
         "let the opponent make two threats at once",
+        "Try the opponent's replies to each move, and avoid a move if one of them threatens twice.",
         "win, block, block_fork",
     ),
     "allowed_forced_win": Cause(
-        "A forced win allowed", "let the opponent force a win some moves later"
+        "A forced win allowed",
+        "let the opponent force a win some moves later",
+        "No simple check prevents that: it takes looking further ahead.",
     ),
     "opening": Cause("Lost in the opening"),
-    "forfeit": Cause("A forfeit"),
+    "forfeit": Cause("A forfeit", advice="Mend its faults first."),
 }
 
 
@@ -49,22 +66,28 @@ def causes_of(reviews: Sequence[Review]) -> list[tuple[Cause, int]]:
     return sorted(found, key=lambda each: -each[1])
 
 
-def verdict(loss: Loss, board: Board, is_exact: bool) -> str:
+def lessons_of(review: Review) -> list[Loss]:
+    """The instructive losses that have a losing move. A forfeit or a lost opening teaches none."""
+    return [loss for place in review.instructive if (loss := review.losses[place]).ply]
+
+
+def verdict(loss: Loss, numbering: Numbering, is_exact: bool) -> str:
     if loss.kind == "forfeit":
         return f"It forfeited this game by a fault: {loss.end}."
     if loss.cell is None:
         return "The opponent had a proven win after the opening, and never let it go."
-    cells = listing(cell_names(loss.better, board), _MOST_CELLS_NAMED, "or")
+    cells = listing(map(numbering.name, loss.better), _MOST_CELLS_NAMED, "or")
+    noun = numbering.noun
     if loss.kind == "missed_win":
-        instead = f"Cell {cells} would have won."
+        instead = f"{noun.capitalize()} {cells} would have won."
     elif is_exact:
-        instead = f"Cell {cells} would have held."
+        instead = f"{noun.capitalize()} {cells} would not have lost."
     elif loss.better:
         instead = f"No loss found after {cells}."
     else:
         instead = "No better move is known, so the game may have been lost sooner."
     return (
-        f"The losing move is move {loss.ply}, at cell {cell_name(loss.cell, board)}: it "
+        f"The losing move is move {loss.ply}, at {noun} {numbering.name(loss.cell)}: it "
         f"{CAUSES[loss.kind].deed}. From there the opponent's win is proven. {instead}"
     )
 
@@ -89,10 +112,10 @@ def reviews_view(reviews: Sequence[Review], out: Path | None = None) -> Blocks:
 def _lessons(review: Review) -> Blocks:
     if len(causes := causes_of([review])) > 1:
         yield Table(("Cause", "Games lost"), [(it.title, f"{games:,}") for it, games in causes])
-    for loss in (review.losses[place] for place in review.instructive[:_MOST_LESSONS]):
+    for loss in lessons_of(review)[:_MOST_LESSONS]:
         winner = loss.x if loss.result == "x" else loss.o
         yield Heading(f"{CAUSES[loss.kind].title}, in game {loss.game} against {winner}")
-        yield verdict(loss, review.board, review.is_exact)
+        yield verdict(loss, Numbering(review.board), review.is_exact)
         positions, diagrams = positions_of(review.board, loss.moves), []
         if loss.scores:
             diagrams.append(Diagram(loss.scores, caption=f"Its scores before move {loss.ply}"))

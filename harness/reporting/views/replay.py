@@ -9,6 +9,7 @@ from harness.game.cells import cell_name
 from harness.reporting.blocks import Blocks, Diagram
 from harness.reporting.game_records import Export
 from harness.reporting.media.terminal_boards import MARK_STYLES, with_coordinates
+from harness.reporting.numbering import Numbering
 from harness.reporting.views.mistakes import CAUSES, verdict
 from harness.solver.tablebase import has_tablebase
 from harness.stats.wording import counted
@@ -28,7 +29,7 @@ def replay_view(replay: Replay, move: int | None = None) -> Blocks:
     forfeit = "" if final.result else f" {final.to_move.upper()} forfeits: {replay.end}."
     yield from ("", Text(winner[replay.result] + forfeit, "bold"), _numbered_board(replay, final))
     if replay.loss and replay.loss.kind != "forfeit":
-        yield from ("", verdict(replay.loss, board, has_tablebase(board)))
+        yield from ("", verdict(replay.loss, Numbering(board), has_tablebase(board)))
     yield Text("--move N draws the mover's scores before that move.", "dim")
 
 

@@ -24,9 +24,11 @@ PAIRS_CHECKED_FOR_BLUNDERS = 10_000
 class Example(NamedTuple):
     """A game won with a line by the side `result`, after an `opening` of that many moves.
 
-    `number` counts from 1 within its seating.
+    `number` counts from 1 within its seating. Unless it `may_be_blameless`, the loser is known to
+    have blundered in it.
     """
 
+    may_be_blameless: bool
     number: int
     x: str
     o: str
@@ -44,7 +46,8 @@ class GameStats:
     game_hashes: for each seating, the distinct ones, up to DISTINCT_GAMES_CAP
     first_units: for the hash of a pair or series, the first unit (from 0) that had it. Only
         enough are kept to tell whether chance had a part
-    examples: for X's name and the winning side, the earliest such game
+    examples: for X's name and the winning side, the earliest game that the loser blundered in,
+        or else the earliest
     blunders: for each strategy, (moves that gave up game value, moves checked)
     """
 
@@ -80,14 +83,17 @@ class GameStats:
         stats = cls(lengths, first_moves, distinct, first_units, activity)
         checked = max(0, PAIRS_CHECKED_FOR_BLUNDERS - start)
         for (x, o), games in zip(pairing.seatings, seatings, strict=True):
-            for side, result in (("x", X_WINS), ("o", O_WINS)):
-                won = (games.results == result) & (games.faults == 0)
-                row = int(np.argmax(won))
-                if won[row]:
-                    moves, opening = games.cells_of(row), int(opened[row])
-                    stats._keep_earliest(Example(start + row + 1, x, o, moves, opening, side))
+            blundered = np.zeros((2, len(games)), bool)
             if checked and has_tablebase(pairing.board):
-                stats._count_blunders(pairing, (x, o), games[:checked], opened[:checked])
+                blundered[:, :checked] = stats._count_blunders(
+                    pairing, (x, o), games[:checked], opened[:checked]
+                )
+            for side, result, erred in (("x", X_WINS, blundered[1]), ("o", O_WINS, blundered[0])):
+                won = (games.results == result) & (games.faults == 0)
+                row = int(np.argmax(won & erred if (won & erred).any() else won))
+                if won[row]:
+                    game = (start + row + 1, x, o, games.cells_of(row), int(opened[row]), side)
+                    stats._keep_earliest(Example(not erred[row], *game))
         return stats
 
     def add(self, other: "GameStats", conditions: Conditions) -> None:
@@ -113,13 +119,15 @@ class GameStats:
 
     def _count_blunders(
         self, pairing: Pairing, names: tuple[str, str], games: Games, opened: Array
-    ) -> None:
+    ) -> list[Array]:
+        """For X and for O, (games,): whether it blundered."""
         plies = np.arange(pairing.board.cells)
         chosen = (plies >= opened[:, None]) & (plies < games.lengths[:, None])
         blundered = find_blunders(pairing.board, games) & chosen
         for side, name in enumerate(names):
             counts = np.array([blundered[:, side::2].sum(), chosen[:, side::2].sum()])
             self.blunders[name] = self.blunders.get(name, 0) + counts
+        return [np.any(blundered[:, side::2], axis=1) for side in (0, 1)]
 
 
 def _distinct(hashes: Array) -> Array:

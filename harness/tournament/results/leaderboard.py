@@ -139,6 +139,17 @@ class Leaderboard:
                 activity[name].add(done)
         return activity
 
+    @cached_property
+    def first_moves(self) -> dict[str, Array]:
+        """For each strategy, (cells,): how often its first own move as X was each cell."""
+        counts = {name: np.zeros(self.board.cells, int) for name in self.plan.names}
+        for pair, totals in self.totals.items():
+            for name in set(pair):
+                counts[name] += (
+                    totals.stats.first_moves[totals.seat_of(name)] if totals.stats else 0
+                )
+        return counts
+
     @property
     def has_position_times(self) -> bool:
         """Games of format 1 have only the time for a move, cached ones included."""

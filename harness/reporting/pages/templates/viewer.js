@@ -1,113 +1,129 @@
-// Steps through won games. Names reach the page only as text.
+// Draws a fault's position, and steps through won games.
+const DATA = JSON.parse(document.getElementById("data").textContent);
 const MARKS = ["X", "O"];
-const MOST_MOVES_AHEAD = 14;
+const PIXELS_A_LETTER = 6.5, PIXELS_FOR_A_MARK_AND_A_NAME = 40;
 
 // Isolated, so that a right-to-left name can't reverse the figures beside it.
-const nameOf = (game, side) => `\u2068${game.names[side]}\u2069`;
+const nameOf = (game, side) => `\u2068${DATA.names[game.entries[side]]}\u2069`;
 const seated = (game, side) => `${nameOf(game, side)} (${MARKS[side]})`;
-const outcomeOf = (game) =>
-  `${seated(game, 1 - game.winner)} lost to ${seated(game, game.winner)}, game ${game.number}`;
+const markOf = (side, kind = "mark") => element("span", `${kind} ${"xo"[side]}`, MARKS[side]);
 
-function element(tag, className, textContent) {
-  return Object.assign(document.createElement(tag), { className, textContent });
+// The verdict is in the loser's numbering, so only the loser's view has it.
+function readGame([x, o, winner, number, opening, moves, line, losing, better, verdict], entry) {
+  const game = { entries: [x, o], winner, number, opening, moves, line, isLost: [o, x][winner] === entry };
+  return game.isLost ? { ...game, losing, better, verdict } : game;
 }
 
-function captionOf(game, shown, labels) {
-  const parts = [], over = shown === game.moves.length;
-  const move = `Move ${shown} of ${game.moves.length}`, side = (shown + 1) % 2;
-  const cell = labels[game.moves[shown - 1] - 1];
-  if (!shown) parts.push("The empty board.");
-  else if (shown <= game.opening) parts.push(`${move}: the opening puts ${MARKS[side]} at ${cell}.`);
-  else {
-    const ending = over && game.line.length ? " and wins" : "";
-    const note = shown === game.losing ? ", the losing move" : ending;
-    parts.push(`${move}: ${seated(game, side)} plays ${cell}${note}.`);
-  }
-  if (over && !game.line.length) parts.push(`${seated(game, 1 - game.winner)} forfeits.`);
-  return parts.join(" ");
+function emptyBoard(box) {
+  const { width, labels } = DATA.boards[box.dataset.board];
+  box.style.setProperty("--width", width);
+  return labels[box.dataset.numbering].map((title) => Object.assign(element("div", "", element("small", "", title)), { title }));
 }
 
-function drawBoard(board, game, shown, labels) {
-  const cells = labels.map((label) => {
-    const cell = element("div", "", "");
-    cell.append(element("small", "", label));
-    return cell;
-  });
-  const atLosingMove = shown === game.losing;
-  const looksAhead = atLosingMove && game.moves.length - shown <= MOST_MOVES_AHEAD;
-  game.moves.forEach((move, ply) => {
-    const cell = cells[move - 1], mark = MARKS[ply % 2];
-    if (ply < shown) cell.append(element("span", `mark ${mark.toLowerCase()}`, mark));
-    else if (looksAhead) cell.append(element("span", `ahead ${mark.toLowerCase()}`, mark + (ply + 1)));
-    cell.classList.toggle("opening", ply < Math.min(shown, game.opening));
-    cell.classList.toggle("last", ply === shown - 1);
-    cell.classList.toggle("losing", ply < shown && ply + 1 === game.losing);
-  });
-  const tint = (moves, name) => moves.forEach((move) => cells[move - 1].classList.add(name));
-  if (atLosingMove || shown === game.moves.length) tint(game.line, "line");
-  if (atLosingMove) tint(game.better, "better");
+// A name that has no room is left out, since one too small to read is no help.
+function lay(board, cells) {
   board.replaceChildren(...cells);
-  board.setAttribute("aria-label", `The board after ${shown} moves`);
+  const side = cells[0].offsetWidth;
+  board.classList.toggle("unnamed", side < 4 + PIXELS_A_LETTER * cells.at(-1).title.length);
+  board.classList.toggle("small", side < PIXELS_FOR_A_MARK_AND_A_NAME);
 }
 
-function drawKey(key, board, game) {
+function drawKey(key, board, meanings) {
+  const seen = Object.entries(meanings).filter(([name]) => board.querySelector(`.${name}`));
+  key.replaceChildren(...seen.map(([name, meaning]) => element("span", "", element("span", `swatch ${name}`), meaning)));
+}
+
+function drawFault(box) {
+  const cells = emptyBoard(box), signs = [...box.dataset.position.replaceAll("/", "")];
+  const board = element("div", "board"), key = element("p", "key");
+  const mover = MARKS[signs.filter((sign) => sign !== ".").length % 2];
+  signs.forEach((sign, at) => {
+    if (sign !== ".") cells[at].append(markOf(MARKS.indexOf(sign)));
+    cells[at].classList.toggle("losing", cells[at].title === box.dataset.answer);
+  });
+  board.setAttribute("role", "img");
+  board.setAttribute("aria-label", `The position ${box.dataset.position}`);
+  box.append(element("div", "frame", board), key);
+  lay(board, cells);
+  drawKey(key, board, { losing: "its answer" });
+  key.prepend(element("span", "", `It was to move, as ${mover}.`));
+}
+
+// One move before the losing one, the board shows that choice beside the better ones.
+function drawGame(cells, game, shown) {
+  const tint = (moves, name) => moves.forEach((move) => cells[move - 1].classList.add(name));
+  game.moves.slice(0, shown).forEach((move, ply) => cells[move - 1].append(markOf(ply % 2)));
+  tint(game.moves.slice(0, Math.min(shown, game.opening)), "opening");
+  if (shown) tint([game.moves[shown - 1]], "last");
+  if (shown >= game.losing - 1 && game.losing) tint([game.moves[game.losing - 1]], "losing");
+  if (shown === game.losing - 1) {
+    cells[game.moves[shown] - 1].append(markOf(shown % 2, "chosen"));
+    tint(game.better, "better");
+  }
+  if (shown === game.moves.length) tint(game.line, "line");
+  return cells;
+}
+
+function captionOf(game, shown, cells) {
+  const nameAt = (ply) => cells[game.moves[ply] - 1].title, total = game.moves.length;
+  if (shown === game.losing - 1) return `Before move ${shown + 1} of ${total}: ${seated(game, shown % 2)} chooses ${nameAt(shown)}, the losing move.`;
+  if (!shown) return "The empty board.";
+  const move = `Move ${shown} of ${total}`, side = (shown + 1) % 2;
+  if (shown <= game.opening) return `${move}: the opening puts ${MARKS[side]} at ${nameAt(shown - 1)}.`;
+  const note = shown === game.losing ? ", the losing move" : shown === total ? " and wins" : "";
+  return `${move}: ${seated(game, side)} plays ${nameAt(shown - 1)}${note}.`;
+}
+
+// An option begins with the opponent's name, so that typing it finds the game.
+function listGames(choice, games, search) {
+  const titles = ["Lost by a move of its own", "Other losses", "Wins"];
+  const groups = titles.map((label) => Object.assign(element("optgroup"), { label }));
+  games.forEach((game, place) => {
+    const side = game.isLost ? game.winner : 1 - game.winner, opponent = DATA.names[game.entries[side]];
+    const text = `${opponent}\u200e: ${game.isLost ? "lost" : "won"} as ${MARKS[1 - side]}, game ${game.number}`;
+    if (matches(opponent, search)) groups[game.losing ? 0 : game.isLost ? 1 : 2].append(new Option(text, place));
+  });
+  choice.replaceChildren(...groups.filter((group) => group.children.length));
+}
+
+function startViewer(viewer) {
+  viewer.append(document.getElementById("viewer").content.cloneNode(true));
+  const part = (selector) => viewer.querySelector(selector);
+  const data = DATA.boards[viewer.dataset.board], choice = part("select"), search = part("input");
+  const games = viewer.dataset.games.split(",").map((number) => readGame(data.games[number], Number(viewer.dataset.entry)));
   const meanings = {
-    opening: "the opening, which neither chose",
     losing: "the losing move",
-    better: game.exact ? "proven not to lose" : "no loss found",
+    better: data.exact ? "proven not to lose" : "no loss found",
+    opening: "the opening, which neither chose",
+    last: "the last move",
     line: "the line that won",
   };
-  key.replaceChildren();
-  for (const [name, meaning] of Object.entries(meanings)) {
-    if (!board.querySelector(`.${name}`)) continue;
-    key.appendChild(element("span", "", meaning)).prepend(element("span", `swatch ${name}`, ""));
-  }
-  if (board.querySelector(".ahead")) key.append(element("span", "", "Small marks: how it went on."));
-}
-
-function listGames(choice, games) {
-  const groups = new Map();
-  games.forEach((game, place) => {
-    const label = `Lost by ${nameOf(game, 1 - game.winner)}`;
-    if (!groups.has(label)) groups.set(label, Object.assign(element("optgroup", "", ""), { label }));
-    groups.get(label).append(new Option(outcomeOf(game), place));
-  });
-  choice.append(...groups.values());
-}
-
-for (const viewer of document.querySelectorAll(".viewer")) {
-  const part = (selector) => viewer.querySelector(selector);
-  const { games, labels } = JSON.parse(part("script").textContent);
-  const choice = part("select");
   let game, shown;
 
   function show(plies) {
     shown = Math.max(0, Math.min(plies, game.moves.length));
-    drawBoard(part(".board"), game, shown, labels);
-    drawKey(part(".key"), part(".board"), game);
-    part(".caption").textContent = captionOf(game, shown, labels);
+    const cells = drawGame(emptyBoard(viewer), game, shown);
+    lay(part(".board"), cells);
+    part(".board").setAttribute("aria-label", `The board after ${shown} moves`);
+    drawKey(part(".key"), part(".board"), meanings);
+    part(".caption").textContent = captionOf(game, shown, cells);
   }
 
   function showChosenGame() {
-    if (game === games[choice.value]) return;
-    game = games[choice.value];
-    part(".outcome").textContent = `${outcomeOf(game)}. ${game.verdict ?? ""}`;
-    part("[data-go=losing]").hidden = !game.losing;
-    show(game.losing ?? Infinity);
+    game = games[choice.value] ?? game;
+    const outcome = `${seated(game, 1 - game.winner)} lost to ${seated(game, game.winner)}, game ${game.number}.`;
+    part(".outcome").textContent = `${outcome} ${game.verdict ?? ""}`;
+    part("[data-go=choice]").hidden = !game.losing;
+    show(game.losing ? game.losing - 1 : Infinity);
   }
 
-  function go(where) {
-    show({ start: 0, back: shown - 1, next: shown + 1, end: Infinity, losing: game.losing }[where]);
-  }
-
-  listGames(choice, games);
-  showChosenGame();
+  const go = (where) => show({ start: 0, back: shown - 1, next: shown + 1, end: Infinity, choice: game.losing - 1 }[where]);
+  const list = () => (listGames(choice, games, search), showChosenGame());
+  part(".choice").hidden = games.length === 1;
+  list();
+  search.addEventListener("input", list);
   choice.addEventListener("change", showChosenGame);
-  // After Back, a browser puts the list back as it was, late and with no change event.
-  addEventListener("pageshow", () => setTimeout(showChosenGame));
-  for (const button of viewer.querySelectorAll("button")) {
-    button.addEventListener("click", () => go(button.dataset.go));
-  }
+  for (const button of viewer.querySelectorAll("button")) button.addEventListener("click", () => go(button.dataset.go));
   part(".steps").addEventListener("keydown", (event) => {
     const where = { ArrowLeft: "back", ArrowRight: "next" }[event.key];
     if (where && !event.altKey) go(where);
