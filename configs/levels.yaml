@@ -3,4 +3,4 @@ seed: 1
 games: 200
 boards: [3x3, connect4, 15x15x5]
 openings: {random_plies: 1}
-strategies: [available, rule_book, subgame, expert, two_ply, ultimate]
+strategies: [available, subgame, expert, two_ply, ultimate]

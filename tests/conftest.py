@@ -162,18 +162,39 @@ def no_trials(monkeypatch):
     monkeypatch.setattr("harness.tournament.config.forecast.misreading", lambda *_: None)
 
 
+def _installed(*names):
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        assert not os.environ.get("CI"), f"CI must install {names[0]}"
+        pytest.skip(f"{names[0]} isn't on PATH")
+    return path
+
+
 @pytest.fixture(scope="module")
-def browser():
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if chromium is None:
-        assert not os.environ.get("CI"), "CI must install Chromium"
-        pytest.skip("Chromium isn't on PATH")
+def playwright():
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    path = _installed("chromium", "chromium-browser")
+    with playwright.chromium.launch(executable_path=path, args=["--disable-gpu"]) as launched:
         yield launched
-        launched.close()
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def each_browser(request, playwright):
+    """A tab in each, which a module's tests share."""
+    if request.param == "chromium":
+        with request.getfixturevalue("browser").new_page() as page:
+            yield page
+        return
+    path = _installed("firefox-esr", "firefox")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as launched:
+        yield launched.new_page()
 
 
 @pytest.fixture(scope="module")

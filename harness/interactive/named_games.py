@@ -15,9 +15,7 @@ class NamedGame(NamedTuple):
 
 _LEVELS = {"Easy": "subgame", "Medium": "two_ply", "Hard": "ultimate"}
 NAMED_GAMES = (
-    NamedGame(
-        "Tic-tac-toe", Board(3, 3, 3), _LEVELS | {"Easy": "available", "Medium": "rule_book"}
-    ),
+    NamedGame("Tic-tac-toe", Board(3, 3, 3), _LEVELS | {"Easy": "available", "Medium": "subgame"}),
     NamedGame("Connect Four", Board(7, 6, 4, gravity=True), _LEVELS),
     NamedGame("Gomoku", Board(15, 15, 5), _LEVELS),
 )

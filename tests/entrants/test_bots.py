@@ -246,7 +246,7 @@ def test_an_evaluations_chance_is_seeded():
 @pytest.mark.parametrize(
     ("role", "line", "words"),
     [
-        ("bot", "return 4", "but cell 5 is taken"),
+        ("bot", "return 4", "but that cell is taken"),
         ("bot", "return 9", "set `answer: cell`"),
         ("bot", "return -1", "off the board"),
         ("bot", "return 0, 3", "off the board"),

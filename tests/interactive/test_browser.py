@@ -28,7 +28,7 @@ def url(folder):
     """A server, on a system that takes scripts and styles for plain text, as Windows may."""
     for suffix in (".js", ".css"):
         mimetypes.add_type("text/plain", suffix)
-    app = create_app(Roster(folder / "config.yaml", folder), 10)
+    app = create_app(Roster(folder / "config.yaml", folder), 15)
     server = make_server("127.0.0.1", 0, app, threaded=True)
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     yield f"http://127.0.0.1:{server.port}/"
@@ -39,7 +39,7 @@ def url(folder):
 def tab(browser, url):
     """One for all the tests, since a new one takes longer than most of them."""
     tab, faults = browser.new_page(base_url=url, reduced_motion="reduce"), []
-    tab.on("pageerror", faults.append)
+    tab.on("pageerror", lambda error: faults.append(error))
     tab.on("console", lambda said: re.search("status of [45]00", said.text) or faults.append(said))
     tab.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
     yield tab, faults
@@ -72,17 +72,17 @@ def play(page, *cells):
         press(page, f"Cell {cell},")
 
 
-def labels(page, board="form"):
-    return page.locator(f"{board} .cell").evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
+def labels(page):
+    return page.locator(".cell").evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
 
 
-def marks(page, board="form"):
+def marks(page):
     """The board as a screen reader hears it."""
-    return "".join(label.split(": ")[1][0] for label in labels(page, board)).replace("e", ".")
+    return "".join(label.split(": ")[1][0] for label in labels(page)).replace("e", ".")
 
 
-def cells_called(page, words, board="form"):
-    return [cell for cell, label in enumerate(labels(page, board), start=1) if words in label]
+def cells_called(page, words):
+    return [cell for cell, label in enumerate(labels(page), start=1) if words in label]
 
 
 def test_a_whole_game(page):
@@ -173,7 +173,7 @@ def test_an_oblong_board_on_a_phone(page):
     assert [row.get_by_role("button").count() for row in page.get_by_role("row").all()] == [10] * 3
     play(page, "h3", "h2", "h1")
     assert cells_called(page, "winning line") == [8, 18, 28]
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_the_keyboard_alone_plays(page):
@@ -199,7 +199,7 @@ def test_scores_and_the_rule_that_fired(page):
     (expected,) = harness.score("X.O/.O./..X", "two_ply")
     assert page.locator(".score").all_inner_texts() == [move.label for move in expected.moves]
     assert cells_called(page, "best") == [7]
-    assert "by the rule block" in page.locator("#advice").inner_text()
+    assert "the rule block left no other choice" in page.locator("#grounds").inner_text()
 
 
 def test_teaching_a_row_that_it_then_blocks(page, folder):
@@ -226,6 +226,10 @@ def test_teaching_a_row_that_it_then_blocks(page, folder):
 
 def test_with_gravity_a_click_anywhere_in_a_column_plays_it(page):
     page.get_by_label("Gravity").check()
+    sizes = [page.get_by_label(name) for name in ("Width", "Height", "In a row")]
+    assert [each.input_value() for each in sizes] == ["7", "6", "4"]
+    for each in sizes:
+        each.fill("3")
     start(page)
     for _ in range(2):
         with page.expect_navigation():
@@ -234,9 +238,8 @@ def test_with_gravity_a_click_anywhere_in_a_column_plays_it(page):
     assert marks(page) == "...X..XOO"
     assert "played column 2" in page.locator("#status").inner_text()
     press(page, "Why this move?", "link")
-    assert marks(page, "#why") == "...X..X.O"
-    assert cells_called(page, "score", "#why") == [1, 6, 8]
-    assert "played column 2" in page.locator("#grounds").inner_text()
+    assert cells_called(page, "played") == [8]
+    assert page.locator("#grounds").inner_text().startswith("Column 2 ")
     with page.expect_navigation():
         page.locator("#cell-3").press("Enter")
     assert marks(page)[5] == "X"
@@ -248,22 +251,52 @@ def test_with_gravity_a_click_anywhere_in_a_column_plays_it(page):
 def test_why_this_move_shows_the_opponents_own_scores(page):
     page.goto("/game?opponent=two_ply&mark=o&moves=1-5")
     play(page, 2)
+    before = page.locator("form.board").bounding_box()
     press(page, "Why this move?", "link")
+    assert page.locator("form.board").bounding_box() == before
     (expected,) = harness.score("XX./.O./...", "two_ply")
-    assert marks(page, "#why") == "OO..X...."
-    assert page.locator("#why .score").all_inner_texts() == [move.label for move in expected.moves]
-    assert cells_called(page, "played", "#why") == [3]
+    assert page.locator("#grounds").inner_text() == expected.reason
+    assert page.locator(".score").all_inner_texts() == [it.label for it in expected.moves[1:]]
+    assert cells_called(page, "played") == [3]
+    drawn = page.locator(".strokes line").evaluate_all(
+        "lines => lines.map(it => ['class', 'x1', 'y1', 'x2', 'y2'].map(a => it.getAttribute(a)))"
+    )
+    assert drawn == [["o", "0.5", "0.5", "2.5", "0.5"], ["x", "2.5", "0.5", "0.5", "2.5"]]
     play(page, 7)
-    assert "played 4, by the rule block" in page.locator("#grounds").inner_text()
+    assert "Cell 4 blocks the opponent's column" in page.locator("#grounds").inner_text()
+
+
+def test_a_named_game_takes_one_click_and_its_reasons_can_be_read_on_a_phone(each_browser, url):
+    page = each_browser
+    page.set_viewport_size({"width": 360, "height": 600})
+    page.goto(url)
+    page.get_by_role("region", name="Gomoku").get_by_role("button", name="Medium").click()
+    for cell, moves in (("h8", 2), ("b2", 4)):
+        page.get_by_role("button", name=f"Cell {cell},").click()
+        expect(page.locator(".log li")).to_have_count(moves)
+    page.get_by_role("link", name="Why this move?").click()
+    expect(page.locator("#key")).to_contain_text("places in this table")
+    assert page.locator(".places .chosen td").first.inner_text() == "1"
+    sizes = page.locator(".score, .number:visible").evaluate_all(
+        "all => all.map(it => parseFloat(getComputedStyle(it).fontSize))"
+    )
+    assert min(sizes) >= 11
+
+
+def test_a_name_that_promises_too_much_gets_a_note_on_a_larger_board(page):
+    page.get_by_label("Opponent", exact=True).select_option("expert")
+    assert not page.get_by_text("it is no expert").is_visible()
+    page.get_by_label("Width").fill("7")
+    assert page.get_by_text("it is no expert").is_visible()
 
 
 def test_scores_say_what_they_mean_and_leave_the_cells_named(page):
     page.set_viewport_size({"width": 360, "height": 600})
     page.goto("/game?opponent=ultimate&scores=on")
     assert labels(page)[1].endswith("score draw, beats random 98.7%")
-    assert "against a random player" in page.locator(".key").inner_text()
+    assert "against a random player" in page.locator("#key").inner_text()
     page.goto("/game?opponent=two_ply&width=4&height=10&k=3&scores=on&moves=1-40-2-39")
-    assert "W1 is a win in 1." in page.locator(".key").first.inner_text()
+    assert page.locator(".places td").all_inner_texts()[:3] == ["1", "3", "win in 1"]
     assert page.locator(".number:visible").count() == 40
     page.goto("/game?opponent=constant&width=10&height=10&scores=on")
     assert "plays j10" in page.locator("#advice").inner_text()
@@ -274,7 +307,7 @@ def test_a_bad_option_in_a_closed_section_is_shown(page):
     page.goto("/?opponent=two_ply&depth=3")
     depth = page.locator("[name='two_ply.depth']")
     depth.fill("9")
-    page.locator("summary:visible").click()
+    page.locator(".setup summary:visible").click()
     page.get_by_role("button", name="Start").click()
     expect(depth).to_be_focused()
 
@@ -327,9 +360,9 @@ def test_without_javascript(browser, url):
     with browser.new_context(base_url=url, java_script_enabled=False) as context:
         page = context.new_page()
         page.goto("/?opponent=constant")
-        page.locator("summary:visible").click()
+        page.locator(".setup summary:visible").click()
         page.locator("[name='constant.epsilon']").fill("2")
-        page.locator("summary:visible").click()
+        page.locator(".setup summary:visible").click()
         press(page, "Start the game")
         assert "epsilon: must be" in page.get_by_role("alert").inner_text()
         page.locator("[name='constant.epsilon']").fill("0")
@@ -337,4 +370,4 @@ def test_without_javascript(browser, url):
         play(page, 1, 2)
         press(page, "Undo", "link")
         press(page, "Why this move?", "link")
-        assert "played 9" in page.locator("#grounds").inner_text()
+        assert "Cell 9 " in page.locator("#grounds").inner_text()

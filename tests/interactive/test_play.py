@@ -107,6 +107,12 @@ def test_again_and_quit(play):
     assert out.endswith("You won 1, drew 0 and lost 1.\n")
 
 
+def test_why_gives_the_reason_for_its_last_move(play):
+    out = " ".join(play("why 1 2 why", "-s", "two_ply").out.split())
+    assert "two_ply hasn't moved yet." in out
+    assert harness.score("a1 b2 b1", "two_ply")[0].reason in out
+
+
 def test_hint_shows_the_strategys_scores(play):
     out = play("hint", "-s", "available", "--mark", "o").out
     rows = [line for line in out.split("hint")[-1].splitlines() if "│" in line]

@@ -12,6 +12,7 @@ from hypothesis import given, strategies as st
 from support import MNK
 
 import harness
+from harness.interactive.named_games import NAMED_GAMES
 from harness.interactive.roster import Roster
 from harness.interactive.web import create_app
 
@@ -93,6 +94,24 @@ def test_larger_boards_can_be_allowed_but_not_long_thinking():
     assert "would think for too long" in client.get(f"{huge}&depth=4").text
 
 
+def test_named_games_come_first_as_far_as_they_fit():
+    assert "Gomoku" not in make_client(max_side=10).get("/").text
+    page = make_client(max_side=15).get("/").text
+    assert page.index("Tic-tac-toe") < page.index("Gomoku") < page.index('name="opponent" id')
+
+
+@pytest.mark.parametrize("game", NAMED_GAMES, ids=lambda game: game.title)
+def test_each_level_beats_the_one_below(game):
+    easy, medium, hard = game.levels.values()
+    config = {
+        "games": 2000 if game.board.k == 3 else 20,
+        "boards": [game.board],
+        "openings": {"random_plies": 1},
+    }
+    (met,) = harness.run(config | {"strategies": [easy, medium, hard]}, jobs=1).leaderboards
+    assert met.between(medium, easy).low > 0.5 < met.between(hard, medium).low
+
+
 def test_the_form_sets_the_chosen_opponents_options(client):
     form = {"opponent": "constant", "first": "computer", "two_ply.depth": "3"}
     assert query_of(client.post("/new", data=form))["moves"] == "9"
@@ -104,23 +123,28 @@ def test_every_installed_strategy_can_be_played(client):
     for name in Roster(None, None).installed:
         started = client.post("/new", data={"opponent": name, "first": "computer", "scores": "on"})
         page = html.unescape(client.get(f"{started.location}&explain=on").text)
-        assert "In your place it plays" in page
+        assert "In your place it plays" in client.get(started.location).text
         assert "Hide why" in page
-        assert "wouldn't do so now" not in page
+        assert "asked again" not in page
 
 
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("opponent=constant&moves=1-9", "played 9. Other moves scored the same"),
-        ("opponent=constant&moves=1-2", "played 2. It wouldn't do so now: it plays 9."),
-        ("opponent=random&moves=1-2", "Chance picked it from 8 moves"),
-        ("opponent=random&first=computer&moves=1-2-3-5-4-6-8-7-9", "It had no other move."),
-        ("opponent=ultimate&moves=1-5", "played 5. That move scored best."),
-        ("opponent=two_ply&moves=1-5-2-3", "by the rule block. Its rules come before"),
+        ("opponent=constant&moves=1-9", "its order for ties picked it from 8 moves."),
+        ("opponent=constant&moves=1-2", "asked again, the strategy plays 9 instead."),
+        ("opponent=random&moves=1-2", "chance picked it from 8 moves."),
+        ("opponent=random&first=computer&moves=1-2-3-5-4-6-8-7-9", "it is the only legal move."),
+        ("opponent=ultimate&moves=1-5", "while the next best, "),
+        ("opponent=two_ply&moves=1-5-2-3", "the rule block left no other choice."),
         # A slip is one of 6 free cells, half of the time, and isn't put down to the rule.
-        ("opponent=two_ply&epsilon=0.5&moves=1-5-2-9", "played 9. That was by chance, 8.3% likely"),
-        ("opponent=mcts&moves=1-5", "share of the search. These scores involve chance"),
+        ("opponent=two_ply&epsilon=0.5&moves=1-5-2-9", "chance chose it, at 8.3%, over the first"),
+        ("opponent=mcts&moves=1-5", "A percentage is the move's share of the search."),
+        # X has an open four, so all that O can do loses.
+        (
+            "opponent=mcts&width=9&height=9&k=5&moves=c5-a1-d5-a3-e5-a9-f5-b5",
+            "Every move has the same score, so the cells show none.",
+        ),
         ("opponent=random&scores=on", "any of the 9 ringed cells"),
     ],
 )

@@ -113,7 +113,7 @@ def test_the_command_draws_scores_side_by_side(mnk, tmp_path):
     reply = mnk("score", "X.O/.X./...", "-s", "will_win", "-s", "two_ply", "--plot", "heat.png")
     assert reply.status == 0
     assert any("will_win" in line and "two_ply" in line for line in reply.out.splitlines())
-    assert "plays 9, by the rule block" in reply.out
+    assert "the rule block left no other choice" in " ".join(reply.out.split())
     assert "loss in 2" in reply.out
     assert (tmp_path / "heat.png").read_bytes().startswith(b"\x89PNG")
 

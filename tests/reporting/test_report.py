@@ -39,7 +39,7 @@ def written(tmp_path_factory):
 def page(new_tab, written):
     url, faults = (written[0] / "report.html").as_uri(), []
     page = new_tab
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda sent: sent.url.startswith((url, "data:")) or faults.append(sent.url))
     page.goto(url)
     yield page
@@ -92,7 +92,7 @@ def test_the_page_opens_with_findings_and_keeps_names_as_text(page):
 
 
 def test_the_page_has_exact_odds_and_blunders_where_they_are_cheap(page):
-    small, large = (section.text_content() for section in page.locator("section").all())
+    small, large = (section.text_content() for section in page.locator("main section").all())
     odds = harness.exact("two_ply", "random", random_plies=1)
     assert f"{odds.x_wins:.2%}" in small
     assert "Blunders" in small

@@ -85,9 +85,22 @@ def test_no_rank_in_the_speed_plot_hides_another(figures):
         assert abs(apart) >= (a.width + b.width) / 2
 
 
+def test_the_speed_plot_of_a_large_field_numbers_only_the_best_for_their_speed():
+    slips = {f"slips {n}": {"use": "subgame", "epsilon": n / 20} for n in range(16)}
+    results = harness.run({"games": 20, "strategies": slips}, jobs=1)
+    table = results.standings.merge(results.timing, on="strategy")
+    best = [
+        str(number)
+        for number, row in enumerate(table.itertuples(), start=1)
+        if not any((table.seconds_per_position < row.seconds_per_position) & (table.elo >= row.elo))
+    ]
+    texts = [each.get_text() for each in results.plot("speed").axes[0].texts]
+    assert list(filter(str.isdigit, texts)) == best
+
+
 def test_a_hebrew_name_keeps_its_place_before_figures(page):
     page.set_viewport_size({"width": 1400, "height": 500})
-    assert set(page.locator("bdi").all_text_contents()) == {HEBREW}
+    assert set(page.locator("li bdi, p bdi").all_text_contents()) == {HEBREW}
     verdict = page.locator("li", has_text="Head to head")
     assert verdict.locator("bdi").count() == verdict.inner_text().count(HEBREW) > 0
 
@@ -105,9 +118,10 @@ def test_the_cross_table_keeps_names_in_view_and_picks_out_a_strategy(page):
     assert box.evaluate("box => Math.min(box.scrollTop, box.scrollLeft)") > 0
     assert abs(box.locator("thead th").last.bounding_box()["y"] - frame["y"]) < 2
     assert abs(box.locator("tbody th").last.bounding_box()["x"] - frame["x"]) < 2
-    page.locator(".pick").select_option(index=3)
+    box.evaluate("box => box.scrollTo(0, 0)")
+    box.locator("thead th").nth(3).click()
     assert box.locator("td.picked").count() == 2 * len(NAMES) - 1
-    box.locator("tbody th").nth(2).click()
+    box.locator("thead th").nth(3).click()
     assert box.locator(".picked").count() == 0
 
 

@@ -1,4 +1,4 @@
-"""The review's pages, and the game viewer that they share with the report."""
+"""The review's pages."""
 
 import re
 from dataclasses import replace
@@ -32,7 +32,7 @@ def results(tmp_path_factory):
 def page(new_tab):
     faults = []
     new_tab.set_viewport_size({"width": 375, "height": 700})
-    new_tab.on("pageerror", faults.append)
+    new_tab.on("pageerror", lambda error: faults.append(error))
     yield new_tab
     assert not faults
 
@@ -60,14 +60,14 @@ def marks_after(moves):
 
 def test_a_loss_opens_at_its_losing_move_and_can_be_stepped_through(page, results, tmp_path):
     show(page, results, REVIEW, tmp_path)
-    assert marks_on(page) == {1: "x", 2: "o"}
+    assert marks_on(page) == {1: "x"}
     drawn = [cells_with(page, f".{it}") for it in ("opening", "losing", "better", "line")]
-    assert drawn == [["1"], ["2"], ["5"], ["3", "5", "7"]]
+    assert drawn == [["1"], ["2"], ["5"], []]
     for button, plies, caption in [
-        ("Back", 1, "Move 1 of 7: the opening puts X at 1."),
         ("End", 7, f"Move 7 of 7: {ARABIC} (X) plays 3 and wins."),
-        ("Losing move", 2, "Move 2 of 7: weak (O) plays 2, the losing move."),
-        ("Next", 3, f"Move 3 of 7: {ARABIC} (X) plays 5."),
+        ("Back", 6, "Move 6 of 7: weak (O) plays 4."),
+        ("Losing move", 1, "Before move 2 of 7: weak (O) chooses 2, the losing move."),
+        ("Next", 2, "Move 2 of 7: weak (O) plays 2, the losing move."),
         ("Start", 0, "The empty board."),
     ]:
         page.get_by_role("button", name=button).click()
@@ -77,16 +77,19 @@ def test_a_loss_opens_at_its_losing_move_and_can_be_stepped_through(page, result
 
 
 @pytest.mark.parametrize("is_exact", [True, False])
-def test_better_moves_are_called_proven_only_if_they_are(page, results, tmp_path, is_exact):
+def test_better_moves_are_called_proven_only_if_they_are(
+    page, results, tmp_path, monkeypatch, is_exact
+):
+    monkeypatch.setattr("harness.reporting.pages.page_data.has_tablebase", lambda _: is_exact)
     show(page, results, replace(REVIEW, is_exact=is_exact), tmp_path)
     text = page.locator(".viewer").inner_text().lower()
     assert ("proven not to lose" in text, "no loss found" in text) == (is_exact, not is_exact)
 
 
-def test_a_forfeit_is_not_shown_as_a_winning_move(page, results, tmp_path):
+def test_a_forfeit_is_no_example_of_a_bad_move(page, results, tmp_path):
     loss = Loss(ARABIC, "weak", 7, None, None, "forfeit", (), (1, 2, 5), 1, "x", "timeout")
     show(page, results, replace(REVIEW, losses=(loss,)), tmp_path)
-    assert text_of(page.locator(".caption")).endswith("plays 5. weak (O) forfeits.")
+    assert page.locator(".viewer").count() == 0
 
 
 def test_forfeits_count_towards_the_commonest_mistake(page, results, tmp_path):
@@ -125,26 +128,8 @@ def test_the_index_leads_to_a_page_for_any_name(page, results, tmp_path):
         assert not page.locator("a:not([href^='#']), [src]").count()
 
 
-def test_the_report_offers_each_sides_wins_and_keeps_its_game_after_back(page, results):
-    first = {}
-    for (_, x, o, game), (result, moves) in sorted(games_of(results).items()):
-        if result != "draw":
-            loser, winner = [f"{x} (X)", f"{o} (O)"][:: 1 if result == "o" else -1]
-            first.setdefault(f"{loser} lost to {winner}", (game, moves))
-    games = {f"{who}, game {game}": moves for who, (game, moves) in first.items()}
-    page.goto((results.out / "report.html").as_uri())
-    assert sorted(map(text_of, page.locator(".viewer option").all())) == sorted(games)
-    page.locator(".viewer select").select_option(index=len(games) - 1)
-    chosen = page.locator(".viewer option:checked")
-    assert marks_on(page) == marks_after(games[text_of(chosen)])
-    page.goto("about:blank")
-    page.go_back()
-    page.evaluate("new Promise((done) => setTimeout(done, 50))")
-    assert marks_on(page) == marks_after(games[text_of(chosen)])
-
-
 def test_force_removes_a_review_but_not_the_users_files(tmp_path, no_plots):
-    config = {"games": 2, "strategies": {"weak": "random", "other": "random"}}
+    config = {"games": 2, "strategies": {"weak": "random", ARABIC: "random"}}
     write_review_pages(harness.run(config, out=tmp_path, jobs=1), [REVIEW], tmp_path)
     (tmp_path / "review" / "notes.html").write_text("mine")
     harness.run(config, out=tmp_path, jobs=1, force=True)

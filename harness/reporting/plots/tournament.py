@@ -69,7 +69,7 @@ def _stacked_bars(axes: Axes, counts: Sequence[Counts], narrowest_label: float) 
     for colour, left, share in zip(_OUTCOMES.values(), lefts.T, shares.T, strict=True):
         xs, ys = left[:, None] + share[:, None] * [0, 0, 1, 1], rows[:, None] + _BAR_CORNERS
         axes.add_collection(PolyCollection(list(np.dstack([xs, ys])), facecolors=colour, lw=0))
-        wide = share >= narrowest_label
+        wide = (share >= narrowest_label) & (len(counts) <= _MOST_NUMBERED_CELLS)
         style.write_numbers(
             axes,
             np.column_stack([left + share / 2, rows])[wide],

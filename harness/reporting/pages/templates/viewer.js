@@ -24,7 +24,7 @@ function emptyBoard(box) {
 function lay(board, cells) {
   board.replaceChildren(...cells);
   const side = cells[0].offsetWidth;
-  board.classList.toggle("unnamed", side < 4 + PIXELS_A_LETTER * cells.at(-1).title.length);
+  board.classList.toggle("unnamed", side < 8 + PIXELS_A_LETTER * cells.at(-1).title.length);
   board.classList.toggle("small", side < PIXELS_FOR_A_MARK_AND_A_NAME);
 }
 

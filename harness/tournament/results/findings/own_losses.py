@@ -13,9 +13,10 @@ from harness.tournament.results.leaderboard import Leaderboard
 
 UNJUDGED = "unjudged"  # as a loss's kind
 _MOST_JUDGED = 12  # for each entry, on average
-_SHARE_OF_THE_RUN = 0.04
-_SECONDS_OF_ANY_RUN, _SECONDS_A_PAIRING = 2.5, 0.002
-_SECONDS_IF_EXACT, _SECONDS_A_CELL = 0.0005, 0.0001  # to judge one game
+_SHARE_OF_THE_RUN = 0.05
+_SECONDS_OF_ANY_RUN, _SECONDS_A_PAIRING = 3.5, 0.002
+_SECONDS_IF_EXACT, _SECONDS_A_CELL = 0.0005, 0.00015  # to judge one game
+_SLOWER_WITH_GRAVITY = 4
 
 
 def kept_losses(leaderboard: Leaderboard) -> dict[str, list[Loss]]:
@@ -60,4 +61,5 @@ def _affordable(leaderboard: Leaderboard) -> int:
     seconds = _SECONDS_OF_ANY_RUN / len(leaderboard.plan.boards) + thinking
     seconds += _SECONDS_A_PAIRING * len(leaderboard.totals)
     each = _SECONDS_IF_EXACT if has_tablebase(board) else _SECONDS_A_CELL * board.cells
+    each *= _SLOWER_WITH_GRAVITY if board.gravity else 1
     return min(int(_SHARE_OF_THE_RUN * seconds / each), _MOST_JUDGED * len(leaderboard.plan.names))
