@@ -29,7 +29,7 @@ bench: .venv/has-bench
 results: .venv/has-base
 	rm -rf $(PUBLISHED)
 	$(call publish,run,classic boards searchers depth minimax rules learners shapes connect4)
-	$(call publish,run,open_threes textbook mistakes equal_time doubling)
+	$(call publish,run,open_threes textbook mistakes equal_time doubling levels)
 	$(BIN)/mnk review $(PUBLISHED)/mistakes --games 200 > $(PUBLISHED)/mistakes/review.txt
 	$(call publish,tune,tune_factor tune_weights tune_counts tune_open_threes tune_shapes)
 	$(call publish,randomness,randomness)

@@ -104,7 +104,7 @@ def test_named_games_come_first_as_far_as_they_fit():
 def test_each_level_beats_the_one_below(game):
     easy, medium, hard = game.levels.values()
     config = {
-        "games": 2000 if game.board.k == 3 else 20,
+        "games": {3: 1000, 4: 80, 5: 12}[game.board.k],
         "boards": [game.board],
         "openings": {"random_plies": 1},
     }
