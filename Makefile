@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PUBLISHED := results/published
-SUITES ?= peers deep_search release engine gravity_solver commands classroom review programs
+SUITES ?= peers deep_search release engine gravity_solver commands classroom review report programs
 
 # $(call publish,COMMAND,CONFIG NAMES)
 publish = for name in $2; do $(BIN)/mnk $1 configs/$$name.yaml --out $(PUBLISHED)/$$name || exit; done
@@ -31,9 +31,12 @@ results: .venv/has-base
 	$(call publish,run,classic boards searchers depth minimax rules learners shapes connect4)
 	$(call publish,run,open_threes textbook mistakes equal_time doubling levels)
 	$(BIN)/mnk review $(PUBLISHED)/mistakes --games 200 > $(PUBLISHED)/mistakes/review.txt
+	for depth in 1 2 3 4 5 6; do $(BIN)/mnk audit "{use: subgame, depth: $$depth}" --examples 0 || exit; done \
+		> $(PUBLISHED)/minimax/audits.txt
+	$(BIN)/mnk discover --board 11x11x5 --out $(PUBLISHED)/discover > $(PUBLISHED)/discover.txt
 	$(call publish,tune,tune_factor tune_weights tune_counts tune_open_threes tune_shapes)
 	$(call publish,randomness,randomness)
-	cd $(PUBLISHED) && rm -rf */games.parquet */outcomes */.lock */report.html */review
+	cd $(PUBLISHED) && rm -rf */games.parquet */outcomes */.lock */report.html */review */*.py
 
 clean:
 	rm -rf .venv build dist *.egg-info harness/__pycache__

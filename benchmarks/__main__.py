@@ -9,7 +9,7 @@ from benchmarks.figures import print_table
 
 SUITES = (
     *("peers", "deep_search", "release", "engine", "gravity_solver", "commands", "classroom"),
-    *("review", "programs", "budgets", "strength", "studies", "discovery"),
+    *("review", "report", "programs", "budgets", "strength", "studies", "discovery"),
 )
 
 

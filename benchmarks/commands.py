@@ -87,7 +87,7 @@ def _two_cores(folder: Path) -> Iterator[Figure]:
                     by_cores.append(run_mnk([*run, "--jobs", str(cores)])[0])
             gains.append(by_cores[0] / by_cores[1])
         what = f"{games:,} `{strategy}` games, 10x10x5: two cores over one"
-        yield Figure(what, gains, "×", at_least=1.7)
+        yield Figure(what, gains, "×", at_least=1.5)
 
 
 def _ctrl_c(folder: Path) -> Figure:

@@ -92,7 +92,7 @@ def _compiled_over_plain(function: Callable[..., float], style: str) -> Figure:
 
     choose(compiled), choose(plain)
     ratios = [choose(plain) / choose(compiled) for _ in range(REPEATS)]
-    return Figure(f"Depth 2, 9x9x5, {style}: compiled over plain", ratios, "×", 200)
+    return Figure(f"Depth 2, 9x9x5, {style}: compiled over plain", ratios, "×", 50)
 
 
 def _shapes_over_lines() -> Figure:

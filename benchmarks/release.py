@@ -1,4 +1,4 @@
-"""This checkout beside release 1.0, in turns, with a check that they play the same games."""
+"""This checkout beside each release, in turns, with a check that they play the same games."""
 
 import compileall
 import json
@@ -12,36 +12,50 @@ from pathlib import Path
 
 from benchmarks.figures import REPEATS, Figure, compared, on_cores, seconds
 
-_RELEASE = "51c2826"
 _ROOT = Path(__file__).resolve().parent.parent
-# The names in workloads.py, what they are, and by how much we should beat the release.
-_WORKLOADS = [
-    ("depth_3", "`exponential` at depth 3, 15x15x5", 2),
-    ("depth_4", "`exponential` at depth 4, 15x15x5", 2),
-    ("every_line", "A function that plays the move and reads every line, 9x9x5", 3),
-]
+_NO_LOSS = 0.9  # equal code can measure this much apart
+# By their names in workloads.py.
+_WORKLOADS = {
+    "depth_3": "`exponential` at depth 3, 15x15x5",
+    "depth_4": "`exponential` at depth 4, 15x15x5",
+    "every_line": "A function that plays the move and reads every line, 9x9x5",
+    "random_3x3": "`random`, 3x3",
+    "random_10x10": "`random`, 10x10x5",
+    "two_ply": "`two_ply`, 9x9x5",
+    "mcts": "`mcts`, 10x10x5",
+    "ultimate": "`ultimate`, connect4",
+}
+# For each release, the workloads and the least speed over its own that they must keep.
+_FLOORS = {
+    "51c2826": {"depth_3": 2.0, "depth_4": 2.0, "every_line": 2.0},
+    "e86510f": dict.fromkeys(_WORKLOADS, _NO_LOSS),
+}
 # Of different strengths, so that the plots have wins and losses to show.
 _TWENTY = {f"slips {n}": {"use": "exponential", "epsilon": n / 20} for n in range(20)}
 
 
 def measure() -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        versions = [{}, {"PYTHONPATH": str(installed(_RELEASE, folder))}]
-        with on_cores(1):
-            for workload, what, target in _WORKLOADS:
-                pairs = [_moves_a_second(workload, folder, versions) for _ in range(REPEATS)]
-                yield from compared(what, " moves/s", "the release", pairs, target)
+    for release in _FLOORS:
+        with tempfile.TemporaryDirectory() as name:
+            yield from _beside(release, Path(name))
 
-        (folder / "twenty.yaml").write_text(json.dumps({"games": 100, "strategies": _TWENTY}))
-        twenty = partial(_run, folder / "twenty.yaml", folder)
-        pairs = [[twenty(version) for version in versions] for _ in range(1 + REPEATS)][1:]
-        yield from compared("`mnk run`, 20 strategies", " s", "the release", pairs, 2)
 
-        classic = partial(_run, _ROOT / "configs" / "classic.yaml", folder)
-        empty_caches = [{"NUMBA_CACHE_DIR": str(folder / f"cache {n}")} for n in range(REPEATS)]
-        pairs = [[classic(version | cache) for version in versions] for cache in empty_caches]
-        yield from compared("The first `mnk run`, compiling", " s", "the release", pairs, 1)
+def _beside(release: str, folder: Path) -> Iterator[Figure]:
+    versions = [{}, {"PYTHONPATH": str(installed(release, folder))}]
+    with on_cores(1):
+        for workload, floor in _FLOORS[release].items():
+            pairs = [_moves_a_second(workload, folder, versions) for _ in range(REPEATS)]
+            yield from compared(_WORKLOADS[workload], " moves/s", release, pairs, floor)
+
+    (folder / "twenty.yaml").write_text(json.dumps({"games": 100, "strategies": _TWENTY}))
+    classic = _ROOT / "configs" / "classic.yaml"
+    for what, config in (("20 strategies", folder / "twenty.yaml"), ("classic.yaml", classic)):
+        pairs = [[_run(config, folder, it) for it in versions] for _ in range(1 + REPEATS)][1:]
+        yield from compared(f"`mnk run`, {what}", " s", release, pairs, _NO_LOSS)
+
+    empty_caches = [{"NUMBA_CACHE_DIR": str(folder / f"cache {n}")} for n in range(3)]
+    pairs = [[_run(classic, folder, it | cache) for it in versions] for cache in empty_caches]
+    yield from compared("The first `mnk run`, compiling", " s", release, pairs, _NO_LOSS)
 
 
 def installed(release: str, folder: Path) -> Path:

@@ -1,7 +1,7 @@
 # What are shapes worth? The tuned defaults against counting marks alone, for several k.
 seed: 42
 games: 1000
-boards: [4x4x3, 7x7x4, 11x11x5, 13x13x6, 15x15x9]
+boards: [4x4x3, 7x7x4, 11x11x5, 13x13x6]
 openings: {random_plies: 4}
 strategies:
   shapes: {use: shapes, depth: 2, rules: [win, block]}

@@ -1,10 +1,13 @@
 """The progress bar of long work."""
 
 import sys
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
 _COMPILING = "Compiling for this machine, which later runs needn't do..."
+_SECONDS_BEFORE_A_FORECAST = 15.0  # until then the time has mostly gone on starting up
+_NO_FORECAST = "{l_bar}{bar}| {n_fmt}/{total_fmt}{unit} [{elapsed}{postfix}]"
 
 # Each bar, and how far it was when it last gave way to that message.
 _bars: WeakKeyDictionary[Any, float | None] = WeakKeyDictionary()
@@ -13,20 +16,18 @@ _bars: WeakKeyDictionary[Any, float | None] = WeakKeyDictionary()
 def progress_bar(
     shown: bool, total: int | None, unit: str, done: int = 0, fleeting: bool = False
 ) -> Any:
-    """A tqdm bar on standard error with the rate and the time left; silent unless `shown`.
+    """A tqdm bar on standard error that later adds the time left; silent unless `shown`.
 
     A `fleeting` bar appears only once the work has taken a while, and goes when it is done.
     """
-    from tqdm import tqdm
-
-    bar = tqdm(
+    bar = _bar_class()(
         total=total,
         initial=done,
         unit=f" {unit}",
         unit_scale=True,
         disable=not shown,
         dynamic_ncols=True,
-        smoothing=0.1,
+        smoothing=0,
         delay=1.0 if fleeting else 0,
         leave=not fleeting,
         # A log file keeps every redraw, so it gets few.
@@ -34,6 +35,20 @@ def progress_bar(
     )
     _bars[bar] = None
     return bar
+
+
+@cache
+def _bar_class() -> Any:
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[misc]
+        @property
+        def format_dict(self) -> Any:
+            values = super().format_dict
+            is_early = self.total and values["elapsed"] < _SECONDS_BEFORE_A_FORECAST
+            return values | {"bar_format": _NO_FORECAST} if is_early else values
+
+    return Bar
 
 
 def say_compiling() -> None:

@@ -13,7 +13,7 @@ from harness.game.board import unwinnable_note
 from harness.inputs.values import Range, Real, Whole, read_real, read_whole
 from harness.stats.sprt import Sprt
 from harness.studies.compare import Duel, play_duel
-from harness.tournament.config.forecast import capped_budget_notes, slowness_note, time_budget_notes
+from harness.tournament.config.forecast import capped_budget_notes, slowness_note
 from harness.tournament.config.limit_settings import read_faults
 from harness.tournament.config.plan import MAX_GAMES, Conditions
 from harness.tournament.matches.runner import MatchRunner
@@ -45,12 +45,14 @@ def compare(
     faults: str = "stop",
     move_time: Real | None = None,
 ) -> Duel:
-    """Play pairs of games until they show whether `a` is `elo1` or only `elo0` stronger than `b`.
+    """Play pairs of games until they show whether `a` is stronger than `b`.
 
-    `alpha` is the chance of deciding H1 when the truth is `elo0`, and `beta` the reverse.
-    `radius` keeps the random plies near the middle, and `openings` is a file of them instead,
-    which `shuffle` takes in an order that the seed fixes.
-    `jobs` and `scheduler` are those of `run`, and `faults` and `move_time` those of a config.
+    The `decision` is "H1" if `a` leads by `elo1` or more, and "H0" if it leads by `elo0` or less.
+    `alpha` is the accepted chance of a wrong "H1", and `beta` that of a wrong "H0".
+
+    Each pair opens with `random_plies` random moves, within `radius` of the middle. Or it opens
+    with the next line of the file `openings`, which `shuffle` reorders. `jobs` and `scheduler` work
+    as in `run`, and `faults` and `move_time` as in a config.
     """
     problems, test, on = Faults(), Sprt(), Board.parse(board)
     for name, value, allowed in [
@@ -83,7 +85,7 @@ def compare(
     # Names tell the two games of a pair apart.
     second = Entrant(f"{other.name} (second)" if one.name == other.name else other.name, other)
     specs = {first.name: one, second.name: other}
-    notes = [unwinnable_note(on), *time_budget_notes(specs), *capped_budget_notes(specs)]
+    notes = [unwinnable_note(on), *capped_budget_notes(specs)]
     for entrant in (first, second):
         notes.append(slowness_note(entrant.name, entrant.spec, on, games=100))
         if entrant.spec.learns:

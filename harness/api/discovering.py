@@ -55,9 +55,10 @@ def discover(
     force: bool = False,
     progress: bool = False,
 ) -> Discovery:
-    """Learn a table of shapes from `games` of self-play at that `depth`, and judge it afresh.
+    """Learn a heuristic for the board by self-play, and test it against the built-in ones.
 
-    With `out`, an interruption leaves the best table so far in that folder.
+    It learns from `games` games, looking `depth` moves ahead. With `out` it writes the strategy and
+    a report there, and an interruption leaves the best strategy so far.
     """
     on, faults = Board.parse(board), Faults()
     with faults.at(argument("games")):

@@ -53,7 +53,10 @@ def train(
 
 
 def knowledge(memory: PathLike, position: Position | str | None = None) -> Knowledge:
-    """What a pattern learner knows, as the side to move in a position; by default the first."""
+    """Show what a pattern learner's memory holds, and the move that it would play.
+
+    The learner is the side to move in `position`, which defaults to the empty board.
+    """
     file = MemoryFile.read(Path(memory))
     at = Position(file.board) if position is None else Position.parse(position, file.board)
     ties = "learned" if LearnedTies.kind in file.memories else "random"

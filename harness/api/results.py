@@ -42,4 +42,4 @@ class Results(results.Results):
         from harness.reporting.media.notebook import as_html
         from harness.reporting.views.tournament import results_view
 
-        return as_html(results_view(self, with_warnings=True))
+        return as_html(results_view(self, in_full=True))

@@ -66,9 +66,10 @@ def score(
 def evaluate_heuristic(
     strategy: Any, position: Position | PositionLike, *, board: object = None
 ) -> tuple[int, dict[int, float]]:
-    """The last of the cells that the strategy likes best, and {cell: score} for all legal moves.
+    """Return the cell that the strategy would play, and {cell: score} for all legal moves.
 
-    The best cells are those that it would play, so its rules and `ties` count.
+    The strategy's rules and `ties` count. If it might play several cells, the highest-numbered one
+    is returned.
     """
     (assessment,) = score(position, [strategy], board=board)
     best = max(move.cell for move in assessment.moves if move.best)

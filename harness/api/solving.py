@@ -74,10 +74,10 @@ def audit(
     max_positions: Whole | None = None,
     progress: bool = False,
 ) -> Audit:
-    """Where a strategy gives up game value, with that many `examples`, and how to beat it.
+    """Find the positions in which a strategy errs, and the shortest games that it loses.
 
-    Raises InputError if it samples or learns, or if the board has more than `max_positions`
-    positions.
+    The result lists the first `examples` of those positions. Raises InputError if the strategy
+    samples or learns, or if the board has more than `max_positions` positions.
     """
     budget = _read_budget(max_positions) or MAX_POSITIONS
     with about(argument("examples")):

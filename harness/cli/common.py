@@ -46,12 +46,14 @@ BoardFlag = Annotated[str, flag("B", "Width x height x k, as in 3x3 or 5x5x4; or
 PositionBoardFlag = Annotated[
     str | None, flag("B", "Such as 5x5x4 or connect4. By default the position's shape.")
 ]
-SeedFlag = Annotated[str, flag("N", "Fixes all chance.")]
+SeedFlag = Annotated[str, flag("N", "The same seed gives the same result.")]
 RandomPliesFlag = Annotated[str, flag("N", "Open each game with N random moves.")]
-JobsFlag = Annotated[str | None, flag("N", "Processes; by default one for each core.")]
+JobsFlag = Annotated[
+    str | None, flag("N", "How many processes to use. By default one for each core.")
+]
 SchedulerFlag = Annotated[str | None, flag("ADDRESS", "Play on this Dask cluster.")]
 ForceFlag = Annotated[bool, switch("--force", "Replace the run in the folder.")]
-Override = Annotated[str | None, flag("N", "Overrides the config's.")]
+Override = Annotated[str | None, flag("N", "Use this in place of the config's value.")]
 
 
 def answer(
@@ -132,7 +134,7 @@ def config_command(name: str, view: str, summary: str) -> Callable[..., None]:
         games: Override = None,
         jobs: JobsFlag = None,
         resume: Annotated[
-            bool, switch("--resume", "Play only what the folder still lacks.")
+            bool, switch("--resume", "Play only the games that the folder lacks.")
         ] = False,
         update: Annotated[
             bool, switch("--update", "Resume, and replace the games of changed entries.")

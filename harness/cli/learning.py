@@ -18,8 +18,11 @@ commands = typer.Typer()
 def train(
     strategy: Annotated[str, operand("SPEC", "A learner, such as pattern_learner.")],
     against: Annotated[str, flag("SPEC", "Its opponent.")],
-    games: Annotated[str, flag("N", "It is X and O in turn.")],
-    memory: Annotated[Path, flag("FILE", "Where to save. If it exists, go on from it.")],
+    games: Annotated[str, flag("N", "How many games to play, as X and O in turn.")],
+    memory: Annotated[
+        Path,
+        flag("FILE", "The file to save the memory in. If it exists, training continues from it."),
+    ],
     board: common.BoardFlag = "3x3",
     random_plies: common.RandomPliesFlag = "0",
     seed: common.SeedFlag = "0",

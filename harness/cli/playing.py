@@ -13,7 +13,9 @@ from harness.inputs.values import Range, read_name, read_whole
 
 commands = typer.Typer()
 
-SeedFlag = Annotated[str | None, flag("N", "Fixes all chance. Otherwise games vary.")]
+SeedFlag = Annotated[
+    str | None, flag("N", "The same seed gives the same replies. Without it they vary.")
+]
 
 
 @commands.command(epilog="Example: mnk play -s two_ply --board 5x5x4 --mark o --first computer")
@@ -50,9 +52,9 @@ def serve(
     config: Annotated[
         Path | None, typer.Argument(help="A config whose strategies to offer as well.")
     ] = None,
-    port: Annotated[str, flag("N", "0 takes any free port.")] = "8000",
+    port: Annotated[str, flag("N", "The port to listen on. 0 takes any free one.")] = "8000",
     memory: Annotated[Path | None, flag("DIR", "Where learners keep what they learn.")] = None,
-    max_size: Annotated[str, flag("N", "A board's longest side.")] = "19",
+    max_size: Annotated[str, flag("N", "The longest side of a board that the page allows.")] = "19",
 ) -> None:
     """Play against any strategy in a browser, on this computer only."""
     from harness.game.board import MAX_SIDE

@@ -14,7 +14,7 @@ commands = typer.Typer()
 
 @commands.command(epilog="Example: mnk init demo")
 def init(
-    folder: Annotated[Path, operand("DIR", "Where to write them.")] = Path(),
+    folder: Annotated[Path, operand("DIR", "The folder to write into.")] = Path(),
     classroom: Annotated[
         bool, switch("--class", "Write a class instead: a config and submissions.")
     ] = False,
@@ -41,4 +41,4 @@ def check(
     config: common.ConfigArgument,
     strict: Annotated[bool, switch("--strict", "Exit with status 3 if an entry fails.")] = False,
 ) -> None:
-    """Find a config's faults and its size, and try your own entries."""
+    """Check a config for mistakes, count its games, and try your own entries."""

@@ -20,11 +20,16 @@ def score(
     position: Annotated[
         str, typer.Argument(help="Rows from the top, as in X.O/.X./..., or moves, as in b2a1c3.")
     ],
-    strategies: Annotated[list[str], flag("SPEC", "Repeat it to see several.", "--strategy", "-s")],
+    strategies: Annotated[
+        list[str],
+        flag(
+            "SPEC", "The strategy, such as two_ply. Repeat -s to see several.", "--strategy", "-s"
+        ),
+    ],
     board: common.PositionBoardFlag = None,
     plot: Annotated[Path | None, flag("FILE", "Save a heat map: .png, .svg or .pdf.")] = None,
     explain: Annotated[
-        str | None, flag("CELL|best", "Show the shapes that make up this move's score.")
+        str | None, flag("CELL|best", "For `shapes`: show what this move's score is made of.")
     ] = None,
     seed: common.SeedFlag = "0",
 ) -> None:

@@ -9,7 +9,9 @@ from harness.cli.common import flag, operand
 
 commands = typer.Typer()
 
-WalkBudget = Annotated[str | None, flag("N", "Refuse more work than this. By default 10 million.")]
+WalkBudget = Annotated[
+    str | None, flag("N", "Give up after visiting this many positions. By default 10 million.")
+]
 
 
 @commands.command(
@@ -26,8 +28,8 @@ def solve(
         str | None,
         flag(
             "N",
-            "Give up after searching this many. By default 20 million with up to 49 free "
-            "cells, and otherwise 1 million or fewer; ten times that on most boards with gravity.",
+            "Give up after searching this many positions. The default depends on the board, and "
+            "is 20 million for 7x7.",
         ),
     ] = None,
 ) -> None:

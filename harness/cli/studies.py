@@ -26,24 +26,28 @@ def compare(
         str | None, flag("FILE", "Take the openings from this file, in turn.")
     ] = None,
     shuffle: Annotated[
-        bool, switch("--shuffle", "Take them in an order that the seed fixes.")
+        bool, switch("--shuffle", "Shuffle the openings of the file, by the seed.")
     ] = False,
-    elo0: Annotated[str, flag("N", "H0: A is only this much stronger.")] = "0",
-    elo1: Annotated[str, flag("N", "H1: A is this much stronger.")] = "10",
-    alpha: Annotated[str, flag("N", "The chance of deciding H1 when H0 holds.")] = "0.05",
-    beta: Annotated[str, flag("N", "The chance of deciding H0 when H1 holds.")] = "0.05",
+    elo0: Annotated[
+        str, flag("N", "A lead of this many Elo, or less, should get a no (H0).")
+    ] = "0",
+    elo1: Annotated[
+        str, flag("N", "A lead of this many Elo, or more, should get a yes (H1).")
+    ] = "10",
+    alpha: Annotated[str, flag("N", "The accepted chance of a wrong yes.")] = "0.05",
+    beta: Annotated[str, flag("N", "The accepted chance of a wrong no.")] = "0.05",
     max_games: Annotated[str, flag("N", "Give up, undecided, after this many.")] = "200,000",
     seed: common.SeedFlag = "0",
     jobs: common.JobsFlag = None,
     scheduler: common.SchedulerFlag = None,
     faults: Annotated[
-        str, flag("stop|forfeit", "A move that fails ends the test, or the game.")
+        str, flag("stop|forfeit", "Whether a move that fails stops the test or loses that game.")
     ] = "stop",
     move_time: Annotated[
-        str | None, flag("SECONDS", "The most that your code has for a move.")
+        str | None, flag("SECONDS", "The processor time that your code may take for a move.")
     ] = None,
     strict: Annotated[
-        bool, switch("--strict", "Exit with status 3 unless the decision is H1.")
+        bool, switch("--strict", "Exit with status 3 unless the answer is yes.")
     ] = False,
 ) -> None:
     """Play until it is known whether A is stronger than B."""
@@ -52,8 +56,12 @@ def compare(
 @commands.command(epilog="Example: mnk discover --board 8x8x5")
 def discover(
     board: common.BoardFlag = "3x3",
-    games: Annotated[str | None, flag("N", "Games of self-play to learn from.")] = None,
-    depth: Annotated[str, flag("N", "Plies that self-play looks ahead; best even.")] = "2",
+    games: Annotated[
+        str | None, flag("N", "Games of self-play to learn from. By default 20,000.")
+    ] = None,
+    depth: Annotated[
+        str, flag("N", "How many moves self-play looks ahead. An even number learns best.")
+    ] = "2",
     seed: common.SeedFlag = "0",
     jobs: common.JobsFlag = None,
     out: Annotated[Path | None, flag("DIR", "By default results/discover_<board>.")] = None,

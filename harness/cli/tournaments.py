@@ -29,9 +29,11 @@ commands.command("run", epilog="Example: mnk run configs/classic.yaml --games 10
 @common.calls_api("tournament:results_view")
 def report(
     out: ResultsFolder,
-    plots: Annotated[list[str] | None, flag("svg|pdf", "Also write the plots like this.")] = None,
+    plots: Annotated[
+        list[str] | None, flag("svg|pdf", "Also write the plots in this format.")
+    ] = None,
     tables: Annotated[
-        list[str] | None, flag("markdown|latex", "Also write the tables like this.")
+        list[str] | None, flag("markdown|latex", "Also write the tables in this format.")
     ] = None,
 ) -> None:
     """Write a run's tables, plots and page again from its games."""
@@ -42,7 +44,7 @@ def replay(
     out: ResultsFolder,
     x: Annotated[str, flag("NAME", "Who moved first.", "--x")],
     o: Annotated[str, flag("NAME", "Who moved second.", "--o")],
-    game: Annotated[str, flag("N", "Its number, from 1.")] = "1",
+    game: Annotated[str, flag("N", "The game's number, from 1.")] = "1",
     board: Annotated[str | None, flag("B", "By default the run's only board, or 3x3.")] = None,
     move: Annotated[str | None, flag("N", "Draw the scores before this move.")] = None,
     as_json: common.AsJson = False,
@@ -62,11 +64,13 @@ def replay(
 def review(
     out: ResultsFolder,
     strategies: Annotated[
-        list[str] | None, flag("NAME", "Only this one. It can be repeated.", "--strategy", "-s")
+        list[str] | None,
+        flag("NAME", "Review only this strategy. It can be repeated.", "--strategy", "-s"),
     ] = None,
     board: Annotated[str | None, flag("B", "Only this board.")] = None,
     games: Annotated[
-        str | None, flag("N", "For each pairing: 1,000 on up to 16 cells, or else 100.")
+        str | None,
+        flag("N", "Games to read of each pairing. By default 100, or 1,000 on up to 16 cells."),
     ] = None,
     private: Annotated[
         bool, switch("--private", "Name no other entry on an entry's page.")
@@ -92,9 +96,15 @@ def export(
     format: Annotated[str, flag("sgf|psq", "The files' format.")],
     out: Annotated[Path, flag("PATH", "A file for SGF, a folder for PSQ.")],
     board: Annotated[str | None, flag("B", "Only this board.")] = None,
-    x: Annotated[str | None, flag("NAME", "Only where it moved first.", "--x")] = None,
-    o: Annotated[str | None, flag("NAME", "Only where it moved second.", "--o")] = None,
-    games: Annotated[str | None, flag("N", "Only the first N for each board, X and O.")] = None,
+    x: Annotated[
+        str | None, flag("NAME", "Only games in which this strategy moved first.", "--x")
+    ] = None,
+    o: Annotated[
+        str | None, flag("NAME", "Only games in which this strategy moved second.", "--o")
+    ] = None,
+    games: Annotated[
+        str | None, flag("N", "Only the first N games of each pairing and side.")
+    ] = None,
     force: Annotated[bool, switch("--force", "Replace an earlier export.")] = False,
 ) -> None:
     """Write a run's games for Gomoku programs to read."""

@@ -141,7 +141,7 @@ def _refusal(position: Position, budget: int, winning: list[int]) -> InputError:
     what = f"this position on {position.board}" if position.ply else position.board
     found = f"{position.to_move.upper()} wins by playing {winning[0]}, but " if winning else ""
     return InputError(
-        f"{found}valuing every move of {what} takes more than {budget:,} positions, which is the "
+        f"{found}solving {what} takes more than {budget:,} positions, which is the "
         f"budget. Ask `ultimate` for a strong move with {command('score')}, take a later "
         f"position or a smaller board, or raise the budget with {argument('max_positions')}"
     )

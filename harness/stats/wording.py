@@ -56,7 +56,7 @@ def elo_phrase(score: float, low: float, high: float) -> str:
 def rating_figure(rating: Rating) -> str:
     """Such as "+97", or "≥ +283" where the games give only a bound."""
     if rating.has_floor == rating.has_ceiling:
-        return signed(rating.elo)
+        return signed(rating.elo) if rating.has_floor else "unrated"
     return f"≥ {signed(rating.low)}" if rating.has_floor else f"≤ {signed(rating.high)}"
 
 
@@ -69,7 +69,7 @@ def rating_margin(rating: Rating) -> str:
     """How far the interval's farther end lies; nothing for a bound."""
     if rating.has_floor and rating.has_ceiling:
         return f"{max(rating.high - rating.elo, rating.elo - rating.low):.0f}"
-    return "" if rating.has_floor or rating.has_ceiling else "∞"
+    return ""
 
 
 def rank_range(rank: Rank) -> str:

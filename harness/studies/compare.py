@@ -55,6 +55,8 @@ class Duel(JsonData):
     score_high: float = 1.0
     forfeits: dict[str, int] = field(default_factory=dict)
     for_book_only: bool = False
+    alpha: float = 0.05
+    beta: float = 0.05
 
     json_extras = ("passed",)
 
@@ -79,7 +81,7 @@ def play_duel(
     max_pairs = 1 if repeats else max_pairs
     by_half_points, played, size = np.zeros(3, np.int64), 0, 1
     batches, faults = [], DuelFaults(match)
-    with progress_bar(progress and not repeats, None, "games") as bar:
+    with progress_bar(progress and not repeats, None, "games", fleeting=True) as bar:
         while test.decision == "undecided" and played < max_pairs:
             # A second pass through the list is new evidence only if somebody uses chance.
             if played == listed > 1 and (ran_out := lack_chance()):
@@ -98,8 +100,8 @@ def play_duel(
             played += counted
             if working_seconds() - began < _SECONDS_A_BATCH:
                 size = min(2 * size, _MOST_PAIRS_A_BATCH)
-            lower, upper = test.bounds
-            bar.set_postfix_str(f"LLR {test.llr:.2f} in ({lower:.2f}, {upper:.2f})", refresh=False)
+            score = Counts(*by_half_points[::-1].tolist()).score
+            bar.set_postfix_str(f"{score:.1%} so far", refresh=False)
             bar.update(2 * counted)
     counts = Counts(*by_half_points[::-1].tolist())
     decision, verdict = test.decision, _verdict(a.name, b.name, test, counts.games)
@@ -132,7 +134,9 @@ def play_duel(
         *(a.name, b.name, str(match.board), decision, verdict, counts.games, *counts),
         score=counts.score,
         pentanomial=list(test.pentanomial),
-        **{name: getattr(test, name) for name in ("llr", "bounds", "elo0", "elo1")},
+        **{
+            name: getattr(test, name) for name in ("llr", "bounds", "elo0", "elo1", "alpha", "beta")
+        },
         findings=findings + faults.findings(played),
         score_low=score_low,
         score_high=score_high,
@@ -187,15 +191,16 @@ def _verdict(a: str, b: str, test: Sprt, games: int) -> str:
         claim = f"more than {test.elo0:g} Elo stronger than" if test.elo0 else "stronger than"
         if test.elo0 < 0:
             claim = f"not as much as {-test.elo0:g} Elo weaker than"
-        return f"{a} is {claim} {b}: the games favour {test.elo1:g} Elo over {test.elo0:g}."
+        return f"{a} is {claim} {b}."
     if test.decision == "H0" and _is_plainly_weaker(test):
-        return f"{a} is not {test.elo1:g} Elo stronger than {b}. The games show that it is weaker."
+        return f"{a} is weaker than {b}."
     if test.decision == "H0":
         return (
             f"{a} is not {test.elo1:g} Elo stronger than {b}. That doesn't show that they are "
             f"equal, nor that {a} is weaker."
         )
     return (
-        f"{games:,} games can't tell {test.elo0:g} Elo from {test.elo1:g}. Raise "
+        f"Undecided: {games:,} games can't tell a lead of {test.elo0:g} Elo from one of "
+        f"{test.elo1:g}. Raise "
         f"{argument('max_games')}, or set {argument('elo0')} and {argument('elo1')} further apart."
     )

@@ -52,7 +52,7 @@ def test_a_flat_curve_keeps_the_starting_values(mnk, no_plots):
     assert "flat" in found["verdict"]
     assert sorted(each["factor"] for each in found["level"]) == [3, 4, 8, 16]
     assert found["plateau"] == {"factor": [3, 16]}
-    assert "can't tell these from factor 5: factor " in mnk("tune", "a.yaml").out
+    assert "may be as good as the leader (factor 5): factor " in mnk("tune", "a.yaml").out
 
 
 def test_too_few_games_are_not_called_a_flat_curve():

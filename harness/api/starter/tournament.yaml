@@ -9,3 +9,7 @@ strategies:                   # name: strategy. `mnk list` shows the built-in on
   two_ply: two_ply
   corners: {use: mine.py:corners, bonus: 2}
   cubes: {use: mine.py:cubes, depth: 2}
+
+tune:                         # only `mnk tune` reads this
+  strategy: cubes
+  parameters: {depth: [1, 2, 3, 4], power: [2, 3, 5]}

@@ -15,6 +15,7 @@ from harness.inputs.yaml_text import config_text
 from harness.reporting.direction import has_right_to_left, right_to_left_parts
 from harness.solver.tablebase import has_tablebase
 from harness.stats import wording
+from harness.tournament.results.findings.thinking_time import clock_note
 from harness.tournament.storage.manifest import Manifest
 
 _SETTING = re.compile(r"`((?:openings|random_plies|games|series|mnk |harness\.)[^`]*)`")
@@ -38,6 +39,7 @@ def render_page(template: str, manifest: Manifest, **values: Any) -> str:
             if manifest.config_name
             else f"mnk {manifest.command}",
             config_file=config_file,
+            clock_notes=clock_note(manifest.config["strategies"]),
             config_text=config_text(manifest.config),
             command=f"mnk {manifest.command} {shlex.quote(config_file)}",
             **values,

@@ -17,17 +17,38 @@ from harness.tournament.config.forecast import Check
 
 _SHARED_OPTIONS = {
     "epsilon: 0": "The chance of playing any legal move instead.",
-    "rules: []": "Tried in order. The first that names any cells makes them the only candidates.",
+    "rules: []": "Such as [win, block]. The first rule that applies limits its choice.",
     "temperature: 0": "Above 0, draws a candidate in proportion to exp(score / temperature).",
-    "ties: random": "Or first, last, learned, or a list of cells in order of preference.",
+    "ties: random": "Picks among equal moves: random, first, last, learned, or a list of cells.",
     "beam: N": "Beside a depth of 2 or more: search only the N most promising moves at each level.",
     "memory: FILE": "For learners: start each series from this saved memory.",
     "learn: true": "For learners: false plays the memory as it is.",
 }
 
 
+_STEPS = [
+    ("Play the tournament", "mnk run tournament.yaml"),
+    ("Find the moves that lost", "mnk review results/tournament"),
+    ("Compare two strategies", "mnk compare mine.py:cubes two_ply --random-plies 2"),
+    ("Tune the options of cubes", "mnk tune tournament.yaml --out results/tuned"),
+    ("Let it learn a heuristic", "mnk discover --board 7x7x4"),
+    ("Grade a class of bots", "mnk init --class"),
+]
+_CLASS_STEPS = [
+    ("Try each submission", "mnk check class.yaml"),
+    ("Play the tournament", "mnk run class.yaml"),
+    ("Write a page for each student", "mnk review results/class --private"),
+]
+
+
 def starter_view(paths: Sequence[Path]) -> Blocks:
-    return [f"Wrote {listing(paths)}.", f"Next: mnk run {shlex.quote(paths[0].as_posix())}"]
+    folder, steps = paths[0].parent, _CLASS_STEPS if paths[0].stem == "class" else _STEPS
+    yield f"Wrote {listing(paths)}."
+    yield "Next:" if folder == Path() else f"Next: cd {shlex.quote(folder.as_posix())}"
+    width = max(len(command) for _, command in steps)
+    yield from (
+        Text.assemble(f"  {command:<{width}}", (f"  # {why}", "dim")) for why, command in steps
+    )
 
 
 def listings_view(listings: Sequence[Listing]) -> Blocks:

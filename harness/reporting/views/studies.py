@@ -19,15 +19,25 @@ _TRIALS_SHOWN = 12
 def duel_view(duel: "Duel") -> Blocks:
     pairs = ", ".join(f"{count:,}" for count in duel.pentanomial)
     lower, upper = duel.bounds
-    score = wording.score_with_interval(duel.score, duel.score_low, duel.score_high)
-    yield Text(f"{duel.decision}: {duel.verdict}", "bold")
-    yield from duel.findings
+    figures = (duel.score, duel.score_low, duel.score_high)
+    yield Text(duel.verdict, "bold")
     yield (
-        f"{duel.games:,} games on {duel.board}: {duel.wins:,} won, {duel.draws:,} drawn and "
-        f"{duel.losses:,} lost, a score of {score}."
+        f"In {duel.games:,} games on {duel.board}, {duel.a} won {duel.wins:,}, drew {duel.draws:,} "
+        f"and lost {duel.losses:,}. That is a score of {wording.score_with_interval(*figures)}, "
+        f"or {wording.elo_phrase(*figures)}."
     )
-    yield f"Pairs worth 0, ½, 1, 1½ and 2 points: {pairs}."
-    yield f"Log-likelihood ratio {duel.llr:.2f}; the bounds are {lower:.2f} and {upper:.2f}."
+    if duel.decision != "undecided":
+        risk = duel.alpha if duel.passed else duel.beta
+        yield (
+            f"Where this verdict is false, the test gives it in at most {100 * risk:g}% of runs. "
+            "It stops as soon as it is sure, which can overstate a lead."
+        )
+    yield from duel.findings
+    yield Text(
+        f"Sequential test: {duel.decision}, with a log-likelihood ratio of {duel.llr:.2f} and "
+        f"bounds of {lower:.2f} and {upper:.2f}. Pairs worth 0, ½, 1, 1½ and 2 points: {pairs}.",
+        "dim",
+    )
 
 
 def tuning_view(tuning: "Tuning") -> Blocks:
@@ -55,7 +65,7 @@ def _best_trials(tuning: "Tuning") -> Blocks:
     shown = [row for at, row in enumerate(best) if at < _TRIALS_SHOWN or roles_of(tuning, row)]
     some = f"{len(shown)} of {total}" if total > len(shown) else "The"
     yield Text(
-        f"{some} trials. The top ones flatter themselves; a play-off chose the leader.", "dim"
+        f"{some} trials. The highest scores are partly luck, so a play-off chose the leader.", "dim"
     )
     rows: list[list[Cell]] = [
         [

@@ -1,5 +1,7 @@
 """What a tournament's results show."""
 
+import shlex
+
 from rich.text import Text
 
 from harness.inputs.values import printable
@@ -10,38 +12,43 @@ from harness.reporting.views.studies import closing_line
 from harness.reporting.views.tables import tournament_table
 from harness.stats.wording import counted
 from harness.tournament.results.comparison import Comparison
-from harness.tournament.results.findings.summary import findings
+from harness.tournament.results.findings.summary import findings, headlines
 from harness.tournament.results.leaderboard import Leaderboard
 from harness.tournament.results.results import Results
 from harness.tournament.storage.logs import FOLDER as LOGS
 
 _LONGEST_LINE = 600
 _MOST_MESSAGE_LINES = 10
+_KEY = "A win scores 1 and a draw ½. Only gaps in Elo count: a lead of 100 predicts a score of 64%."
 
 
-def results_view(results: Results, with_warnings: bool = False) -> Blocks:
-    """A command leaves out the warnings, since it prints them to standard error."""
+def results_view(results: Results, in_full: bool = False) -> Blocks:
+    """A command leaves the details to the report, and prints the warnings to standard error."""
     for leaderboard in results.leaderboards:
         yield Heading(str(leaderboard.board))
         if leaderboard.standings:
             yield _standings(results, leaderboard)
+        if leaderboard.standings and leaderboard is results.leaderboards[0]:
+            yield Text(_KEY, "dim")
+        if leaderboard.standings and in_full:
             key = "The row's score against the column, in %. * marks a significant difference."
             yield from (Text(key, "dim"), _cross_table(leaderboard))
         if (self_play := self_play_table(leaderboard)).rows:
             yield self_play
         yield from _budgets(results, leaderboard)
-        yield Items(
-            [fenced(it, leaderboard.plan.names) for it in findings(leaderboard)], "findings"
-        )
+        sentences = findings(leaderboard) if in_full else headlines(leaderboard)
+        yield Items([fenced(it, leaderboard.plan.names) for it in sentences], "findings")
     yield from _faults(results)
     yield from requirements_view(results)
-    if with_warnings and results.warnings:
+    if in_full and results.warnings:
         warnings = [fenced(each, results.config["strategies"]) for each in results.warnings]
         yield from (Heading("Warnings"), Items(warnings, "warnings"))
     partial = "" if results.complete else " so far (a partial run)"
     yield from closing_line(results.games_played, results.out, "Tables and plots", partial)
     if results.out is not None and (results.out / LOGS).is_dir():
         yield f"What the entries printed is in {results.out / LOGS}"
+    if results.out is not None and any(each.standings for each in results.leaderboards):
+        yield f"Next, to see why each one loses: mnk review {shlex.quote(results.out.as_posix())}"
 
 
 def _standings(results: Results, leaderboard: Leaderboard) -> Table:
@@ -56,7 +63,9 @@ def _standings(results: Results, leaderboard: Leaderboard) -> Table:
 
 def _budgets(results: Results, leaderboard: Leaderboard) -> Blocks:
     if any(it.get("time") or it.get("nodes") for it in results.config["strategies"].values()):
-        yield Text("What the budgets bought. timing.csv has the full figures.", "dim")
+        yield Text(
+            "How long and how deep each one thought. timing.csv has the full figures.", "dim"
+        )
         yield tournament_table(results, "timing", leaderboard.board)
 
 

@@ -81,8 +81,9 @@ def warnings_of(only_repeats: bool, too_few_to_evolve: bool) -> Iterator[str]:
         )
     if too_few_to_evolve:
         yield (
-            "There were too few trials to follow so many parameters uphill, so this was a wide "
-            "search alone. Many short trials find more, as with `games: 100` and `trials: 800`."
+            "There were too few trials to improve so many parameters step by step, so the tuner "
+            "only sampled the ranges. Many short trials find more, as with `games: 100` and "
+            "`trials: 800`."
         )
 
 

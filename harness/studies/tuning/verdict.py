@@ -114,7 +114,7 @@ class Tuning(JsonData):
         named = [describe_values(values) for values in self.level[:_LEVEL_TRIALS_NAMED]]
         more = len(self.level) - len(named)
         rest = f"; and {more} more" if more else ""
-        return f"The games can't tell these from {led}: {'; '.join(named)}{rest}."
+        return f"These may be as good as the leader ({led}): {'; '.join(named)}{rest}."
 
     def _leaders_elsewhere(self) -> Iterator[str]:
         """The boards on which the mean may hide a better trial."""

@@ -5,7 +5,6 @@ import time
 from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any
 
 from harness.entrants.budgets import names_of_limits
@@ -89,7 +88,6 @@ def cautions(config: Config) -> list[str]:
             if spec.learns
         ]
     found += state_found_notes(config)
-    found += time_budget_notes(config.strategies)
     found += capped_budget_notes(config.strategies)
     meetings = plan.meetings
     for name, spec in config.strategies.items():
@@ -153,18 +151,16 @@ def repetition_notes(config: Config, failing: Container[str]) -> Iterator[str]:
             and enough * seconds_per_game(spec, board) < _PROBING_SECONDS
             and _meet_without_chance(spec, spec, board, openings)
         }
-        found = (
+        suspects = [(a, b) for a, b in plan.meetings if a != b and {a, b} <= fixed.keys()]
+        named = [
             f"{a} v {b}"
-            for a, b in plan.meetings
-            if a != b and {a, b} <= fixed.keys()
+            for a, b in (suspects if plan.is_widespread(len(suspects)) else ())
             if _meet_without_chance(fixed[a], fixed[b], board, openings)
-        )
-        if named := list(islice(found, _PAIRINGS_NAMED + 1)):
-            if len(named) > _PAIRINGS_NAMED:
-                named[-1] = "others"
+        ]
+        if plan.is_widespread(len(named)):
             yield (
-                f"on {board}, {listing(named)} can play only {enough:,} different games, since "
-                "neither side uses chance, so more games add nothing. "
+                f"on {board}, {listing(named, _PAIRINGS_NAMED)} can play only {enough:,} "
+                "different games, since neither side uses chance, so more games add nothing. "
                 + ("List more openings" if enough > 2 else remedy)
             )
 
@@ -173,16 +169,6 @@ def _meet_without_chance(a: Spec, b: Spec, board: Board, openings: Openings) -> 
     with suppress(RunError):
         return meet_without_chance(a, b, board, openings)
     return False
-
-
-def time_budget_notes(strategies: Mapping[str, Spec]) -> list[str]:
-    """One for them all, or none."""
-    names = [repr(name) for name, spec in strategies.items() if spec.time_budget]
-    note = (
-        "the seed can't reproduce the games of {}, because with `time` a move depends on the "
-        "clock. A budget in `nodes`, `simulations` or `playouts` gives the same games every time"
-    )
-    return [note.format(listing(names))] if names else []
 
 
 def capped_budget_notes(strategies: Mapping[str, Spec]) -> list[str]:

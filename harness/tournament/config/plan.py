@@ -105,6 +105,10 @@ class Plan:
             and (not self.gauntlet or a in self.gauntlet or b in self.gauntlet)
         ]
 
+    def is_widespread(self, pairings: int) -> bool:
+        """Whether a flaw in that many of a board's pairings is worth a warning: a third of them."""
+        return 3 * pairings >= max(1, sum(a != b for a, b in self.meetings))
+
     @property
     def pairings(self) -> list[Pairing]:
         meetings = self.meetings

@@ -11,7 +11,7 @@ from harness.game.json_data import as_json_data
 from harness.tournament.config.plan import Pairing
 from harness.tournament.results.entry_tables import faults_table, overall_table
 from harness.tournament.results.findings.summary import caveats, findings
-from harness.tournament.results.findings.thinking_time import overruns
+from harness.tournament.results.findings.thinking_time import clock_note, overruns
 from harness.tournament.results.leaderboard import leaderboards_of
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.results.requirements import grades_of, requirements_table
@@ -57,6 +57,7 @@ class Results:
         self.pairings: pd.DataFrame = self.tables["pairings"]
         self.timing: pd.DataFrame = self.tables["timing"]
         self.findings = [text for board in self.leaderboards for text in findings(board)]
+        self.findings += clock_note(specs)
         self.warnings = [text for board in self.leaderboards for text in caveats(board)]
         self.warnings += [text for board in self.leaderboards for text in overruns(board, specs)]
         if not self.complete:

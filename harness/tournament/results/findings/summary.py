@@ -13,6 +13,41 @@ _FEW_DISTINCT_GAMES = 10
 _OFTEN_REPEATED = 20
 
 
+def headlines(leaderboard: Leaderboard) -> list[str]:
+    """The few sentences that a command ends with: who leads, and what the config set out to ask."""
+    if not leaderboard.standings:
+        return []
+    found = [_leader(leaderboard), _first_place(leaderboard) or _top_two(leaderboard)]
+    found += [*book_findings(leaderboard), *time_findings(leaderboard)]
+    if leaderboard.plan.conditions.series > 1:
+        found.append(_series(leaderboard))
+    return list(filter(None, found))
+
+
+def _top_two(leaderboard: Leaderboard) -> str | None:
+    """With others in the field, the duel's Elo would differ from the gap in the standings."""
+    leader, second = leaderboard.standings[:2]
+    duel = leaderboard.between(leader.name, second.name)
+    if duel is None:
+        return None
+    if len(leaderboard.standings) == 2 or not duel.is_tested:
+        return _head_to_head(leaderboard, duel)
+    quoted = wording.score_with_interval(duel.estimate.mean, duel.low, duel.high)
+    against = f"Against {second.name}, the runner-up, it scores {quoted}"
+    if duel.estimate.mean <= 0.5:
+        return f"{against}, so it owes first place to its games against the others."
+    return f"{against}, {'a clear lead' if duel.is_significant else 'which may be luck'}."
+
+
+def _head_to_head(leaderboard: Leaderboard, duel: Comparison) -> str:
+    ratings = [each.rating for each in leaderboard.standings]
+    is_gap = duel.is_significant and all(it.has_floor and it.has_ceiling for it in ratings)
+    if len(ratings) > 2 or not is_gap:
+        return f"Head to head, {duel.verdict}."
+    figures = " and ".join(map(wording.rating_figure, ratings))
+    return f"Head to head, {duel.verdict}. That is the gap between their ratings, {figures}."
+
+
 def findings(leaderboard: Leaderboard) -> list[str]:
     if not leaderboard.standings:
         return []
@@ -21,7 +56,7 @@ def findings(leaderboard: Leaderboard) -> list[str]:
     if contest := _first_place(leaderboard):
         found.append(contest)
     if duel := leaderboard.between(leader.name, runner_up.name):
-        found.append(f"Head to head, {duel.verdict}.")
+        found.append(_head_to_head(leaderboard, duel))
     found += book_findings(leaderboard)
     found += time_findings(leaderboard)
     found += rating_faults(leaderboard)
@@ -30,7 +65,7 @@ def findings(leaderboard: Leaderboard) -> list[str]:
         found.append(f"{listing(unbeaten)} lost no game.")
     for cycle in leaderboard.cycles[:_CYCLES_NAMED]:
         chain = " beats ".join([*cycle, cycle[0]])
-        found.append(f"A cycle, which one rating hides: {chain}, each significantly.")
+        found.append(f"A cycle, which no ranking can show: {chain}, each significantly.")
     if leaderboard.plan.conditions.series > 1:
         found.append(_series(leaderboard))
     as_x = total([each.as_x for each in leaderboard.standings])
@@ -39,7 +74,7 @@ def findings(leaderboard: Leaderboard) -> list[str]:
         f"X, who moves first, won {wins} of the games and O won {losses}; {draws} were drawn. "
         + first_move_advantage(leaderboard)
     )
-    return found
+    return found + caveats(leaderboard, widespread=False)
 
 
 def first_move_advantage(leaderboard: Leaderboard) -> str:
@@ -62,19 +97,21 @@ def rating_faults(leaderboard: Leaderboard) -> list[str]:
     if misfits := leaderboard.misfits(NOTABLE):
         worst, expected = misfits[0]
         found.append(
-            f"One rating each fits the cross-table badly: it misses {len(misfits):,} of "
-            f"{len(leaderboard.comparisons):,} pairings by more than {100 * NOTABLE:g} points. "
-            f"{worst.a} scored {wording.percent(worst.estimate.mean)} against {worst.b}, where the "
-            f"ratings expect {wording.percent(expected)}."
+            f"The ratings predict the score of {len(misfits):,} of the "
+            f"{len(leaderboard.comparisons):,} pairings wrongly, by more than {100 * NOTABLE:g} "
+            f"points. For example, {worst.a} scored {wording.percent(worst.estimate.mean)} against "
+            f"{worst.b}, and their ratings predict {wording.percent(expected)}."
         )
     return found
 
 
 def _leader(leaderboard: Leaderboard) -> str:
     leader, board = leaderboard.standings[0], leaderboard.board
-    if leaderboard.plan.gauntlet:
+    if leaderboard.plan.gauntlet and (leader.rating.has_floor or leader.rating.has_ceiling):
         rating = f"{wording.rating_figure(leader.rating)} {wording.rating_interval(leader.rating)}"
         return f"On {board}, {leader.name} has the highest rating: {rating}."
+    if leaderboard.plan.gauntlet:
+        return f"On {board}, {leader.name} ranks first, but the games are too few to rate it."
     score = leader.counts.score
     level = [each.name for each in leaderboard.standings if each.counts.score == score]
     if len(level) > 1:
@@ -110,11 +147,15 @@ def _series(leaderboard: Leaderboard) -> str:
     return f"{by_games.name} won games most often ({games}), {who} ({series})."
 
 
-def caveats(leaderboard: Leaderboard) -> list[str]:
-    """Pairings that can't tell which strategy is stronger, by cause, each with the way out."""
+def caveats(leaderboard: Leaderboard, widespread: bool = True) -> list[str]:
+    """Pairings that can't tell which strategy is stronger, by cause, each with the way out.
+
+    The `widespread` causes are worth a warning. The others are only findings.
+    """
     board, opened = leaderboard.board, leaderboard.plan.conditions.openings
     if not board.lines or most_random_plies(board) < 2:
-        return [f"On {board} no choice of move matters, so take another board or k."]
+        note = f"On {board} no choice of move matters, so take another board or k."
+        return [note] if widespread else []
     openings = "`openings: {random_plies: 2}`"
     if opened.random_plies:
         openings = "more `random_plies`"
@@ -148,7 +189,7 @@ def caveats(leaderboard: Leaderboard) -> list[str]:
     return [
         f"On {leaderboard.board}, {listing(pairs[cause], most=4)} {text}."
         for cause, text in causes.items()
-        if pairs[cause]
+        if pairs[cause] and leaderboard.plan.is_widespread(len(pairs[cause])) == widespread
     ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from harness.inputs.values import listing
 from harness.stats import wording
 from harness.tournament.results.comparison import Comparison
 from harness.tournament.results.findings.budget_curves import (
@@ -28,6 +29,16 @@ def time_findings(leaderboard: Leaderboard) -> Iterator[str]:
     for curve in curves:
         yield from _doubling(leaderboard, curve)
     yield from map(_crossing, crossings(leaderboard, curves))
+
+
+def clock_note(specs: Mapping[str, Any]) -> list[str]:
+    """One finding for all the entries that have a `time`, or none."""
+    names = [name for name, spec in specs.items() if spec.get("time")]
+    note = (
+        f"The seed can't reproduce the games of {listing(names)}, because with `time` a move "
+        "depends on the clock. A budget in `nodes` gives the same games every time."
+    )
+    return [note] if names else []
 
 
 def overruns(leaderboard: Leaderboard, specs: Mapping[str, Any]) -> Iterator[str]:
