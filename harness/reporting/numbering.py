@@ -9,9 +9,9 @@ from harness.game.cells import cell_name
 
 _KEYS = {
     "board": "",
-    "cell": "Cells are numbered from 1, as its answers are.",
-    "index": "Cells are numbered from 0, as its answers are.",
-    "pair": "Cells are written as (row,column) from 0, as its answers are read.",
+    "cell": "Cells are numbered from 1, row by row.",
+    "index": "Cells are numbered from 0, row by row, as on the board that it is given.",
+    "pair": "Cells are written as (row,column) from 0.",
     "xy": "Cells are written as (column,row) from 0, as its answers are.",
     "column": "Columns are numbered from 0, as its answers are.",
 }

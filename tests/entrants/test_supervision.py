@@ -156,6 +156,22 @@ def test_every_kind_of_code_plays_the_games_that_it_plays_unsupervised(mnk):
     assert games_of(supervised) == games_of(harness.run(config, jobs=1))
 
 
+@pytest.mark.parametrize("pick", ["free[0]", "random.choice(free)"])
+def test_no_import_of_ours_is_charged_to_a_move(mnk, pick):
+    source = f"""
+        import random, sys
+        def f(board):
+            print(len(sys.modules))
+            free = [n for n, sign in enumerate(board) if sign == " "]
+            return {pick}
+    """
+    write("mine.py", source)
+    bot = {"use": "mine.py:f", "as": {"role": "bot", "board": "flat", "state": "none"}}
+    config = {"games": 40, "faults": "forfeit", "strategies": {"mine": bot, "other": "random"}}
+    log = harness.run(config, out="out", jobs=1).out / "logs/mine.log"
+    assert len(set(log.read_text().split())) == 1
+
+
 def test_numpys_draws_are_seeded_though_they_begin_late(mnk):
     source = """
         import random, numpy as np

@@ -76,7 +76,8 @@ class UserScorer(Scorer):
         self._calls += 1
         if not self.repeats or (self._calls > _FIRST_CALLS_CHECKED and self._calls % _THEN_ONE_IN):
             return
-        rows = np.unique([0, len(batch) // 2, len(batch) - 1])
+        # np.unique would import numpy.ma, and the entry would be charged those 15 ms.
+        rows = np.array(sorted({0, len(batch) // 2, len(batch) - 1}))
         with generators_kept():
             again = self._ask(batch.take(rows), candidates[rows], exact)
         # A matrix product may round differently in a batch of another size.

@@ -51,6 +51,7 @@ class EntryView:
         met.sort(key=lambda it: (it.counts.score, self._data.number(it.b)))
         self.lost_to += Counter({shown[it.b]: it.counts.losses for it in met})
         decided = [(shown[it.b], it.estimate.mean > 0.5) for it in met if it.is_significant]
+        leads = [np.sign(it.counts.wins - it.counts.losses) for it in met if not it.is_significant]
         view = {
             "board": leaderboard.board,
             "numbering": numbering,
@@ -58,7 +59,7 @@ class EntryView:
             "ranked": len(leaderboard.standings),
             "better_than": [other for other, is_better in decided if is_better],
             "worse_than": [other for other, is_better in decided if not is_better],
-            "undecided": len(met) - len(decided),
+            "undecided": [leads.count(sign) for sign in (1, 0, -1)],
             "activity": leaderboard.activity[name],
             "first_move": _favourite_first_move(leaderboard, name, numbering),
             "lessons": [self._lesson(loss, game, numbering) for loss, game in lessons],

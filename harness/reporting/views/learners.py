@@ -18,7 +18,7 @@ _REASONS: dict[Reason, str] = {
     "finish": "to finish its pattern {}",
     "block": "to block the pattern {}, which was one move from winning",
     "build": "because its pattern {} has the lowest H sum, and that cell the highest V sum in it",
-    "random": "at random, having no live pattern and nothing to block",
+    "random": "at random, since it knows no live pattern to build or to block",
 }
 
 

@@ -1,5 +1,5 @@
 // The tables of pairings, which would make a large field's page too heavy as HTML.
-const VERDICTS = ["no difference shown", "better", "worse", "too few different games"];
+const VERDICTS = ["could be luck", "better", "worse", "too few different games"];
 const LOOKS = { better: "helps", worse: "hurts" };
 const addressOf = (name) => `#entry=${encodeURIComponent(name)}`;
 const figure = (share) => (100 * share).toFixed(1);

@@ -26,7 +26,8 @@ function sortBy(table, heading) {
   heading.setAttribute("aria-sort", rises ? "ascending" : "descending");
 }
 
-const matches = (text, search) => text.toLowerCase().includes(search.value.trim().toLowerCase());
+const plainly = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const matches = (text, search) => plainly(text).includes(plainly(search.value.trim()));
 
 function enhanceTable(table) {
   const rows = [...table.tBodies[0].rows];
