@@ -56,7 +56,7 @@ def test_a_wide_board_and_its_text_use_coordinates_but_json_keeps_numbers(mnk):
     row = next(n for n, line in enumerate(lines) if "[X]" in line)
     assert lines[row].startswith("1 ")
     assert lines[row - 2][lines[row].index("[X]") + 1] == "c"
-    assert "c1" not in json.dumps(mnk(*command, "--json").json)
+    assert '"c1"' not in json.dumps(mnk(*command, "--json").json)
     assert "plays 3" in mnk("score", "XX../OO../....", "-s", "two_ply").out
 
 
