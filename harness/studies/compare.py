@@ -17,6 +17,7 @@ from harness.tournament.matches.runner import MatchRunner
 from harness.tournament.matches.shards import Match
 from harness.tournament.results.comparison import Counts
 from harness.tournament.results.findings.short_books import Book, quoted
+from harness.tournament.results.findings.thinking_time import clock_note
 
 _SECONDS_A_BATCH = 0.25
 _MOST_PAIRS_A_BATCH = 8192
@@ -129,6 +130,7 @@ def play_duel(
         by_opening = book.estimate(np.concatenate(batches)[:played])
         findings.append(_book_finding(book, by_opening, test, a.name, b.name))
         for_book_only = decision == "H1" and not _shows_h1(by_opening, test)
+    options = {each.name: each.spec.options for each in (a, b)}
     score_low, score_high = _estimate(test).interval()
     return Duel(
         *(a.name, b.name, str(match.board), decision, verdict, counts.games, *counts),
@@ -137,7 +139,7 @@ def play_duel(
         **{
             name: getattr(test, name) for name in ("llr", "bounds", "elo0", "elo1", "alpha", "beta")
         },
-        findings=findings + faults.findings(played),
+        findings=findings + faults.findings(played) + clock_note(options),
         score_low=score_low,
         score_high=score_high,
         forfeits=forfeits,

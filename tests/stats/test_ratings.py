@@ -85,7 +85,11 @@ def test_between_two_the_gap_and_its_interval_are_the_head_to_head_figures(games
     assert gaps[1] < elo((as_x.x_wins + as_o.o_wins) / 2 + (as_x.draws + as_o.draws) / 4) < gaps[2]
     first_move = (results.pairings.x_wins + results.pairings.draws / 2).sum() / games
     assert results.findings[-1].endswith(f"{elo(first_move):+.0f} Elo.")
-    assert not any("ratings" in each for each in results.findings)
+    (explained,) = (each for each in results.findings if "ratings" in each)
+    assert explained.endswith(
+        f"{gaps[0]:+.0f} Elo. That is the gap between their ratings, "
+        f"+{top.elo:.0f} and −{top.elo:.0f}."
+    )
 
 
 def test_the_ratings_expect_the_points_that_each_strategy_took():
@@ -95,8 +99,8 @@ def test_the_ratings_expect_the_points_that_each_strategy_took():
         expected = 1 / (1 + 10 ** ((results.standings.elo - row.elo) / 400))
         assert (expected.sum() - 0.5) / 4 == pytest.approx(row.score)
     found = " ".join(results.findings)
-    assert "fits the cross-table badly" in found
-    assert "against combined, where the ratings expect" in found
+    assert "The ratings predict the score of" in found
+    assert "against combined, and their ratings predict" in found
 
 
 def test_a_field_that_one_number_fits_gets_no_warning():
@@ -116,7 +120,7 @@ def test_a_perfect_score_gets_a_bound(mnk, no_plots):
     json.dumps(results.to_dict(), allow_nan=False)
 
 
-@pytest.mark.parametrize(("games", "figure"), [(10, "∞"), (12, "≥ +")])
+@pytest.mark.parametrize(("games", "figure"), [(10, "unrated"), (12, "≥ +")])
 def test_a_sweep_needs_twelve_games_for_a_bound(mnk, no_plots, games, figure):
     config = {"games": games, "boards": "9x9", "strategies": ["random", "two_ply"]}
     assert figure in mnk("run", write("a.yaml", json.dumps(config)), "--jobs", 1).out

@@ -157,8 +157,8 @@ def test_a_run_with_time_says_so_once_and_resumes(mnk, no_plots):
           mine: {use: mine.py:f, as: {role: evaluation, board: array, view: x}, time: 0.001}
     """
     write("timed.yaml", text)
-    first = mnk("run", "timed.yaml", "--games", 2, "--out", "out", "--jobs", 1)
-    assert (first.status, first.err.count("can't reproduce")) == (0, 1), first.err
+    first = mnk("run", "timed.yaml", "--games", 2, "--out", "out", "--jobs", 1, "--json")
+    assert " ".join(first.json["findings"]).count("can't reproduce") == 1
     before = games_of("out")
     again = mnk("run", "timed.yaml", "--games", 4, "--out", "out", "--jobs", 1, "--resume")
     assert again.status == 0, again.err

@@ -51,7 +51,7 @@ def test_it_stops_at_the_first_pair_that_crosses_a_bound(mnk):
 
 def test_all_draws_end_in_h0_worded_as_what_it_is(mnk):
     shown = mnk("compare", "expert", "two_ply").out
-    assert "H0: expert is not 10 Elo stronger than two_ply" in shown
+    assert shown.startswith("expert is not 10 Elo stronger than two_ply")
     assert "doesn't show that they are equal" in shown
 
 
@@ -63,7 +63,7 @@ def test_jobs_change_nothing(mnk):
 def test_all_losses_show_that_it_is_weaker():
     duel = harness.compare("random", "two_ply", board="9x9")
     assert (duel.decision, duel.score) == ("H0", 0)
-    assert duel.verdict.endswith("The games show that it is weaker.")
+    assert duel.verdict == "random is weaker than two_ply."
 
 
 def test_all_wins_end_too():

@@ -98,5 +98,5 @@ def test_a_baseline_that_never_plays_shows_nothing(mnk, new):
         write(name, "def f(position, move): return len(open('gone.txt').read())")
     reply = mnk("compare", new, "old.py:f", *GATE, "--faults", "forfeit", "--elo0", -50)
     assert reply.status == 3
-    assert "undecided: old.py:f played no game to its end" in reply.out
+    assert "old.py:f played no game to its end" in reply.out
     assert "gone.txt" in reply.out

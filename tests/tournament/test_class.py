@@ -213,7 +213,7 @@ def test_check_warns_of_each_entry_that_fails(mnk):
 
 
 def test_the_starter_class_plays(mnk):
-    assert "Next: mnk run demo/class.yaml" in mnk("init", "--class", "demo").out
+    assert "Next: cd demo" in mnk("init", "--class", "demo").out
     printed = mnk("run", "demo/class.yaml", "--games", 40, "--jobs", 1, "--json").json
     assert len(printed["standings"]) == 5
     assert [(it["strategy"], it["kind"]) for it in printed["faults"]] == [("dev", "error")]
