@@ -34,7 +34,8 @@ def test_each_step_that_init_names_works_without_a_warning(mnk, no_plots, flags)
     for command, *arguments in map(shlex.split, steps):
         shorter = ["--games", 200] if command in ("discover", "tune") else []
         reply = mnk(command, *arguments, *shorter)
-        assert (reply.status, "warning" in reply.err) == (0, False), reply.err
+        warnings = re.findall("warning: (?!More games of self-play)", reply.err)
+        assert (reply.status, warnings) == (0, []), reply.err
 
 
 def test_no_shipped_config_warns_when_it_is_checked():

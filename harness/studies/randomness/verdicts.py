@@ -58,7 +58,10 @@ def conclude(
             for length, lead in each.by_length.items()
         ]
     findings, series = pd.DataFrame(rows), pd.DataFrame(curves)
-    sentences, warnings = answer(findings, series), list(caveats(findings))
+    sentences, remarks = answer(findings, series), list(caveats(findings))
+    # As in a run, what leaves a third of the comparisons open is worth a warning.
+    is_doubtful = 3 * (findings.verdict == "undecided").sum() >= len(findings)
+    sentences, warnings = (sentences, remarks) if is_doubtful else (sentences + remarks, [])
     return RandomnessStudy(sentences, margin, games, warnings, out, findings, series)
 
 
