@@ -1,4 +1,5 @@
 # The tuned values beat the starting ones: +9.0 points [+7.7, +10.4] on 12,400 fresh games.
+# Better values may lie beyond the range searched: the best reach the high end for counts.4 and the low end for their_counts.1. Widen it, and tune again.
 seed: 42
 games: 100
 boards: [11x11x5]

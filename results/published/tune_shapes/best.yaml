@@ -1,4 +1,5 @@
 # The tuned values beat the starting ones: +13.0 points [+11.6, +14.3] on 12,400 fresh games.
+# Better values may lie beyond the range searched: the best reach the high end for counts.4. Widen it, and tune again.
 seed: 42
 games: 100
 boards: [11x11x5]
