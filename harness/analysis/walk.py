@@ -184,10 +184,10 @@ class Walk:
     def moves(self, marks: Array) -> Iterator[Moves]:
         """The moves from positions of one ply, a chunk of positions at a time."""
         start, size = 0, 1024  # small at first, so that a slow strategy's progress shows soon
+        words = marks.shape[1] // 2
         while start < len(marks):
             span = slice(start, start + size)
-            crosses, noughts = np.hsplit(marks[span], 2)
-            batch = Batch.from_marks(self.board, crosses, noughts)
+            batch = Batch.from_marks(self.board, marks[span, :words], marks[span, words:])
             chances = self._policy(batch).ravel()
             playable = np.flatnonzero(chances > 0)
             rows = playable // self.board.cells

@@ -46,7 +46,8 @@ def to_integers(sets: Array) -> list[int]:
 
 def sizes(sets: Array) -> Array:
     """(sets, words) -> (sets,): how many cells each holds."""
-    counts: Array = np.bitwise_count(sets).sum(axis=1, dtype=np.int64)
+    first, *others = np.bitwise_count(sets).T  # NumPy is slow to sum along so short an axis
+    counts: Array = sum(others, first.astype(np.int64))
     return counts
 
 

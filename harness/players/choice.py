@@ -50,8 +50,9 @@ def evenly(sets: Array, cells: int) -> Array:
 
 def draw_evenly(sets: Array, keys: Array, ply: int, purpose: int = streams.FOR_CHOICE) -> Array:
     """(games,) uint16: one cell of each set."""
-    cells, ranks = np.zeros(len(sets), np.uint16), np.zeros(len(sets), np.int64)
-    _draw_evenly(sets.T.copy(), keys, ply, purpose, ranks, cells)
+    cells, ranks = np.zeros(len(sets), np.uint16), np.zeros(len(sets), np.int32)
+    words = sets.T.copy() if sets.shape[1] > 1 else np.ascontiguousarray(sets.T)
+    _draw_evenly(words, keys, ply, purpose, ranks, cells)
     return cells
 
 
@@ -111,7 +112,7 @@ def _draw_evenly(
 ) -> None:
     """Each inner loop runs over the games, so that it is vectorised.
 
-    words: (words, games), the sets, which it overwrites; ranks, cells: (games,) zeros
+    words: (words, games), the sets, which it overwrites if there are several words; ranks, cells: (games,) zeros
     """
     games, chosen = len(cells), words[0]
     for word in range(len(words)):

@@ -164,12 +164,14 @@ class Player(AbstractContextManager["Player"]):
         return np.column_stack([shortlist, failures])
 
     def _note_work(self, positions: int, seconds: float, used_here: float) -> None:
-        done = Activity(positions=positions, position_seconds=seconds)
-        used = self.scorer.take_process_time() or ProcessTime(used_here)
-        done.processor_seconds, done.longest_move = used
+        done, used = self.activity, self.scorer.take_process_time() or ProcessTime(used_here)
+        done.positions += positions
+        done.position_seconds += max(0.0, seconds)
+        done.processor_seconds += used.seconds
+        done.longest_move = max(done.longest_move, used.longest_move)
         if (depths := self.scorer.depths) is not None:
-            done.searches, done.total_depth = int(np.count_nonzero(depths)), int(depths.sum())
-        self.activity.add(done)
+            done.searches += int(np.count_nonzero(depths))
+            done.total_depth += int(depths.sum())
 
     def _raise_any(self, faults: dict[int, RunError]) -> None:
         for error in faults.values():

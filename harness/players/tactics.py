@@ -61,7 +61,7 @@ def block_fork(batch: Batch) -> Array:
 def center(batch: Batch) -> Array:
     """Take a middle cell, or with gravity a middle column, as long as none is taken."""
     middle = _middle(batch.board)
-    return np.where((batch.empty & middle == middle).all(axis=1, keepdims=True), middle, 0)
+    return middle * (cellsets.sizes(middle & ~batch.empty) == 0)[:, None]
 
 
 def corner(batch: Batch) -> Array:

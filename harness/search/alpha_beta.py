@@ -135,9 +135,9 @@ def _order_moves(evaluation: Evaluation, node: Node, stack: _Stack) -> int:
     for listed in range(count):
         place, cell = listed, stack.order[listed]
         priority = evaluation.rate_priority(node, cell) if stack.horizon.depth > 1 else 0.0
-        while place > 0 and stack.priority[place - 1] < priority:
-            stack.priority[place] = stack.priority[place - 1]
-            stack.order[place] = stack.order[place - 1]
+        while place > 0 and stack.priority[np.uint64(place - 1)] < priority:
+            here, before = np.uint64(place), np.uint64(place - 1)  # spares Numba a test of the sign
+            stack.priority[here], stack.order[here] = stack.priority[before], stack.order[before]
             place -= 1
         stack.priority[place], stack.order[place] = priority, cell
     for level in range(len(stack.killer)):

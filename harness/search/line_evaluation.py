@@ -49,7 +49,7 @@ class LineEvaluation(NamedTuple):
         for line in range(len(lines.line_cells)):
             mine = self.gain[np.uint64(side), node.codes[node.row, line]]
             theirs = self.gain[np.uint64(1 - side), node.codes[node.row, line]]
-            for place in range(lines.k):
+            for place in range(lines.k if mine or theirs else 0):  # most blocked lines gain nothing
                 own[lines.line_cells[line, place]] += mine
                 replies[lines.line_cells[line, place]] += theirs
 
@@ -59,7 +59,7 @@ class LineEvaluation(NamedTuple):
             line = lines.through[index]
             code = node.codes[node.row, line]
             change = self.gain[side, np.uint64(code + mark_of(mover))] - self.gain[side, code]
-            for place in range(lines.k):
+            for place in range(lines.k if change else 0):
                 changes[lines.line_cells[line, place]] += change
 
 

@@ -48,6 +48,12 @@ def render_page(template: str, manifest: Manifest, **values: Any) -> str:
     return _with_names_isolated(page, manifest.config["strategies"])
 
 
+def compile_templates(*names: str) -> None:
+    """Ahead of need, for a caller who would otherwise only wait."""
+    for name in names:
+        _environment().get_template(f"{name}.html")
+
+
 def _with_names_isolated(page: str, names: Iterable[str]) -> str:
     """Right-to-left names in <bdi>, wherever they stand, so that what follows keeps its order."""
     if not has_right_to_left(page):

@@ -11,7 +11,7 @@ from harness.analysis.review import Loss
 from harness.game.cells import cell_name
 from harness.reporting.pages.entry import EntryView
 from harness.reporting.pages.page_data import PageData
-from harness.reporting.pages.rendering import render_page
+from harness.reporting.pages.rendering import compile_templates, render_page
 from harness.reporting.pages.requirements import run_requirements
 from harness.reporting.plot_files import Plots
 from harness.reporting.plots.placing import rating_axis
@@ -65,6 +65,7 @@ def tournament_page(
         }
         for leaderboard in results.leaderboards
     ]
+    compile_templates("tournament", "page", "entry", "rankings", "games", "requirements", "plot")
     return render_page(
         "tournament.html",
         results.manifest,

@@ -63,9 +63,9 @@ def _answers(player: Player, batches: list[Batch]) -> Iterator[Answer]:
 
 
 def _answer(player: Player, batch: Batch) -> Answer:
-    began, player.activity = working_seconds(), Activity()
+    began, player.activity = working_seconds(), Activity(moves=len(batch))
     cells = player.choose(batch)
-    player.activity.add(Activity(len(batch), working_seconds() - began))
+    player.activity.seconds = max(0.0, working_seconds() - began)
     return Answer(cells, player.faults, player.activity)
 
 

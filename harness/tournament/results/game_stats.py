@@ -90,7 +90,8 @@ class GameStats:
                 )
             for side, result, erred in (("x", X_WINS, blundered[1]), ("o", O_WINS, blundered[0])):
                 won = (games.results == result) & (games.faults == 0)
-                row = int(np.argmax(won & erred if (won & erred).any() else won))
+                blamed = won & erred
+                row = int(np.argmax(blamed if blamed.any() else won))
                 if won[row]:
                     game = (start + row + 1, x, o, games.cells_of(row), int(opened[row]), side)
                     stats._keep_earliest(Example(not erred[row], *game))
