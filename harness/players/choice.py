@@ -112,7 +112,8 @@ def _draw_evenly(
 ) -> None:
     """Each inner loop runs over the games, so that it is vectorised.
 
-    words: (words, games), the sets, which it overwrites if there are several words; ranks, cells: (games,) zeros
+    words: (words, games), the sets, which it overwrites if there are several words
+    ranks, cells: (games,) zeros
     """
     games, chosen = len(cells), words[0]
     for word in range(len(words)):

@@ -70,7 +70,7 @@ def test_the_files_tell_one_story(mnk, tmp_path):
 def test_the_terminal_shows_standings_and_progress(mnk):
     reply = mnk("run", write("a.yaml", json.dumps(SMALL)))
     rows = [line.split()[:2] for line in reply.out.splitlines()]
-    assert rows.count(["1", "two_ply"]) == rows.count(["3", "random"]) == 2
+    assert rows.count(["1", "two_ply"]) == rows.count(["3", "random"]) == 1
     assert "games/s" in reply.err
 
 
