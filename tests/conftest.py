@@ -147,6 +147,8 @@ def no_plots(monkeypatch):
     """Drawing takes most of a small run's time, so tests of other things get blank images."""
     monkeypatch.setattr("harness.reporting.plots.style.image_bytes", lambda *_: b"")
     monkeypatch.setattr(painter, "_paint", _paint_new_shapes)
+    # Finding losing moves takes a share of a run's time, which such a run has less of.
+    monkeypatch.setattr("harness.tournament.results.findings.own_losses._affordable", lambda _: 1)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ Sets of cells are integers here, in which bit n stands for cell n + 1.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -114,7 +114,7 @@ def _can_fork(board: Board, own: int, other: int) -> bool:
     """Whether a move that doesn't win would leave a side two winning cells."""
     near = _lacking(1, board, own, other) + _lacking(2, board, own, other)
     quiet = rules.legal_cells(board, own | other) & ~_winning_cells(board, own, other)
-    for move in (1 << cell - 1 for cell in _cells(quiet)):
+    for move in (1 << cell - 1 for cell in _cells(quiet if near[1:] else 0)):
         gaps = [gap for line in near if (gap := line & ~own & ~move).bit_count() == 1]
         if (reduce(or_, gaps, 0) & rules.legal_cells(board, own | other | move)).bit_count() > 1:
             return True
@@ -126,13 +126,22 @@ def _open_shapes(board: Board, own: int, other: int) -> Iterator[tuple[int, int]
 
     With gravity a free end may be out of reach, so there is no such shape.
     """
-    for track in tracks(board) if board.k >= 4 and not board.gravity else ():
-        for start in range(len(track) - board.k):
-            window = sum(1 << cell for cell in track[start : start + board.k + 1])
-            row = window ^ 1 << track[start] ^ 1 << track[start + board.k]
-            marks = window & own
-            if marks.bit_count() == board.k - 2 and not marks & ~row and not window & other:
-                yield marks, row
+    for window, row in _windows(board):
+        marks = window & own
+        if marks.bit_count() == board.k - 2 and not marks & ~row and not window & other:
+            yield marks, row
+
+
+@lru_cache(maxsize=16)
+def _windows(board: Board) -> list[tuple[int, int]]:
+    """Each k + 1 cells in a row, and the same without its two ends."""
+    k, found = board.k, list[tuple[int, int]]()
+    for track in tracks(board) if k >= 4 and not board.gravity else ():
+        bits = [1 << cell for cell in track]
+        found += [
+            (sum(bits[at : at + k + 1]), sum(bits[at + 1 : at + k])) for at in range(len(bits) - k)
+        ]
+    return found
 
 
 def _sides(position: Position) -> tuple[int, int]:

@@ -61,7 +61,7 @@ def block_fork(batch: Batch) -> Array:
 def center(batch: Batch) -> Array:
     """Take a middle cell, or with gravity a middle column, as long as none is taken."""
     middle = _middle(batch.board)
-    return middle * (cellsets.sizes(middle & ~batch.empty) == 0)[:, None]
+    return np.where(cellsets.sizes(middle & ~batch.empty)[:, None], np.uint64(0), middle)
 
 
 def corner(batch: Batch) -> Array:

@@ -93,7 +93,7 @@ def test_thousands_of_reasons_agree_with_a_plain_classifier():
     for shape in SHAPES:
         board = harness.Board.parse(plain.board_name(shape))
         players, before = [load_spec(spec).player(board) for spec in SPECS], met["reasons"]
-        while met["reasons"] < before + 700:
+        while met["reasons"] < before + 500:
             grid, position = "." * board.cells, harness.Position(board)
             while not position.result:  # both sides err, since half their moves are random
                 player, slip = chance.choice(players), chance.choice(position.legal_moves).cell

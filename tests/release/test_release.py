@@ -519,7 +519,7 @@ def test_a_finished_randomness_study_shows_its_findings_again(stored, mnk, no_pl
     assert corrected.findings.equals(harness.randomness(config, jobs=1).findings)
 
 
-def test_an_unfinished_randomness_study_can_be_finished(stored):
+def test_an_unfinished_randomness_study_can_be_finished(stored, no_plots):
     out = stored / "randomness_unfinished"
     before = stamps(out / "outcomes")
     study = harness.randomness(stored / "randomness.yaml", out=out, jobs=1, resume=True)

@@ -71,7 +71,7 @@ def test_the_terminal_shows_standings_and_progress(mnk):
     reply = mnk("run", write("a.yaml", json.dumps(SMALL)))
     rows = [line.split()[:2] for line in reply.out.splitlines()]
     assert rows.count(["1", "two_ply"]) == rows.count(["3", "random"]) == 1
-    assert "games/s" in reply.err
+    assert "180/180 games" in reply.err
 
 
 def test_python_prints_and_writes_nothing(capfd, tmp_path, monkeypatch):
