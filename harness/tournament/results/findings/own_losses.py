@@ -15,8 +15,8 @@ UNJUDGED = "unjudged"  # as a loss's kind
 _MOST_JUDGED = 12  # for each entry, on average
 _SHARE_OF_THE_RUN = 0.05
 _SECONDS_OF_ANY_RUN, _SECONDS_A_PAIRING = 3.5, 0.002
-_SECONDS_IF_EXACT, _SECONDS_A_CELL = 0.0005, 0.00015  # to judge one game
-_SLOWER_WITH_GRAVITY = 4
+_SECONDS_IF_EXACT, _SECONDS_A_CELL = 0.0005, 0.00035  # to judge one game
+_SLOWER_WITH_GRAVITY = 2
 
 
 def kept_losses(leaderboard: Leaderboard) -> dict[str, list[Loss]]:
