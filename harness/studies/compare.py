@@ -7,6 +7,7 @@ import numpy as np
 from harness.entrants.chance import meet_without_chance
 from harness.errors import argument
 from harness.game.json_data import JsonData
+from harness.kernels import Array
 from harness.kernels.clock import working_seconds
 from harness.progress import progress_bar
 from harness.stats.intervals import Estimate, expected_score
@@ -126,10 +127,13 @@ def play_duel(
             "Mend the fault below, and compare again."
         )
     book, findings, for_book_only = Book(openings, match.board, lines), [], False
+    outcomes = np.concatenate(batches)[:played]
     if book.repeats_within(played):
-        by_opening = book.estimate(np.concatenate(batches)[:played])
+        by_opening = book.estimate(outcomes)
         findings.append(_book_finding(book, by_opening, test, a.name, b.name))
         for_book_only = decision == "H1" and not _shows_h1(by_opening, test)
+    if decision != "undecided":
+        findings += _no_room_for_skill(half_points(outcomes))
     options = {each.name: each.spec.options for each in (a, b)}
     score_low, score_high = _estimate(test).interval()
     return Duel(
@@ -145,6 +149,17 @@ def play_duel(
         forfeits=forfeits,
         for_book_only=for_book_only,
     )
+
+
+def _no_room_for_skill(points: Array) -> list[str]:
+    """points: (pairs, 2), the first strategy's half points as X and as O."""
+    causes = {(2, 0): "The first mover won every game", (1, 1): "Every game was drawn"}
+    remedy = f"Try more random openings, as in {argument('random_plies', 4)}, or another board"
+    return [
+        f"{cause}, so these games can't show who is stronger. {remedy}."
+        for result, cause in causes.items()
+        if (points == result).all()
+    ]
 
 
 def _shows_h1(estimate: Estimate, test: Sprt) -> bool:

@@ -60,6 +60,14 @@ def test_jobs_change_nothing(mnk):
     assert mnk(*arguments, 2).json == mnk(*arguments, 1).json
 
 
+@pytest.mark.parametrize(
+    ("board", "words"), [("3x3", "Every game was drawn"), ("4x4x3", "first mover won every game")]
+)
+def test_it_says_when_the_games_leave_skill_no_room(board, words):
+    (finding,) = harness.compare("perfect", "ultimate", board=board, jobs=1).findings
+    assert words in finding
+
+
 def test_all_losses_show_that_it_is_weaker():
     duel = harness.compare("random", "two_ply", board="9x9")
     assert (duel.decision, duel.score) == ("H0", 0)

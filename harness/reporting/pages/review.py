@@ -82,9 +82,12 @@ def _aliases(results: Results, name: str) -> dict[str, str]:
     """The numbers follow a hash of everyone's code, which no author has, and differ by page."""
     secret = stream(name, str(results.manifest.user_files))
     others = sorted(set(results.config["strategies"]) - {name}, key=lambda it: stream(secret, it))
-    aliases = {name: name}
-    for word, is_reference in (("reference", True), ("opponent", False)):
-        some = [other for other in others if (other in results.manifest.bars) == is_reference]
+    aliases, bars = {name: name}, results.manifest.bars
+    references, opponents = (
+        [it for it in bars if it != name],
+        [it for it in others if it not in bars],
+    )
+    for word, some in (("reference", references), ("opponent", opponents)):
         aliases |= {other: f"{word} {number}" for number, other in enumerate(some, start=1)}
     return aliases
 

@@ -1,5 +1,6 @@
 """What `discover` shows."""
 
+import shlex
 from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
@@ -44,8 +45,10 @@ def discovery_view(found: "Discovery") -> Blocks:
         yield f"{number}. {rule.advice}"
         yield Text(f"   {rule.evidence}", "dim")
     if out := found.out:
+        spec = f"{(out / 'strategy.py').as_posix()}:found"
         yield ""
-        yield f"Use it as {out / 'strategy.py'}:found, and open {out / 'report.html'}"
+        yield f"Open {out / 'report.html'}"
+        yield f"Next, to play it: mnk play -s {shlex.quote(spec)} --board {found.board}"
 
 
 def score_lines(found: "Discovery") -> list[str]:

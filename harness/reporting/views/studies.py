@@ -26,13 +26,13 @@ def duel_view(duel: "Duel") -> Blocks:
         f"and lost {duel.losses:,}. That is a score of {wording.score_with_interval(*figures)}, "
         f"or {wording.elo_phrase(*figures)}."
     )
+    yield from duel.findings
     if duel.decision != "undecided":
         risk = duel.alpha if duel.passed else duel.beta
         yield (
             f"Where this verdict is false, the test gives it in at most {100 * risk:g}% of runs. "
             "It stops as soon as it is sure, which can overstate a lead."
         )
-    yield from duel.findings
     yield Text(
         f"Sequential test: {duel.decision}, with a log-likelihood ratio of {duel.llr:.2f} and "
         f"bounds of {lower:.2f} and {upper:.2f}. Pairs worth 0, ½, 1, 1½ and 2 points: {pairs}.",
