@@ -42,8 +42,8 @@ def test_a_wheel_works_outside_the_checkout_beside_a_users_strategies(tmp_path):
     write(work / "strategies.py", "raise SystemExit('shadowed')")
     write(work / "strategies/__init__.py", "raise SystemExit('shadowed')")
     subprocess.check_call([home / "bin/mnk", "init"], cwd=work)
-    # Each kernel is compiled afresh, so the run needs few: no search, and no exact odds.
-    write(work / "a.yaml", "games: 10\nboards: 5x5x4\nstrategies: [mine.py:corners, random]")
+    # Each kernel is compiled afresh, so the run needs few: no search, and no lost games.
+    write(work / "a.yaml", "games: 10\nboards: 5x5x6\nstrategies: [mine.py:corners, random]")
     for flags, compiles in [([], True), (["--out=again", "--jobs=1"], False)]:
         run = [home / "bin/mnk", "run", "a.yaml", *flags]
         cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}

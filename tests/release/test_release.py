@@ -9,12 +9,14 @@ import hashlib
 import json
 import re
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 import pytest
 import release_strategies as users
 from release_support import Release, attributes, digest, digest_of_games, games_begun, rows, stamps
+from ruamel.yaml import YAML
 from support import games_of, write
 
 import harness
@@ -495,6 +497,11 @@ def test_an_unfinished_tuning_plays_only_what_it_lacks(stored):
     assert 0 < games_begun() < RELEASE.expected["games of the unbroken tuning"] - stored_games / 2
 
 
+@cache
+def fresh_findings(config_text):
+    return harness.randomness(YAML(typ="safe").load(config_text), jobs=1).findings
+
+
 def test_a_finished_randomness_study_shows_its_findings_again(stored, mnk, no_plots):
     config, out = stored / "randomness.yaml", stored / "randomness_finished"
 
@@ -516,7 +523,7 @@ def test_a_finished_randomness_study_shows_its_findings_again(stored, mnk, no_pl
     (out / "series.csv").write_text("board\n")
     assert "series.csv is missing or damaged" in mnk("randomness", config, "--out", out).err
     corrected = harness.randomness(config, out=out, jobs=1, force=True)
-    assert corrected.findings.equals(harness.randomness(config, jobs=1).findings)
+    assert corrected.findings.equals(fresh_findings(config.read_text()))
 
 
 def test_an_unfinished_randomness_study_can_be_finished(stored, no_plots):
@@ -525,7 +532,7 @@ def test_an_unfinished_randomness_study_can_be_finished(stored, no_plots):
     study = harness.randomness(stored / "randomness.yaml", out=out, jobs=1, resume=True)
     assert before.items() < stamps(out / "outcomes").items()
     assert json.loads((out / "manifest.json").read_text())["complete"]
-    assert study.findings.equals(harness.randomness(stored / "randomness.yaml", jobs=1).findings)
+    assert study.findings.equals(fresh_findings((stored / "randomness.yaml").read_text()))
     subjects = ["board", "strategy", "variant", "opponent"]
     released = pd.read_csv(stored / "randomness_finished" / "randomness.csv")
     assert set(map(tuple, released[subjects].values)) <= set(

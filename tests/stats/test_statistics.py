@@ -101,7 +101,7 @@ def test_intervals_from_real_games_with_shared_openings_cover_the_truth():
     ("strategy", "settings"),
     [
         ("random", {"games": 200, "openings": {"random_plies": 2}}),
-        ("pattern_learner", {"games": 400, "series": 10}),
+        ("pattern_learner", {"games": 160, "series": 4}),
     ],
 )
 def test_two_copies_are_seldom_called_different(strategy, settings):

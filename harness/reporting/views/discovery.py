@@ -1,10 +1,10 @@
 """What `discover` shows."""
 
-import shlex
 from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
+from harness.errors import argument
 from harness.reporting.blocks import Blocks, Diagram, Heading, Table
 from harness.stats import wording
 from harness.studies.discovery.names import number_name
@@ -48,7 +48,7 @@ def discovery_view(found: "Discovery") -> Blocks:
         spec = f"{(out / 'strategy.py').as_posix()}:found"
         yield ""
         yield f"Open {out / 'report.html'}"
-        yield f"Next, to play it: mnk play -s {shlex.quote(spec)} --board {found.board}"
+        yield f"Use it as {spec}, with {argument('board', str(found.board))}"
 
 
 def score_lines(found: "Discovery") -> list[str]:
