@@ -37,6 +37,10 @@ class Loss:
     end: str
     scores: Assessment | None = None
 
+    @property
+    def winner(self) -> str:
+        return self.x if self.result == "x" else self.o
+
 
 @dataclass(frozen=True)
 class Review(JsonData):

@@ -86,7 +86,7 @@ class EntryView:
     def _lesson(self, loss: Loss, game: int, numbering: Numbering) -> dict[str, Any]:
         return {
             "title": CAUSES[loss.kind].title,
-            "winner": self._data.shown[loss.x if loss.result == "x" else loss.o],
+            "winner": self._data.shown[loss.winner],
             "loss": loss,
             "game": game,
             "scores": _own_scores(loss, numbering),

@@ -57,10 +57,8 @@ def write_review_pages(
     for name in sorted(names):
         shown = _aliases(results, name) if private else everyone
         data = PageData(shown, results.manifest.plan.boards)
-        entry, own = (
-            EntryView(results, name, data, faults),
-            [it for it in reviews if it.strategy == name],
-        )
+        entry = EntryView(results, name, data, faults)
+        own = [it for it in reviews if it.strategy == name]
         for review in own:
             _add_board(results, entry, review, data)
         reviewed = _totals(own)
@@ -83,10 +81,8 @@ def _aliases(results: Results, name: str) -> dict[str, str]:
     secret = stream(name, str(results.manifest.user_files))
     others = sorted(set(results.config["strategies"]) - {name}, key=lambda it: stream(secret, it))
     aliases, bars = {name: name}, results.manifest.bars
-    references, opponents = (
-        [it for it in bars if it != name],
-        [it for it in others if it not in bars],
-    )
+    references = [it for it in bars if it != name]
+    opponents = [it for it in others if it not in bars]
     for word, some in (("reference", references), ("opponent", opponents)):
         aliases |= {other: f"{word} {number}" for number, other in enumerate(some, start=1)}
     return aliases

@@ -92,8 +92,8 @@ def _add_board(leaderboard: Leaderboard, entries: Mapping[str, EntryView], data:
         numbering = entries[name].numbering(board)
         for loss in _fitting(losses, _BYTES_FOR_GAMES // len(names)):
             lost[name].append((loss, game := data.add_game(loss, numbering)))
-            if (winner := loss.x if loss.result == "x" else loss.o) != name:
-                won[winner].append(game)
+            if loss.winner != name:
+                won[loss.winner].append(game)
     for name in names:
         mistakes = {it.moves[: it.ply]: (it, game) for it, game in lost[name] if it.ply}
         lessons = list(mistakes.values())[:_MOST_LESSONS]

@@ -113,8 +113,7 @@ def _lessons(review: Review) -> Blocks:
     if len(causes := causes_of([review])) > 1:
         yield Table(("Cause", "Games lost"), [(it.title, f"{games:,}") for it, games in causes])
     for loss in lessons_of(review)[:_MOST_LESSONS]:
-        winner = loss.x if loss.result == "x" else loss.o
-        yield Heading(f"{CAUSES[loss.kind].title}, in game {loss.game} against {winner}")
+        yield Heading(f"{CAUSES[loss.kind].title}, in game {loss.game} against {loss.winner}")
         yield verdict(loss, Numbering(review.board), review.is_exact)
         positions, diagrams = positions_of(review.board, loss.moves), []
         if loss.scores:
