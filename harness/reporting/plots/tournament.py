@@ -65,18 +65,22 @@ def _bar_figure(names: Sequence[str], width: float, title: str) -> Figure:
 def _stacked_bars(axes: Axes, counts: Sequence[Counts], narrowest_label: float) -> None:
     shares = np.array(counts) / np.array([each.games for each in counts])[:, None]
     lefts = shares.cumsum(axis=1) - shares
-    rows = np.arange(len(counts))
+    rows, has_numbers = np.arange(len(counts)), len(counts) <= _MOST_NUMBERED_CELLS
     for colour, left, share in zip(_OUTCOMES.values(), lefts.T, shares.T, strict=True):
         xs, ys = left[:, None] + share[:, None] * [0, 0, 1, 1], rows[:, None] + _BAR_CORNERS
         axes.add_collection(PolyCollection(list(np.dstack([xs, ys])), facecolors=colour, lw=0))
-        wide = (share >= narrowest_label) & (len(counts) <= _MOST_NUMBERED_CELLS)
+        wide = (share >= narrowest_label) & has_numbers
         style.write_numbers(
             axes,
             np.column_stack([left + share / 2, rows])[wide],
             [wording.percent(each, digits=0) for each in share[wide]],
             repeat("white" if colour == palette.WIN else palette.INK),
         )
-    axes.set(xlim=(0, 1), ylim=(len(counts) - 0.5, -0.5), xticks=[], yticks=[])
+    scale = [] if has_numbers else [0.25, 0.5, 0.75]
+    axes.set(xlim=(0, 1), ylim=(len(counts) - 0.5, -0.5), xticks=scale, yticks=[])
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.grid(not has_numbers, axis="x")
+    axes.set_axisbelow(False)
     axes.spines[:].set_visible(False)
 
 
