@@ -1,4 +1,5 @@
 import gc
+import inspect
 import json
 import math
 import os
@@ -29,7 +30,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # As in `mnk` itself: the libraries' objects are never garbage, and our matrices are small.
 gc.set_threshold(100_000)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# As in a pool's workers: glibc keeps freed memory, and doesn't ask the system for it again.
+os.environ |= {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 
+# Playwright reads the stack for every call, and would search all modules for xdist's own code.
+inspect.modulesbyfile["<string>"] = "__main__"
 # Typer would build every subcommand again for each call of `main`.
 typer.main.get_command = cache(typer.main.get_command)
 # The tests go through far more small boards than a user does.
@@ -182,7 +187,7 @@ def playwright():
 
 @pytest.fixture(scope="module")
 def browser(playwright):
-    path = _installed("chromium", "chromium-browser")
+    path = _installed("chromium-headless-shell", "chromium", "chromium-browser")
     with playwright.chromium.launch(executable_path=path, args=["--disable-gpu"]) as launched:
         yield launched
 

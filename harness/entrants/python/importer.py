@@ -16,6 +16,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, cast
 
+import cloudpickle
+
 from harness.entrants.python import global_chance, own_games, user_code
 from harness.entrants.python.code_text import sha256
 from harness.entrants.python.imports import MAX_BYTES, is_installed, parse
@@ -99,6 +101,8 @@ class Importer:
 
     def exec_module(self, module: ModuleType) -> None:
         self._modules.append(module)
+        if module.__name__ == self._package:  # no other process could import it by that name
+            cloudpickle.register_pickle_by_value(module)
         on_disk = module.__spec__ and module.__spec__.origin
         file = Path(on_disk) if on_disk else self._sources.get(module.__name__.partition(".")[2])
         if file is None:
@@ -201,6 +205,8 @@ class Importer:
 
     def _forget(self) -> None:
         del _importers[self._package]
+        if self._modules:
+            cloudpickle.unregister_pickle_by_value(self._modules[0])
         for module in self._modules:
             sys.modules.pop(module.__spec__.name if module.__spec__ else "", None)
             vars(module).clear()  # or a large table waits for the collector of cycles

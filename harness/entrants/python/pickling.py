@@ -47,10 +47,12 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
 
 def _is_importable(function: Any) -> bool:
     """Whether another process would find it by its name."""
-    home, name = getattr(function, "__module__", None), getattr(function, "__qualname__", "")
-    if home == "__main__" or home in cloudpickle.list_registry_pickle_by_value():
+    home, name = str(getattr(function, "__module__", "")), getattr(function, "__qualname__", "")
+    if home == "__main__" or home.startswith(PACKAGE_PREFIX):
         return False
-    found: Any = sys.modules.get(home or "")
+    if home in cloudpickle.list_registry_pickle_by_value():
+        return False
+    found: Any = sys.modules.get(home)
     for part in name.split("."):
         found = getattr(found, part, None)
     return found is function
@@ -124,7 +126,6 @@ def copier(value: T, strategies: Iterable[Any]) -> Callable[[], T]:
 
 def _by_value(pickler: type[_Pickler], value: Any, strategies: Iterable[Any]) -> bytes:
     names = {str(getattr(each, "__module__", "")) for each in strategies}
-    names |= {name for name in list(sys.modules) if name.startswith(PACKAGE_PREFIX)}
     modules = [sys.modules[name] for name in names if name in sys.modules]
     own = [each for each in modules if not is_library_file(getattr(each, "__file__", None) or "")]
     with _LOCK:
