@@ -10,10 +10,13 @@ from hypothesis import given, settings, strategies as st
 from support import reference_rows
 
 import harness
+from harness.analysis.odds import exact_odds
 from harness.analysis.walk import Walk, any_move
 from harness.entrants.loading import load_spec
 from harness.game import Batch, Openings
 from harness.kernels.key_index import KeyIndex
+from harness.tournament.config.reading import Config
+from harness.tournament.results.findings.exact_checks import cheap_exact_odds
 
 
 def test_exact_odds_match_the_reference():
@@ -163,3 +166,30 @@ def test_work_beyond_reach_is_refused(mnk, arguments, words):
 def test_a_function_that_uses_chance_has_no_exact_odds():
     with pytest.raises(harness.InputError, match="samples"):
         harness.exact(lambda position, move: random.random() * (position.ply > 3), "random")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"boards": "3x3"},
+        {"boards": "4x3x3", "openings": {"random_plies": 2}},
+        {"boards": "4x3x3g", "openings": {"moves": [[9], [9, 5], [9], [10, 11, 6]]}},
+    ],
+)
+def test_a_runs_exact_odds_are_those_of_each_pairing_alone(settings):
+    def fails_late(position, move):
+        return 1 / (position.ply < 2)
+
+    known = {"a": "random", "b": "{use: two_ply, epsilon: 0.1}", "c": "{use: constant, ties: last}"}
+    unknown = {
+        "sampler": "{use: mcts, simulations: 2}",
+        "pupil": "pattern_learner",
+        "f": fails_late,
+    }
+    config = Config.load(settings | {"self_play": True, "strategies": known | unknown})
+    (board,), openings = config.plan.boards, config.plan.conditions.openings
+    found = cheap_exact_odds(config.plan, config.strategies)
+    assert set(found) == {(str(board), x, o) for x in known for o in known}
+    for (_, *names), odds in found.items():
+        alone = exact_odds(*(config.strategies[name].player(board) for name in names), openings)
+        assert odds == pytest.approx((alone.x_wins, alone.draws, alone.o_wins), abs=1e-12)

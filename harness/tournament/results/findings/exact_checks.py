@@ -1,12 +1,12 @@
 """Exact figures to set beside a tournament's sampled ones, where they are cheap."""
 
+import math
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 
-from harness.analysis.odds import exact_odds
+from harness.analysis.odds import odds_of_all
 from harness.entrants.spec import Spec
-from harness.errors import InputError, RunError
 from harness.tournament.config.plan import Plan
 from harness.tournament.storage.exact_file import ExactOdds
 
@@ -31,9 +31,9 @@ def cheap_exact_odds(plan: Plan, specs: Mapping[str, Spec]) -> ExactOdds:
             }
             meetings = [(a, b) for a, b in plan.meetings if a in quick and b in quick]
             seatings = list(dict.fromkeys(each for a, b in meetings for each in [(a, b), (b, a)]))
-            for x, o in seatings[: _MOST_POSITIONS // max(positions, 1)]:
-                # It samples or learns, or it fails in a position that no game reached.
-                with suppress(InputError, RunError):
-                    odds = exact_odds(quick[x], quick[o], played)
-                    found[str(board), x, o] = (odds.x_wins, odds.draws, odds.o_wins)
+            if seatings := seatings[: _MOST_POSITIONS // max(positions, 1)]:
+                table = odds_of_all([(quick[x], quick[o]) for x, o in seatings], played)
+                for (x, o), odds in zip(seatings, table.tolist(), strict=True):
+                    if not math.isnan(sum(odds)):
+                        found[str(board), x, o] = tuple(odds)
     return found
