@@ -95,12 +95,12 @@ def has_ended(process):
 
 
 def hosts_and_helpers():
-    """This process's descendants, but for the idle fork servers."""
+    """This process's descendants, but for the idle fork servers and the reaper."""
     own = psutil.Process()
     family = set(own.children(recursive=True))
     for child in own.children():
         with suppress(psutil.Error):
-            if re.search(r"(processes\.fork_|multiprocessing\.fork)server", str(child.cmdline())):
+            if re.search(r"fork_?server|reaper\.py", str(child.cmdline())):
                 family.discard(child)
     return family
 

@@ -16,34 +16,31 @@ OWN_GROUP: dict[str, Any] = {
     "start_new_session": True,
     "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
 }
-_LOCK = threading.RLock()
-_groups: set[int] = set()
+_LOCK = threading.Lock()
 _reaper: "subprocess.Popen[bytes] | None" = None
 
 
 def watch(group: int) -> None:
     global _reaper
     with _LOCK:
-        if _reaper is None:
-            command = [sys.executable, "-I", "-S", __file__]
+        if _reaper is None or _reaper.poll() is not None:
+            # It lives as long as we do, so it must hold on to no folder or output of the user's.
             _reaper = subprocess.Popen(
-                command, 0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, **OWN_GROUP
+                [sys.executable, "-I", "-S", __file__],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd=sys.prefix,
+                **OWN_GROUP,
             )
-        _groups.add(group)
-        _tell(f"+{group}")
+    _tell(f"+{group}")
 
 
 def end(group: int) -> None:
-    """Kill a group now. With none left to watch, the reaper goes too."""
-    global _reaper
+    """Kill a group now."""
     _kill(group)
-    with _LOCK:
-        _groups.discard(group)
-        _tell(f"-{group}")
-        if _reaper and not _groups:
-            idle, _reaper = _reaper, None
-            idle.kill()
-            idle.communicate()
+    _tell(f"-{group}")
 
 
 def _tell(line: str) -> None:
@@ -61,7 +58,8 @@ def _kill(group: int) -> None:
 
 
 if __name__ == "__main__":
+    groups = set[int]()
     for entry in sys.stdin:
-        (_groups.add if entry[0] == "+" else _groups.discard)(int(entry[1:]))
-    for left in _groups:
+        (groups.add if entry[0] == "+" else groups.discard)(int(entry[1:]))
+    for left in groups:
         _kill(left)
