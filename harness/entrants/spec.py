@@ -215,9 +215,10 @@ class Spec:
         return replace(self, options=self.options | parts, known_state=self.state(board))
 
     def _values_for_code(self, strategy: Any) -> dict[str, Any]:
-        """With the code's own defaults, since ours may be copies or stand-ins."""
+        """With a user's code's own defaults, since ours may be copies or stand-ins."""
         options = self._values_for("code")
-        for name, option in kinds.named(self.kind).options(strategy).items():
+        own = kinds.named(self.kind).options(strategy) if self.origin.is_users else {}
+        for name, option in own.items():
             if name in options and options[name] is self.declared[name].default:
                 options[name] = option.default
         return options

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -152,11 +153,9 @@ class Batch:
 
     def take(self, rows: Array) -> "Batch":
         """A copy of some rows, given by number."""
-        arrays = (self.empty, self.crosses, self.codes, self.keys, self.ids)
-        empty, crosses, codes, keys, ids = (each.take(rows, 0) for each in arrays)
-        return Batch(
-            self.board, self.lines, self.ply, empty, crosses, codes, keys, ids, self.history
-        )
+        marks = self.empty.take(rows, 0), self.crosses.take(rows, 0), self.codes.take(rows, 0)
+        games = self.keys.take(rows), self.ids.take(rows)
+        return Batch(self.board, self.lines, self.ply, *marks, *games, self.history)
 
     def forfeit(self, faults: Array, record: Games) -> "Batch":
         """End the games with a (games,) fault as lost by the side to move, and return the rest."""
@@ -168,21 +167,21 @@ class Batch:
     def advance(self, cells: Array, record: Games) -> None:
         """Play (games,) uint16 cells, record them under each game's id, and drop finished games."""
         rows = _Rows(self.empty, self.crosses, self.codes.view(np.uint64), self.keys, self.ids)
-        ended = np.empty(len(self), np.uint32)
+        ended = np.empty(len(cells), np.uint32)
         wins = _play(
             word_steps(self.board), self.lines.k, self.ply, cells, rows, record.moves, ended
         )
         self.ply += 1
         self.history = None
-        left = len(self) - wins
+        left = len(cells) - wins
         if wins:
             _retire(ended[:wins], self.ply, rows, record.lengths, record.results)
         if self.ply == self.board.cells:
             drawn = self.ids[:left]
             record.lengths[drawn], record.results[drawn], left = self.ply, DRAW, 0
-        if left < len(self):
-            arrays = (self.empty, self.crosses, self.codes, self.keys, self.ids)
-            self.empty, self.crosses, self.codes, self.keys, self.ids = (a[:left] for a in arrays)
+        if left < len(cells):
+            self.empty, self.crosses = self.empty[:left], self.crosses[:left]
+            self.codes, self.keys, self.ids = self.codes[:left], self.keys[:left], self.ids[:left]
 
 
 def _with_lines(board: Board, *fields: Any) -> Batch:
@@ -221,8 +220,9 @@ class _Rows(NamedTuple):
     ids: Array
 
 
+@lru_cache(maxsize=64)
 def all_cells(board: Board) -> Array:
-    """(1, words): the set of every cell."""
+    """(1, words): the set of every cell. It is shared, so don't write to it."""
     return cellsets.from_integers([(1 << board.cells) - 1], board.cells)
 
 

@@ -63,7 +63,7 @@ class Board:
         sizes = (self.width, self.height, self.k)
         return Board, (*sizes, True) if self.gravity else sizes
 
-    @property
+    @cached_property
     def cells(self) -> int:
         """How many cells there are."""
         return self.width * self.height

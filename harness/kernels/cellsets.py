@@ -46,14 +46,16 @@ def to_integers(sets: Array) -> list[int]:
 
 def sizes(sets: Array) -> Array:
     """(sets, words) -> (sets,): how many cells each holds."""
-    first, *others = np.bitwise_count(sets).T  # NumPy is slow to sum along so short an axis
-    counts: Array = sum(others, first.astype(np.int64))
+    by_word = np.bitwise_count(sets)
+    counts: Array = by_word[:, 0].astype(np.int64)
+    for word in range(1, sets.shape[1]):  # NumPy is slow to sum along so short an axis
+        counts += by_word[:, word]
     return counts
 
 
 def rows_with_a_choice(candidates: Array, exact: bool) -> Array:
     """The rows that need scores: a lone candidate needs one only if it must be `exact`."""
-    return np.flatnonzero(sizes(candidates) > (0 if exact else 1))
+    return (sizes(candidates) > (0 if exact else 1)).nonzero()[0]
 
 
 @inlined

@@ -28,7 +28,7 @@ class ProcessTime(NamedTuple):
         return ProcessTime(self.seconds + other.seconds, max(self.longest_move, other.longest_move))
 
 
-@dataclass
+@dataclass(slots=True)
 class Activity:
     """It chose `moves` in `seconds`. Most come from its cache, so the `positions` that it really
     worked out are timed apart. `used_chance` covers all chance but random ties.

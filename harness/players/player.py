@@ -12,7 +12,7 @@ from harness.game.cells import TypedCell, read_cell
 from harness.kernels import Array
 from harness.kernels.clock import processor_seconds, working_seconds
 from harness.players import choice, tactics
-from harness.players.activity import Activity, ProcessTime
+from harness.players.activity import Activity
 from harness.players.memory.file import MemoryFile
 from harness.players.memory.learned_ties import LearnedTies
 from harness.players.position_cache import PositionCache
@@ -164,11 +164,12 @@ class Player(AbstractContextManager["Player"]):
         return np.column_stack([shortlist, failures])
 
     def _note_work(self, positions: int, seconds: float, used_here: float) -> None:
-        done, used = self.activity, self.scorer.take_process_time() or ProcessTime(used_here)
+        done = self.activity
+        used, longest_move = self.scorer.take_process_time() or (used_here, 0.0)
         done.positions += positions
         done.position_seconds += max(0.0, seconds)
-        done.processor_seconds += used.seconds
-        done.longest_move = max(done.longest_move, used.longest_move)
+        done.processor_seconds += used
+        done.longest_move = max(done.longest_move, longest_move)
         if (depths := self.scorer.depths) is not None:
             done.searches += int(np.count_nonzero(depths))
             done.total_depth += int(depths.sum())

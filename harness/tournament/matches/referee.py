@@ -1,5 +1,6 @@
 """The one loop that plays games: batches in lockstep, two players taking turns."""
 
+from collections import defaultdict
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +19,7 @@ from harness.tournament.config.plan import MAX_GAMES
 from harness.tournament.matches.lockstep import Answer, Play, play_alone
 
 _BATCH_BYTES = 1 << 22  # small enough for the processor's cache
-_BATCH_SIZES = (256, 32_768)
+_SMALLEST_BATCH, _LARGEST_BATCH = 256, 32_768
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Referee:
     board: Board
     seed: int = 0
     openings: Openings = field(default_factory=Openings)
-    activity: dict[str, Activity] = field(default_factory=dict)
+    activity: dict[str, Activity] = field(default_factory=lambda: defaultdict(Activity))
 
     def keys(self, x: str, o: str, numbers: Array) -> Array:
         """(games,) uint64: the random keys of the games with these numbers (from 0)."""
@@ -46,7 +47,7 @@ class Referee:
         """
         games = Games.blank(self.board, len(numbers))
         bytes_per_game = 2 * (len(self.board.lines) + self.board.cells) + 32
-        size = int(np.clip(_BATCH_BYTES // bytes_per_game, *_BATCH_SIZES))
+        size = min(max(_BATCH_BYTES // bytes_per_game, _SMALLEST_BATCH), _LARGEST_BATCH)
         if _follow_games(x, o):
             size, later = 1, None
         if DEALT_ORDER in (x.options.ties, o.options.ties):
@@ -142,7 +143,7 @@ class Referee:
         self, player: Player, batch: Batch
     ) -> Generator[tuple[Player, Batch], Answer, tuple[Array, dict[int, RunError]]]:
         answer = yield player, batch
-        self.activity.setdefault(player.name, Activity()).add(answer.activity)
+        self.activity[player.name].add(answer.activity)
         return answer.cells, answer.faults
 
     def _note_forfeits(

@@ -80,7 +80,13 @@ class Schedule:
     def _next_cut(self, workers: int) -> tuple[Match, range]:
         match, pairs = self._waiting.popleft()
         unit, pair_seconds = match.conditions.unit_pairs, self._pair_seconds(match)
-        if _has_series(match) and len(pairs) > unit and (size := self._rehearsal_size(match)):
+        fits = pair_seconds is not None and pair_seconds * len(pairs) < _SHARD_SECONDS[0]
+        if (
+            _has_series(match)
+            and len(pairs) > unit
+            and not fits
+            and (size := self._rehearsal(match))
+        ):
             # A series can't start small, so short ones are played for their time alone.
             rehearsal = replace(match, conditions=replace(match.conditions, series=2))
             self._held[rehearsal, range(size)] = match, pairs
@@ -125,7 +131,8 @@ class Schedule:
         seconds = match.board.cells * sum(each.seconds_per_position for each in known)
         return None if math.isnan(seconds) else max(seconds, 1e-9)
 
-    def _rehearsal_size(self, match: Match) -> int:
+    def _rehearsal(self, match: Match) -> int:
+        """How many pairs to rehearse next, or 0 once the match's speed is known."""
         pairs, seconds = self._latest.get(match, (0, 0.0))
         is_measured = pairs >= _REHEARSAL_PAIRS or seconds > _SECONDS_WORTH_SHARING
         return 0 if is_measured else max(1, 16 * pairs)

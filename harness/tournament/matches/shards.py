@@ -136,13 +136,14 @@ def _result(
     shard: Shard, referee: Referee, players: list[Player], seatings: list[Games], overhead: float
 ) -> ShardResult:
     began = working_seconds()
-    kept = shard.keep and shard.keep(shard, seatings, referee.activity)
+    activity = dict(referee.activity)
+    kept = shard.keep and shard.keep(shard, seatings, activity)
     seconds = _seconds_choosing(referee) + overhead + working_seconds() - began
     warnings = [player.warning for player in players if player.warning]
     unrepeatable = [player.name for player in players if not player.scorer.repeats]
     printed = {it.name: text for it in players if (text := it.scorer.take_printed())}
     notes = (warnings, unrepeatable, printed)
-    return ShardResult(outcomes_of(seatings), seconds, referee.activity, *notes, kept)
+    return ShardResult(outcomes_of(seatings), seconds, activity, *notes, kept)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from harness.tournament.results.findings.thinking_time import clock_note, overru
 from harness.tournament.results.leaderboard import leaderboards_of
 from harness.tournament.results.pairing_totals import PairingTotals
 from harness.tournament.results.requirements import grades_of, requirements_table
-from harness.tournament.results.tables import build_tables, learning_table, with_swept_options
+from harness.tournament.results.tables import build_table, learning_table, with_swept_options
 from harness.tournament.storage.stored_strategies import StoredRun
 
 
@@ -29,33 +29,20 @@ class Results:
     requirements.csv, and `passed` is false unless all of them pass in a complete run.
     """
 
-    def __init__(
-        self,
-        run: StoredRun,
-        totals: Mapping[Pairing, PairingTotals],
-    ) -> None:
+    def __init__(self, run: StoredRun, totals: Mapping[Pairing, PairingTotals]) -> None:
         manifest, plan = run.manifest, run.manifest.plan
         self.run, self.manifest, self.out = run, manifest, run.store.out
-        specs = manifest.config["strategies"]
+        specs, gone = manifest.config["strategies"], manifest.withdrawn
         self.leaderboards = leaderboards_of(manifest, totals)
-        withdrawn = {name: manifest.withdrawn[name] for name in specs if name in manifest.withdrawn}
-        self.withdrawn = [{"strategy": name, "reason": it.reason} for name, it in withdrawn.items()]
-        self.overall = overall_table(self.leaderboards, withdrawn)
-        self.faults = faults_table(self.leaderboards, withdrawn)
-        self.tables = build_tables(self.leaderboards)
-        self.tables["standings"] = with_swept_options(self.tables["standings"], manifest.sweeps)
-        self.tables |= {"overall": self.overall, "faults": self.faults}
+        self._gone = {name: gone[name] for name in specs if name in gone}
+        self.withdrawn = [
+            {"strategy": name, "reason": it.reason} for name, it in self._gone.items()
+        ]
         self.config: dict[str, Any] = manifest.config
         self.games_played = sum(each.games for each in totals.values())
         self.complete = self.games_played == plan.total_games
         self.grades = grades_of(manifest, self.leaderboards)
         self.passed = all(self.complete and grade.passed for grade in self.grades)
-        if self.grades:
-            self.tables["requirements"] = self.requirements
-        self.standings: pd.DataFrame = self.tables["standings"]
-        self.comparisons: pd.DataFrame = self.tables["comparisons"]
-        self.pairings: pd.DataFrame = self.tables["pairings"]
-        self.timing: pd.DataFrame = self.tables["timing"]
         self.findings = [text for board in self.leaderboards for text in findings(board)]
         self.findings += clock_note(specs)
         self.warnings = [text for board in self.leaderboards for text in caveats(board)]
@@ -66,15 +53,25 @@ class Results:
                 0, f"This run is partial: {share}. {command('run', resume=True)} finishes it."
             )
 
-    @cached_property
-    def requirements(self) -> pd.DataFrame:
-        """A row for each entry and requirement. Most runs have none, and never ask."""
-        return requirements_table(self.grades)
+    # A table takes as long to build as a small run to play, so each waits until it is asked for.
+    pairings = cached_property(lambda self: build_table("pairings", self.leaderboards))
+    comparisons = cached_property(lambda self: build_table("comparisons", self.leaderboards))
+    timing = cached_property(lambda self: build_table("timing", self.leaderboards))
+    overall = cached_property(lambda self: overall_table(self.leaderboards, self._gone))
+    faults = cached_property(lambda self: faults_table(self.leaderboards, self._gone))
+    requirements = cached_property(lambda self: requirements_table(self.grades))
+    learning = cached_property(lambda self: learning_table(self.leaderboards))
 
     @cached_property
-    def learning(self) -> pd.DataFrame:
-        """A row for each pairing and place in a series, so it is built only when asked for."""
-        return learning_table(self.leaderboards)
+    def standings(self) -> pd.DataFrame:
+        return with_swept_options(build_table("standings", self.leaderboards), self.manifest.sweeps)
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """By name, but for `learning`, which can have millions of rows."""
+        names = ["pairings", "standings", "comparisons", "timing", "overall", "faults"]
+        names += ["requirements"] if self.grades else []
+        return {name: getattr(self, name) for name in names}
 
     @cached_property
     def games(self) -> pd.DataFrame:

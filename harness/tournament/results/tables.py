@@ -20,25 +20,18 @@ _EFFORT = "processor_seconds mean_depth longest_move"
 LEARNING_COLUMNS = ["board", "a", "b", "game", "wins", "draws", "losses"]
 
 
-def build_tables(boards: Sequence[Leaderboard]) -> dict[str, pd.DataFrame]:
-    """Each table by name, but for `learning`, which can have millions of rows."""
+def build_table(name: str, boards: Sequence[Leaderboard]) -> pd.DataFrame:
     series = _SERIES if boards[0].plan.conditions.series > 1 else ""
-    ranks = " ".join(RANK_COLUMNS)
-    layouts = {
+    rated = f"elo elo_low elo_high {series} forfeits {' '.join(RANK_COLUMNS)}"
+    rows_of, header = {
         "pairings": (_pairings, "x o games x_wins draws o_wins distinct_games"),
-        "standings": (
-            _standings,
-            f"strategy {_RESULTS} elo elo_low elo_high {series} forfeits {ranks}",
-        ),
+        "standings": (_standings, f"strategy {_RESULTS} {rated}"),
         "comparisons": (_comparisons, f"a b {_RESULTS} p_value p_holm verdict {series}"),
         "timing": (_timing, f"strategy moves seconds positions seconds_per_position {_EFFORT}"),
-    }
-    tables = {}
-    for name, (rows_of, header) in layouts.items():
-        columns = header.split()
-        rows = [(str(each.board), *row[: len(columns)]) for each in boards for row in rows_of(each)]
-        tables[name] = pd.DataFrame(rows, columns=["board", *columns])
-    return tables
+    }[name]
+    columns = header.split()
+    rows = [(str(each.board), *row[: len(columns)]) for each in boards for row in rows_of(each)]
+    return pd.DataFrame(rows, columns=["board", *columns])
 
 
 def with_swept_options(standings: pd.DataFrame, sweeps: Sweeps) -> pd.DataFrame:

@@ -98,16 +98,17 @@ def encode(
     offsets = np.zeros(pairs * seats + 1, np.int32)
     offsets[1:] = lengths = np.column_stack([games.lengths for games in seatings]).ravel()
     np.cumsum(offsets, out=offsets)
-    cells = np.empty(offsets[-1], np.int16)
-    for index, games in enumerate(seatings):
-        _flatten(games.moves, offsets, index, seats, cells)
+    cells = np.empty(offsets[-1] + pairing.board.cells, np.int16)
+    _flatten(seatings[0].moves, seatings[-1].moves, offsets, seats, cells)
     columns = {
         "board": _coded([str(pairing.board)], np.zeros_like(seat)),
         "x": _coded([x for x, _ in pairing.seatings], seat),
         "o": _coded([o for _, o in pairing.seatings], seat),
         "game": _wrapped(numbers + 1),
         "result": _coded(RESULT_NAMES, results),
-        "moves": pa.ListArray.from_arrays(_wrapped(offsets), _wrapped(cells), _MOVES),
+        "moves": pa.ListArray.from_arrays(
+            _wrapped(offsets), _wrapped(cells[: offsets[-1]]), _MOVES
+        ),
     }
     if conditions.series > 1:
         columns["series"] = _wrapped(numbers // conditions.unit_pairs + 1)
@@ -200,9 +201,13 @@ def _coded(texts: Sequence[str], codes: Array) -> Any:
 
 
 @kernel
-def _flatten(moves: Array, offsets: Array, seat: int, seats: int, cells: Array) -> None:
-    """Copy one seating's moves (pairs, cells) into its rows' places in `cells`, counting from 1."""
-    for pair in range(len(moves)):
-        start = offsets[pair * seats + seat]
-        for ply in range(offsets[pair * seats + seat + 1] - start):
-            cells[np.uint32(start + ply)] = moves[pair, ply] + 1
+def _flatten(first: Array, last: Array, offsets: Array, seats: int, cells: Array) -> None:
+    """Copy the seatings' moves, each (pairs, cells), to their places in `cells`, counting from 1.
+
+    A whole row is copied, and the next overwrites its surplus: a game's length can't be predicted.
+    """
+    for pair in range(len(first)):
+        for seat in range(seats):
+            moves, start = last if seat else first, offsets[pair * seats + seat]
+            for ply in range(moves.shape[1]):
+                cells[np.uint32(start + ply)] = moves[pair, ply] + 1
