@@ -80,8 +80,8 @@ def engine(
 ) -> None:
     """Be a Gomocup engine on standard input and output."""
     from harness.entrants.loading import load_spec
-    from harness.interactive.engine import Engine
-    from harness.interactive.pipes import private_pipes
+    from harness.gomocup.engine import Engine
+    from harness.gomocup.pipes import private_pipes
 
     with about("--seed"):
         number = None if seed is None else read_whole(seed)

@@ -12,7 +12,7 @@ from harness import HarnessWarning, InputError
 from harness.entrants.loading import load_spec
 from harness.entrants.state.trial import State
 from harness.game import Board
-from harness.interactive.engine import Engine
+from harness.gomocup.engine import Engine
 from harness.interactive.game import Game
 from harness.interactive.opponent import Opponent
 

@@ -15,7 +15,7 @@ import harness
 from harness import InputError
 from harness.entrants.loading import load_spec, with_options
 from harness.game import Batch
-from harness.interactive.offered_time import OfferedTime
+from harness.gomocup.offered_time import OfferedTime
 from harness.kernels.meter import thinking_seconds
 
 CASES = plain.unfinished(plain.with_gravity_too(plain.shapes(longest=4)), most_free=7)

@@ -15,8 +15,8 @@ from harness.errors import InputError, RunError
 from harness.game import Batch, Board, Position, rules
 from harness.game.batch import History
 from harness.game.streams import stream
+from harness.gomocup.offered_time import OfferedTime, on_the_managers_clock
 from harness.inputs.values import printable, shown
-from harness.interactive.offered_time import OfferedTime, on_the_managers_clock
 from harness.kernels.meter import cut_off_after
 from harness.players.player import Player
 from harness.version import __version__

@@ -9,7 +9,7 @@ from support import MNK, games_of, write
 
 import harness
 from harness.entrants.loading import load_spec
-from harness.interactive.engine import Engine
+from harness.gomocup.engine import Engine
 
 FIRST_FREE = "{use: random, ties: first}"
 

@@ -1,0 +1,1 @@
+"""A strategy as an engine, for another program's Gomocup manager."""
