@@ -1,8 +1,6 @@
 """Where a strategy gives up game value, and how an opponent can make it pay."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
@@ -10,6 +8,7 @@ from harness.analysis.best_response import BestResponse
 from harness.analysis.walk import Lookup, Moves, Walk, any_move, policy_of
 from harness.game import MARKS, Board, Openings, Position
 from harness.game.json_data import JsonData
+from harness.game.position import positions_of
 from harness.kernels import Array
 from harness.players.assessment import Assessment, assess
 from harness.players.player import Player
@@ -83,11 +82,6 @@ def audit_player(player: Player, examples: int, max_positions: int, progress: bo
         losing_move_as_x=_losing_move(player, 0, games[0] or ()),
         losing_move_as_o=_losing_move(player, 1, games[1] or ()),
     )
-
-
-def positions_of(board: Board, game: Sequence[int]) -> list[Position]:
-    """The empty board, and the position after each move."""
-    return list(accumulate(game, Position.play, initial=Position(board)))
 
 
 def _survey(

@@ -6,8 +6,8 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from harness.analysis.auditing import positions_of
 from harness.game import Batch, Board, Games, Position
+from harness.game.position import positions_of
 from harness.kernels import Array, cellsets
 from harness.players import tactics
 from harness.search.threats import cell_of

@@ -4,7 +4,6 @@ A scorer says so itself in `uses_chance`, but a user's code shows its chance onl
 """
 
 from collections.abc import Mapping
-from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -15,6 +14,7 @@ from harness.entrants.spec import Spec
 from harness.errors import RunError
 from harness.game import Batch, Board, Openings, Position
 from harness.game.batch import History
+from harness.game.position import position_after
 from harness.players.player import Player
 
 _PROBING_GAMES = 3
@@ -53,7 +53,7 @@ def _only_game(
     players: tuple[Player, Player], start: tuple[int, ...], key: int
 ) -> tuple[int, ...] | None:
     """The moves of the one game that they can play after these cells, if there is just one."""
-    position = reduce(Position.play, start, Position(players[0].board))
+    position = position_after(players[0].board, start)
     moves = tuple(cell - 1 for cell in start)
     while not position.result:
         mover, batch = players[position.ply % 2], Batch.of([position], np.array([key], np.uint64))

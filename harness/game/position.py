@@ -1,8 +1,10 @@
 """One position, as users see it: immutable, hashable and with cells numbered from 1."""
 
 import operator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -231,6 +233,16 @@ class Position:
         endings = {"x": "X has won", "o": "O has won", "draw": "A draw"}
         state = endings[self.result] if self.result else f"{self.to_move.upper()} to move"
         return board_html(self.board, self.mark_at, f"{state} on {self.board}", self.winning_cells)
+
+
+def positions_of(board: Board, game: Sequence[int]) -> list[Position]:
+    """The empty board, and the position after each move. The moves are cells from 1."""
+    return list(accumulate(game, Position.play, initial=Position(board)))
+
+
+def position_after(board: Board, game: Sequence[int]) -> Position:
+    """The last of those. It takes the moves to be legal, and so is far quicker."""
+    return Position(board, *(sum(1 << cell - 1 for cell in game[side::2]) for side in (0, 1)))
 
 
 def _read_moves(value: object) -> list[TypedCell]:

@@ -62,6 +62,17 @@ def winning_lines(board: Board, marks: int) -> list[int]:
     return [line for line in line_masks(board) if marks & line == line]
 
 
+def lines_lacking(count: int, board: Board, own: int, other: int) -> list[int]:
+    """The lines with which a side wins once it has added that many marks."""
+    return [it for it in line_masks(board) if not it & other and (it & ~own).bit_count() == count]
+
+
+def winning_cells(board: Board, own: int, other: int) -> int:
+    """The legal cells in which a side's next mark would win."""
+    lines = lines_lacking(1, board, own, other)
+    return reduce(operator.or_, lines, 0) & legal_cells(board, own | other)
+
+
 def why_unreachable(board: Board, crosses: int, noughts: int) -> str | None:
     """Why no game can lead to these marks."""
     xs, os = crosses.bit_count(), noughts.bit_count()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from harness.game import Board, Position, rules
 from harness.game.board import tracks
 from harness.game.cells import name_moves
+from harness.game.rules import lines_lacking, winning_cells
 
 _OPEN_SHAPES = {4: "open two", 5: "open three", 6: "open four"}  # by k
 
@@ -30,9 +31,9 @@ def describe_move(position: Position, cell: int) -> str:
     words = " and ".join(deed.words for deed in deeds_of(position, cell))
     if not after.result:
         own, other = _sides(position)
-        if wins := _winning_cells(board, own, other):
+        if wins := winning_cells(board, own, other):
             words += f", but misses a win at {_named(wins, board)}"
-        elif wins := _winning_cells(board, *_sides(after)):
+        elif wins := winning_cells(board, *_sides(after)):
             words += f", but lets the opponent win at {_named(wins, board)}"
     return f"{name.capitalize() if board.gravity else f'Cell {name}'} {words}"
 
@@ -52,9 +53,9 @@ def deeds_of(position: Position, cell: int) -> list[Deed]:
 
 
 def _attack(board: Board, own: int, other: int, move: int) -> Deed | None:
-    wins = _winning_cells(board, own | move, other)
-    if wins & ~_winning_cells(board, own, other):
-        lines = [line for line in _lacking(1, board, own | move, other) if line & wins]
+    wins = winning_cells(board, own | move, other)
+    if wins & ~winning_cells(board, own, other):
+        lines = [line for line in lines_lacking(1, board, own | move, other) if line & wins]
         threat = "forks, threatening" if wins.bit_count() > 1 else "threatens"
         return _deed(f"{threat} to win at {_named(wins, board)}", lines)
     opened = {it: line for it, line in _open_shapes(board, own | move, other) if it & move}
@@ -67,16 +68,16 @@ def _attack(board: Board, own: int, other: int, move: int) -> Deed | None:
 
 
 def _defence(board: Board, own: int, other: int, move: int) -> Deed | None:
-    if their_wins := _winning_cells(board, other, own):
+    if their_wins := winning_cells(board, other, own):
         if not their_wins & move:
             return None
-        lines = [line for line in _lacking(1, board, other, own) if line & move]
+        lines = [line for line in lines_lacking(1, board, other, own) if line & move]
         return _deed(f"blocks the opponent's {_direction(lines[0], board)}", lines, True)
     still_open = dict(_open_shapes(board, other, own | move))
     if closed := {it: line for it, line in _open_shapes(board, other, own) if it not in still_open}:
         return _deed(f"blocks an {_open_name(board)}", closed.values(), True)
     if _can_fork(board, other, own) and not _can_fork(board, other, own | move):
-        lines = [line for line in _lacking(2, board, other, own) if line & move]
+        lines = [line for line in lines_lacking(2, board, other, own) if line & move]
         return _deed("prevents a fork", lines, True)
     return None
 
@@ -100,20 +101,10 @@ def _fullest(board: Board, own: int, other: int, move: int) -> tuple[int, list[i
     return most, [line for line in lines if (line & own).bit_count() == most]
 
 
-def _lacking(marks: int, board: Board, own: int, other: int) -> list[int]:
-    """The lines with which a side wins once it has added that many marks."""
-    lines = rules.line_masks(board)
-    return [line for line in lines if not line & other and (line & ~own).bit_count() == marks]
-
-
-def _winning_cells(board: Board, own: int, other: int) -> int:
-    return reduce(or_, _lacking(1, board, own, other), 0) & rules.legal_cells(board, own | other)
-
-
 def _can_fork(board: Board, own: int, other: int) -> bool:
     """Whether a move that doesn't win would leave a side two winning cells."""
-    near = _lacking(1, board, own, other) + _lacking(2, board, own, other)
-    quiet = rules.legal_cells(board, own | other) & ~_winning_cells(board, own, other)
+    near = lines_lacking(1, board, own, other) + lines_lacking(2, board, own, other)
+    quiet = rules.legal_cells(board, own | other) & ~winning_cells(board, own, other)
     for move in (1 << cell - 1 for cell in _cells(quiet if near[1:] else 0)):
         gaps = [gap for line in near if (gap := line & ~own & ~move).bit_count() == 1]
         if (reduce(or_, gaps, 0) & rules.legal_cells(board, own | other | move)).bit_count() > 1:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harness.analysis.auditing import positions_of
 from harness.analysis.losing_moves import FORFEIT, find_losing_move
 from harness.analysis.review import Loss
 from harness.errors import InputError, RunError, warn
 from harness.game import Board, Games
 from harness.game.batch import RESULT_NAMES, History
 from harness.game.json_data import JsonData
+from harness.game.position import positions_of
 from harness.players.assessment import Assessment, assess
 from harness.players.player import Player
 from harness.tournament.config.plan import Pairing

@@ -65,13 +65,14 @@ def _puzzles_of_kind(board: Board, kind: str, side: int) -> Iterator[Puzzle]:
         position = Position(board, *marks)
         if rules.why_unreachable(board, *marks) or position.ply % 2 != side:
             continue
-        cells = [move.cell for move in position.legal_moves]
+        own, other = marks[side], marks[1 - side]
         wins, blocks = (
-            [cell for cell in cells if rules.has_won(board, marks[owner] | 1 << cell - 1)]
-            for owner in (side, 1 - side)
+            rules.winning_cells(board, own, other),
+            rules.winning_cells(board, other, own),
         )
-        if len(cells) > 2 and (len(wins), len(blocks)) == _KINDS[kind] and wins != blocks:
-            answer = (wins or blocks)[0]
+        is_of_kind = (wins.bit_count(), blocks.bit_count()) == _KINDS[kind] and wins != blocks
+        if is_of_kind and len(position.legal_moves) > 2:
+            answer = (wins or blocks).bit_length()
             if answer not in answers and not _has_an_equal(position, answer):
                 answers.add(answer)
                 yield Puzzle(position, kind, answer, Batch.of([position]))

@@ -11,8 +11,9 @@ from harness.entrants.python import global_chance
 from harness.entrants.python.user_scorer import generators_kept
 from harness.entrants.state.copies import Copies
 from harness.errors import InputError, RunError
-from harness.game import Batch, Board, Position, streams
+from harness.game import Batch, Position, streams
 from harness.game.batch import History
+from harness.game.position import position_after
 from harness.kernels import Array, cellsets
 from harness.players.scorer import Scorer
 from harness.search.scores import Scores
@@ -89,7 +90,8 @@ class StatefulBotScorer(Scorer):
             raise RunError(f"couldn't be loaded afresh {where}: {error}") from None
 
     def _seeded_move(self, bot: BotScorer, moves: Sequence[int], now: Position, seed: int) -> int:
-        position = now if len(moves) == now.ply else _position_after(self.board, moves)
+        is_now = len(moves) == now.ply
+        position = now if is_now else position_after(self.board, [cell + 1 for cell in moves])
         global_chance.seed_global_generators(seed)
         if self.uses_chance:
             return bot.move(position, moves, seed)
@@ -97,7 +99,3 @@ class StatefulBotScorer(Scorer):
             cell = bot.move(position, moves, seed)
             self.uses_chance = were_used() or bot.uses_chance
         return cell
-
-
-def _position_after(board: Board, moves: Sequence[int]) -> Position:
-    return Position(board, *(sum(1 << cell for cell in moves[side::2]) for side in (0, 1)))

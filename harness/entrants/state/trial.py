@@ -190,16 +190,11 @@ def _quiet_move(position: Position, chance: random.Random, blocks: bool) -> int 
     """A cell from 0 that doesn't win, if there is one."""
     board, marks = position.board, (position.crosses, position.noughts)
     own, theirs = marks[position.ply % 2], marks[1 - position.ply % 2]
-    choices = rules.legal_cells(board, position.taken) & ~_winning_cells(board, own)
+    choices = rules.legal_cells(board, position.taken) & ~rules.winning_cells(board, own, theirs)
     if blocks:
-        choices = choices & _winning_cells(board, theirs) or choices
+        choices = choices & rules.winning_cells(board, theirs, own) or choices
     cells = [cell for cell in range(board.cells) if choices >> cell & 1]
     return chance.choice(cells) if cells else None
-
-
-def _winning_cells(board: Board, marks: int) -> int:
-    missing = {line & ~marks for line in rules.line_masks(board)}
-    return sum(cells for cells in missing if cells.bit_count() == 1)
 
 
 def _answer(copy: BotScorer, question: _Question) -> int | None:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from harness.analysis.review import Loss
-from harness.game import Board, Position
+from harness.game import Board
+from harness.game.position import position_after
 from harness.reporting.numbering import Numbering
 from harness.reporting.views.mistakes import CAUSES, verdict
 from harness.solver.tablebase import has_tablebase
@@ -46,9 +47,8 @@ class PageData:
     def add_game(self, loss: Loss, numbering: Numbering) -> int:
         """Returns its number among the board's games. The verdict is in the loser's numbering."""
         board = numbering.board
-        marks = (sum(1 << cell - 1 for cell in loss.moves[side::2]) for side in (0, 1))
         seats = (self.number(loss.x), self.number(loss.o), "xo".index(loss.result))
-        line = Position(board, *marks).winning_cells
+        line = position_after(board, loss.moves).winning_cells
         game = [*seats, loss.game, loss.opening_plies, loss.moves, line]
         if loss.kind in CAUSES:
             game += [loss.ply, loss.better, verdict(loss, numbering, has_tablebase(board))]

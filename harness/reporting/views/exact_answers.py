@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from harness.analysis.auditing import Audit, Blunder, LosingMove, positions_of
+from harness.analysis.auditing import Audit, Blunder, LosingMove
 from harness.analysis.odds import Odds
 from harness.game import Board
 from harness.game.cells import cell_name, cell_names, name_moves
+from harness.game.position import positions_of
 from harness.inputs.values import either
 from harness.reporting.blocks import Blocks, Cell, Diagram, Gallery, Heading, Table
 from harness.reporting.views.scores import describe_choice

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.analysis.auditing import positions_of
 from harness.analysis.review import Loss, Review
+from harness.game.position import positions_of
 from harness.inputs.values import listing
 from harness.reporting.blocks import Blocks, Diagram, Gallery, Heading, Table
 from harness.reporting.file_names import REVIEW_FOLDER, REVIEW_INDEX

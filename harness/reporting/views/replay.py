@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
-from harness.analysis.auditing import positions_of
 from harness.errors import InputError
 from harness.game import MARKS, Position
 from harness.game.cells import cell_name
+from harness.game.position import positions_of
 from harness.reporting.blocks import Blocks, Diagram
 from harness.reporting.game_records import Export
 from harness.reporting.media.terminal_boards import MARK_STYLES, with_coordinates
