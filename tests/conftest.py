@@ -6,7 +6,7 @@ import os
 import shutil
 import signal
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from unittest.mock import patch
 
 import loky
@@ -20,6 +20,7 @@ from numba.core.dispatcher import Dispatcher
 
 from harness.api import painter
 from harness.cli.app import main
+from harness.game.streams import stream
 from harness.kernels import clock
 from harness.solver import tablebase
 from harness.tournament.matches import local_pool, runner
@@ -60,22 +61,32 @@ def pytest_xdist_auto_num_workers():
     return os.cpu_count() + 1
 
 
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory, worker_id):
+    """One for all the workers of this run."""
+    own = tmp_path_factory.getbasetemp()
+    return own if worker_id == "master" else own.parent
+
+
 @pytest.fixture(scope="session", autouse=True)
-def one_worker_compiles_each_kernel(tmp_path_factory):
+def one_worker_compiles_each_kernel(shared_folder):
     """The others wait, and then find it in the cache."""
-    locks, compile_kernel = tmp_path_factory.getbasetemp().parent, Dispatcher.compile
+    compile_kernel = Dispatcher.compile
 
     def compile_in_turn(kernel, signature):
         if isinstance(kernel._cache, NullCache):
             return compile_kernel(kernel, signature)
-        lock = FileLock(locks / f"{kernel.py_func.__module__}.{kernel.py_func.__name__}.lock")
+        name = f"{kernel.py_func.__module__}.{kernel.py_func.__name__}"
+        lock = FileLock(shared_folder / f"{name}.lock")
         with clock.paused(), lock:  # or the wait would count as a strategy's time
             return compile_kernel(kernel, signature)
 
     Dispatcher.compile = compile_in_turn
 
 
-def pytest_collection_finish():
+def pytest_runtest_logstart():
+    """What earlier tests have left alive, such as compiled kernels, needs no second look."""
+    gc.collect()
     gc.freeze()
 
 
@@ -111,23 +122,23 @@ def mnk(capfd, tmp_path, monkeypatch):
     return run
 
 
-_plots_built = set()
-
-
 def _shape_of(manifest, totals):
     """What building a figure may fail on: too few games, a clean sweep, no times, odd settings."""
     config, pairings = manifest.config, set()
     for each in totals.values():
         works = each.stats.activity.values() if each.stats else ()
-        are_timed = frozenset((done.positions > 0, done.processor_seconds > 0) for done in works)
+        are_timed = sorted({(done.positions > 0, done.processor_seconds > 0) for done in works})
         is_swept = each.played in each.by_outcome[[0, 4, 8]]  # all lost, all drawn or all won
-        pairings.add((min(each.played, 2), is_swept, are_timed))
+        pairings.add((min(each.played, 2), is_swept, *are_timed))
     sizes = (len(config["strategies"]), len(manifest.withdrawn), len(totals))
-    return sizes, frozenset(pairings), repr(manifest.sweeps)
+    return sizes, sorted(pairings), manifest.sweeps
 
 
-def _paint_new_shapes(manifest, totals, formats, paint=painter._paint):
-    """Each kind of figure is built for the first run of each shape, since that may fail."""
+def _paint_new_shapes(built, manifest, totals, formats, paint=painter._paint):
+    """Each kind of figure is built for the first run of each shape, since that may fail.
+
+    The folder `built` has a file for each that any worker has built.
+    """
     from matplotlib.figure import Figure
 
     from harness.reporting.plots import drawings
@@ -136,11 +147,13 @@ def _paint_new_shapes(manifest, totals, formats, paint=painter._paint):
         return paint(manifest, totals, formats)  # building finds the names that need a key
 
     def images_of(wanted, formats, draw=drawings.images_of):
-        shape, wanted = _shape_of(manifest, totals), list(wanted)
-        new = {(each.kind, shape) for each in wanted} - _plots_built
-        wanted = [it if (it.kind, shape) in new else it._replace(draw=Figure) for it in wanted]
-        plots = draw(wanted, formats)
-        _plots_built.update(new)
+        shape = _shape_of(manifest, totals)
+        notes = {it: built / f"{it.kind}-{stream(shape)}.built" for it in wanted}
+        plots = draw(
+            [it._replace(draw=Figure) if notes[it].exists() else it for it in notes], formats
+        )
+        for note in notes.values():
+            note.touch()
         return plots
 
     with patch.object(drawings, "images_of", images_of):
@@ -148,10 +161,10 @@ def _paint_new_shapes(manifest, totals, formats, paint=painter._paint):
 
 
 @pytest.fixture
-def no_plots(monkeypatch):
+def no_plots(monkeypatch, shared_folder):
     """Drawing takes most of a small run's time, so tests of other things get blank images."""
     monkeypatch.setattr("harness.reporting.plots.style.image_bytes", lambda *_: b"")
-    monkeypatch.setattr(painter, "_paint", _paint_new_shapes)
+    monkeypatch.setattr(painter, "_paint", partial(_paint_new_shapes, shared_folder))
     # Finding losing moves takes a share of a run's time, which such a run has less of.
     monkeypatch.setattr("harness.tournament.results.findings.own_losses._affordable", lambda _: 1)
 

@@ -32,7 +32,8 @@ def test_each_step_that_init_names_works_without_a_warning(mnk, no_plots, flags)
     steps = re.findall(r"^  mnk (.*?) +#", mnk("init", *flags).out, re.MULTILINE)
     assert len(steps) >= 3
     for command, *arguments in map(shlex.split, steps):
-        shorter = ["--games", 200] if command in ("discover", "tune") else []
+        games = {"discover": 200, "tune": 200, "review": 20}.get(command)
+        shorter = ["--games", games] if games else []
         reply = mnk(command, *arguments, *shorter)
         warnings = re.findall("warning: (?!More games of self-play)", reply.err)
         assert (reply.status, warnings) == (0, []), reply.err

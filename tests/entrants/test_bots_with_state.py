@@ -1,6 +1,5 @@
 """Bots that keep state through a game play as they would under their authors' own referees."""
 
-import gc
 import runpy
 import textwrap
 
@@ -152,7 +151,6 @@ def plainly_refereed(path, side, moves, opening_plies):
 def test_bots_with_state_play_as_under_a_plain_referee(
     tmp_path, one_worker, jobs, opening_plies, limits
 ):
-    gc.freeze()  # or freeing a bot's old copies would go through all that earlier tests kept
     bots = {name: entry(tmp_path, name) for name in STATEFUL}
     config = {
         "games": 4,
