@@ -65,11 +65,8 @@ def _puzzles_of_kind(board: Board, kind: str, side: int) -> Iterator[Puzzle]:
         position = Position(board, *marks)
         if rules.why_unreachable(board, *marks) or position.ply % 2 != side:
             continue
-        own, other = marks[side], marks[1 - side]
-        wins, blocks = (
-            rules.winning_cells(board, own, other),
-            rules.winning_cells(board, other, own),
-        )
+        wins = rules.winning_cells(board, marks[side], marks[1 - side])
+        blocks = rules.winning_cells(board, marks[1 - side], marks[side])
         is_of_kind = (wins.bit_count(), blocks.bit_count()) == _KINDS[kind] and wins != blocks
         if is_of_kind and len(position.legal_moves) > 2:
             answer = (wins or blocks).bit_length()
