@@ -128,7 +128,7 @@ class Spec:
 
     def option(self, name: str) -> Option:
         """Its declaration. One that only `**kwargs` takes has the plainest."""
-        return self.declared.get(name, Option())
+        return self.declared.get(name) or Option()
 
     def player(self, board: Board, name: str | None = None) -> Player:
         """The strategy at work. Raises InputError if it can't play on the board."""

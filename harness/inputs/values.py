@@ -13,6 +13,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from harness.errors import Faults, InputError
@@ -104,6 +105,7 @@ def encodable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
+@lru_cache(maxsize=1024)
 def canonical(name: str) -> str:
     """One spelling for `Two_Ply`, `two-ply` and `two ply`, and for British and American words."""
     words = re.split(r"[\s_-]+", unicodedata.normalize("NFKC", name).strip().lower())

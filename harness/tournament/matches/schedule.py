@@ -1,8 +1,8 @@
 """Cutting matches into shards that each take about the same time.
 
-Where the cuts fall changes no game, so they follow the measured speed: a match of strangers
-starts with one pair, and its shards grow from there. Under supervision, matches too short for
-a shard of their own are bundled, since each call to a host costs as much as a dozen quick moves.
+Where the cuts fall changes no game, so they follow the measured speed: a user's new entry starts
+with one pair, and its shards grow from there. Under supervision, matches too short for a shard of
+their own are bundled, since each call to a host costs as much as a dozen quick moves.
 """
 
 import math
@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
+from harness.entrants.identity import Entrant
 from harness.game import Board
 from harness.players.activity import Activity
 from harness.tournament.matches.shards import PLAYERS_KEPT, Match, Shard, ShardResult
@@ -20,6 +21,7 @@ _SHARD_SECONDS = (0.5, 30.0)  # long runs get long shards, to keep the files few
 _SHARE_OF_ELAPSED = 0.02
 _SECONDS_WORTH_SHARING = 0.05
 _MOST_GROWTH = 64
+_MARGIN_ON_A_GUESS = 10
 _MOST_PAIRS = 125_000
 _MOST_CELLS = 4_000_000
 # Series advance a game at a time, so only many side by side are quick.
@@ -126,10 +128,17 @@ class Schedule:
         if match in self._latest:
             pairs, seconds = self._latest[match]
             return seconds / pairs
-        known = [self._entrants[it.fingerprint, match.board] for it in (match.first, match.second)]
+        both = [self._position_seconds(it, match.board) for it in (match.first, match.second)]
         # At worst every game fills the board, and no position has been met before.
-        seconds = match.board.cells * sum(each.seconds_per_position for each in known)
+        seconds = match.board.cells * sum(both)
         return None if math.isnan(seconds) else max(seconds, 1e-9)
+
+    def _position_seconds(self, entrant: Entrant, board: Board) -> float:
+        """As measured, or else a built-in strategy's own guess. NaN for a user's untried code."""
+        measured = self._entrants[entrant.fingerprint, board].seconds_per_position
+        if entrant.spec.is_users or not math.isnan(measured):
+            return measured
+        return _MARGIN_ON_A_GUESS * entrant.spec.seconds_per_move(board)
 
     def _rehearsal(self, match: Match) -> int:
         """How many pairs to rehearse next, or 0 once the match's speed is known."""
