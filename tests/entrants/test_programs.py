@@ -210,7 +210,7 @@ def test_after_end_an_engine_has_a_second_and_its_pipes():
 
 def test_an_engines_complaint_about_info_is_passed_on_once(recwarn):
     run(engine("objects", "RESTART", info={"max_nodes": 5, "max_depth": 2}), **GOMOKU)
-    (warning,) = (str(each.message) for each in recwarn)
+    (warning,) = (str(it.message) for it in recwarn if it.category is harness.HarnessWarning)
     assert "ignoring 'max_nodes' in" in warning
     assert "Unknown key: MAX_NODES" in warning
 

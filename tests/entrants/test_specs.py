@@ -105,13 +105,15 @@ def f(board, step=1):
 """
 
 
-@pytest.mark.parametrize(("jobs", "most"), [(1, 2), (2, 4)])
-def test_one_more_process_tries_a_tuned_bot_for_state_with_all_its_options(jobs, most):
-    trials = tuned_bot(STEPPING + f"# with {jobs} jobs, so that no earlier verdict serves", jobs)
-    assert len(trials) == 9
-    assert 2 <= len(set(Path("starts.log").read_text().split())) <= most
-    assert trials.equals(tuned_bot(STEPPING, state="game"))
-    assert not trials.equals(tuned_bot(STEPPING, state="none"))
+def test_one_more_process_tries_a_tuned_bot_for_state_with_all_its_options():
+    declared = tuned_bot(STEPPING, state="game")
+    assert len(declared) == 9
+    assert not declared.equals(tuned_bot(STEPPING, state="none"))
+    for jobs, most in (1, 2), (2, 4):
+        Path("starts.log").unlink()
+        trials = tuned_bot(STEPPING + f"# with {jobs} jobs, so no earlier verdict serves", jobs)
+        assert 2 <= len(set(Path("starts.log").read_text().split())) <= most
+        assert trials.equals(declared)
 
 
 def test_trying_a_bot_for_state_leaves_nothing_in_the_process_that_plays():
