@@ -14,6 +14,7 @@ from benchmarks.figures import REPEATS, Figure, compared, on_cores, seconds
 
 _ROOT = Path(__file__).resolve().parent.parent
 _NO_LOSS = 0.9  # equal code can measure this much apart
+_COMMAND_TURNS = 15  # one turn of a run of seconds can be a quarter off, either way
 # By their names in workloads.py.
 _WORKLOADS = {
     "depth_3": "`exponential` at depth 3, 15x15x5",
@@ -50,8 +51,8 @@ def _beside(release: str, folder: Path) -> Iterator[Figure]:
     (folder / "twenty.yaml").write_text(json.dumps({"games": 100, "strategies": _TWENTY}))
     classic = _ROOT / "configs" / "classic.yaml"
     for what, config in (("20 strategies", folder / "twenty.yaml"), ("classic.yaml", classic)):
-        pairs = [[_run(config, folder, it) for it in versions] for _ in range(1 + REPEATS)][1:]
-        yield from compared(f"`mnk run`, {what}", " s", release, pairs, _NO_LOSS)
+        pairs = [[_run(config, folder, it) for it in versions] for _ in range(1 + _COMMAND_TURNS)]
+        yield from compared(f"`mnk run`, {what}", " s", release, pairs[1:], _NO_LOSS)
 
     empty_caches = [{"NUMBA_CACHE_DIR": str(folder / f"cache {n}")} for n in range(3)]
     pairs = [[_run(classic, folder, it | cache) for it in versions] for cache in empty_caches]
