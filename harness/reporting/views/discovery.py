@@ -62,7 +62,7 @@ def score_lines(found: "Discovery") -> list[str]:
 def top_lines(found: "Discovery") -> list[str]:
     *some, whole = found.top.to_dict("records")
     lines = [f"The top {row['shapes']} shapes alone score {_score(row)}." for row in some]
-    return [*lines, f"All {whole['shapes']} shapes score {_score(whole)}."]
+    return [*lines, f"All {whole['shapes']} shapes score {_score(whole)} against both opponents."]
 
 
 def about_rules(found: "Discovery") -> str:

@@ -130,7 +130,7 @@ _LAYOUTS: dict[str, tuple[list[Column], list[Column]]] = {
         [
             _count("Moves", "moves"),
             _count("Positions", "positions"),
-            ("Time for a position", _time_for_a_position),
+            ("Clock time for one", _time_for_a_position),
         ],
     ),
     "faults": ([_STRATEGY, _text("Fault", "kind")], [_GAMES]),
