@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import psutil
@@ -273,3 +274,12 @@ def test_without_supervision_ctrl_c_names_the_strategy(mnk, jobs):
             assert "The strategy 'dawdler' was choosing" in run.communicate(timeout=30)[1]
         finally:
             run.kill()
+
+
+def test_a_script_ends_with_no_warning_of_a_process_or_a_pipe_left_open(mnk):
+    command = [sys.executable, "-IS", "-c", "for _ in open(0): print(1, flush=True)"]
+    script = f"import harness; harness.score('b2', {{'use': 'program', 'command': {command}}})"
+    done = subprocess.run(
+        [sys.executable, "-W", "always::ResourceWarning", "-c", script], capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")

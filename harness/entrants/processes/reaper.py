@@ -3,6 +3,7 @@
 It reads `+id` and `-id` lines. When its input ends, it kills the groups that are still listed.
 """
 
+import atexit
 import os
 import signal
 import subprocess
@@ -41,6 +42,16 @@ def end(group: int) -> None:
     """Kill a group now."""
     _kill(group)
     _tell(f"-{group}")
+
+
+@atexit.register
+def _dismiss() -> None:
+    """Or Python would warn of an open pipe and a running process."""
+    global _reaper
+    reaper, _reaper = _reaper, None
+    if reaper:
+        with suppress(subprocess.TimeoutExpired):  # a fork of ours may hold the pipe open
+            reaper.communicate(timeout=1)
 
 
 def _tell(line: str) -> None:
