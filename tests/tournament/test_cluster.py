@@ -136,9 +136,14 @@ def test_supervised_entries_forfeit_as_they_do_here(mnk, cluster):
     assert "crash" in set(remote.games.end)
     assert any("hm" in log.read_text() for log in Path("remote").rglob("*.log"))
     with Client(cluster.address, set_as_default=False) as client:
-        # Each worker may keep its idle fork server, and its reaper.
-        count = lambda: len(psutil.Process().children(recursive=True))  # noqa: E731
-        wait_until(lambda: max(client.run(count).values()) <= 2, seconds=5)
+
+        def count():
+            own = {it.pid for it in psutil.Process().children(recursive=True)}
+            running = psutil.process_iter(["cmdline"])
+            return sum(it.pid in own and "reaper.py" not in str(it.info) for it in running)
+
+        # Besides its reaper, each worker may keep its idle fork server.
+        wait_until(lambda: max(client.run(count).values()) <= 1, seconds=5)
 
 
 def test_compare(mnk, cluster):
