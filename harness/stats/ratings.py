@@ -124,6 +124,15 @@ def fit_ratings(meetings: Sequence[Meeting], covariance: Array) -> list[Rating]:
     return [Rating(*row) for row in (ends.clip(-NO_LIMIT, NO_LIMIT).round(4) + 0.0).tolist()]
 
 
+def mean_rating(ratings: Sequence[Rating]) -> Rating:
+    """Of independent ratings, such as an entry's on several boards."""
+    elos, lows, highs = np.array(ratings).T
+    down, up = (math.hypot(*(ends - elos)) / len(elos) for ends in (lows, highs))
+    elo = float(elos.mean())
+    low = elo - down if all(each.has_floor for each in ratings) else -NO_LIMIT
+    return Rating(elo, low, elo + up if all(each.has_ceiling for each in ratings) else NO_LIMIT)
+
+
 def p_rated_higher(upper: Rating, lower: Rating) -> float:
     """The gap's two-sided p-value, from the intervals' facing ends; NaN if one of them is open."""
     if not (upper.has_floor and lower.has_ceiling):

@@ -12,6 +12,7 @@ from support import write
 import harness
 from harness.stats.intervals import Estimate
 from harness.stats.ranks import rank_ranges
+from harness.stats.ratings import NO_LIMIT, Rating, mean_rating
 from harness.tournament.config.plan import Pairing
 from harness.tournament.results.entry_tables import overall_table
 from harness.tournament.results.leaderboard import Leaderboard
@@ -159,3 +160,25 @@ def test_in_a_gauntlet_an_entry_that_took_no_point_is_below_one_that_took_some()
     assert 0 == standings.score["none"] < standings.score["some"]
     assert standings.elo["none"] > standings.elo["some"]  # since it is only a ceiling
     assert list(standings.index) == ["top", "some", "none"]
+
+
+def test_overall_ranks_a_gauntlet_by_strength_and_not_by_who_had_the_easier_opponents():
+    """The reference p000 feasts on five weak entries, so it outscores p001, who beats it."""
+    plan, true = plan_of(7, gauntlet=["p000"]), [0, 0.6, -2, -2, -2, -2, -2]
+    chance = np.random.default_rng(1)
+
+    def outcomes_of(a, b):
+        wins = chance.random((2, 200)) < special.expit(true[a] - true[b])
+        return 6 * wins[0] + 2 * ~wins[1]
+
+    boards = [simulated(plan, outcomes_of) for _ in range(3)]
+    alone = ranks_of(overall_table(boards[:1], {}))
+    assert list(alone.items()) == [(each.name, each.rank) for each in boards[0].standings]
+    overall = overall_table(boards, {})
+    assert overall.score[0] < overall.score[1]
+    assert list(ranks_of(overall).items())[:2] == [("p001", (1, 1)), ("p000", (2, 2))]
+
+
+def test_a_mean_rating_is_surer_than_its_parts_and_keeps_an_open_end():
+    assert mean_rating([Rating(100, 70, 130), Rating(0, -40, 40)]) == (50, 25, 75)
+    assert mean_rating([Rating(100, 70, NO_LIMIT), Rating(0, -40, 40)]) == (50, 25, NO_LIMIT)

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from harness.stats.intervals import Estimate
-from harness.stats.ranks import Field, rank_ranges
-from harness.tournament.results.comparison import interval_around, total
+from harness.stats.ranks import Field
+from harness.stats.ratings import mean_rating
+from harness.tournament.results.comparison import Comparison, interval_around, total
 from harness.tournament.results.leaderboard import Leaderboard, Standing
+from harness.tournament.results.places import best_first, ranks_of
 from harness.tournament.storage.withdrawal import FaultCount, Withdrawal
 
 _OVERALL = ["strategy", "status", "games", "score", "score_low", "score_high", "forfeits"]
@@ -21,16 +23,23 @@ _NO_SCORE = (0, math.nan, math.nan, math.nan)
 def overall_table(
     boards: Sequence[Leaderboard], withdrawn: Mapping[str, Withdrawal]
 ) -> pd.DataFrame:
-    by_name: dict[str, list[Standing]] = {name: [] for name in boards[0].plan.names}
+    plan = boards[0].plan
+    by_name: dict[str, list[Standing]] = {name: [] for name in plan.names}
     for board in boards:
         for each in board.standings:
             by_name[each.name].append(each)
     played = {name: own for name, own in by_name.items() if own}
     counts = {name: total([each.counts for each in own]) for name, own in played.items()}
-    names = sorted(played, key=lambda name: -counts[name].score)
+    ratings = {name: mean_rating([each.rating for each in own]) for name, own in played.items()}
+    names = best_first(plan, {name: counts[name].score for name in played}, ratings)
     games = [counts[name].games for name in names]
     field = _over_all(boards, names, games, [_pooled(played[name]) for name in names])
-    ranks = rank_ranges(field.p_values())
+
+    def head_to_head(a: str, b: str) -> Estimate | None:
+        duels = [duel for board in boards if (duel := board.between(a, b))]
+        return _pooled(duels) if duels else None
+
+    ranks = ranks_of(plan, names, field, ratings, head_to_head)
     rows: list[tuple[object, ...]] = []
     for name, estimate, rank in zip(names, field.scores, ranks, strict=True):
         score = (counts[name].games, counts[name].score, *interval_around(counts[name], estimate))
@@ -57,10 +66,10 @@ def faults_table(
     return pd.DataFrame(rows, columns=_FAULTS)
 
 
-def _pooled(standings: Sequence[Standing]) -> Estimate:
-    """An entry's score over all boards. They share no random numbers, so their variances add."""
-    games = np.array([each.counts.games for each in standings])
-    shares, estimates = games / games.sum(), [each.estimate for each in standings]
+def _pooled(by_board: Sequence[Standing | Comparison]) -> Estimate:
+    """A score over all boards. They share no random numbers, so their variances add."""
+    games = np.array([each.counts.games for each in by_board])
+    shares, estimates = games / games.sum(), [each.estimate for each in by_board]
     return Estimate.weighted(
         shares,
         np.array([each.mean for each in estimates]),

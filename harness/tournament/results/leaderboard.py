@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
@@ -13,8 +12,8 @@ from harness.kernels import Array
 from harness.players.activity import Activity
 from harness.stats.cycles import shortest_cycles
 from harness.stats.intervals import ALPHA, Estimate, expected_score
-from harness.stats.ranks import Field, Rank, p_ahead, rank_ranges
-from harness.stats.ratings import Meeting, Rating, RatingFit, fit_ratings, p_rated_higher
+from harness.stats.ranks import Field, Rank
+from harness.stats.ratings import Meeting, Rating, RatingFit, fit_ratings
 from harness.tournament.config.plan import Pairing, Plan
 from harness.tournament.config.sweeps import Sweeps
 from harness.tournament.results.comparison import (
@@ -25,6 +24,7 @@ from harness.tournament.results.comparison import (
     total,
 )
 from harness.tournament.results.pairing_totals import PairingTotals
+from harness.tournament.results.places import best_first, ranks_of
 from harness.tournament.results.rounds import measure_spread
 from harness.tournament.storage.manifest import Manifest
 
@@ -176,19 +176,18 @@ class Leaderboard:
             standings.append(
                 Standing(as_x, as_o, series, *ends, name, rating, estimate, forfeits, anywhere)
             )
-        standings.sort(key=lambda each: (-each.counts.score, self.plan.names.index(each.name)))
-        if gauntlet := self.plan.gauntlet:
-            # A sweep's rating is only a bound, so scores order those with the same opponents.
-            named = (each for each in standings if each.name in gauntlet)
-            others = (each for each in standings if each.name not in gauntlet)
-            by_rating = sorted(standings, key=lambda each: -each.rating.elo)
-            standings = [next(named if each.name in gauntlet else others) for each in by_rating]
-        order = [names.index(each.name) for each in standings]
+        rated = dict(zip(names, ratings, strict=True))
+        ranked = best_first(self.plan, {it.name: it.counts.score for it in standings}, rated)
+        order = [names.index(name) for name in ranked]
+        standings = [standings[index] for index in order]
         self.field = self._field(standings, covariance[np.ix_(order, order)])
-        ranks = rank_ranges(self._p_values(standings))
+        ranks = ranks_of(self.plan, ranked, self.field, rated, self._head_to_head)
         self.standings = [
             replace(each, rank=rank) for each, rank in zip(standings, ranks, strict=True)
         ]
+
+    def _head_to_head(self, a: str, b: str) -> Estimate | None:
+        return duel.estimate if (duel := self.between(a, b)) else None
 
     def _field(self, standings: Sequence[Standing], covariance_of_totals: Array) -> Field:
         places = {each.name: place for place, each in enumerate(standings)}
@@ -199,22 +198,6 @@ class Leaderboard:
         scale = np.outer(games, games)
         scores = [each.estimate for each in standings]
         return Field(scores, covariance_of_totals / scale, (overlap + overlap.T) / scale)
-
-    def _p_values(self, standings: Sequence[Standing]) -> Array:
-        """(standings, standings): above the diagonal, the p-value of the one being ahead.
-
-        Entries with the same schedule are rated in the order of their scores, so their scores are
-        compared. A gauntlet's own entry and an outsider have different schedules.
-        """
-        p_values, gauntlet = self.field.p_values(), self.plan.gauntlet
-        for (row, upper), (column, lower) in combinations(enumerate(standings), 2):
-            if (upper.name in gauntlet) != (lower.name in gauntlet):
-                duel = self.between(upper.name, lower.name)
-                p_value = p_ahead(duel.estimate) if duel else 1.0
-                if len(gauntlet) > 1:  # with only one, the gap in rating is the duel's
-                    p_value = np.fmax(p_value, p_rated_higher(upper.rating, lower.rating))
-                p_values[row, column] = p_value
-        return p_values
 
     def _pooled(self, met: Sequence[Comparison], variance_of_total: float) -> Estimate:
         """The score over several pairings."""
