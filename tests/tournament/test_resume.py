@@ -168,7 +168,7 @@ def test_resume_extends_a_run_and_plays_only_what_is_new(mnk, finished):
     ("change", "words"),
     [
         ({"seed": 2}, "seed was 1 and is now 2"),
-        ({"games": 20}, "games was 40 and is now 20"),
+        ({"games": 20}, "games was 40 and is now 20. Add --games 40 to keep them"),
         ({"openings": {"random_plies": 1}}, "openings was"),
         ({"strategies": BASE["strategies"] | {"b": "{use: subgame, depth: 2}"}}, "depth was 1"),
         ({"strategies": {"a": "random", "b": "subgame"}}, "'c' is gone"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -168,6 +168,13 @@ def _check_continues(old: Manifest, new: Manifest, claim: Claim) -> None:
     out, resume = claim.out, claim.resume
     carry_on, restart = argument("resume", True), argument("force", True)
     if conflicts := old.conflicts_with(new, claim.update):
+        stored = old.plan.games
+        as_many = replace(new, config=new.config | {"games": old.config["games"]})
+        if not old.conflicts_with(as_many, claim.update):
+            raise DifferentRun(
+                f"{out} holds this run with another number of games: {conflicts[0]}. Add "
+                f"{argument('games', stored)} to keep them, or {restart} to start again"
+            )
         can_update = new.command == "run" and not old.conflicts_with(new, update=True)
         raise DifferentRun.because(out, *conflicts, can_update=can_update)
     if not resume and not old.complete:
