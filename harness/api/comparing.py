@@ -13,7 +13,7 @@ from harness.game.board import unwinnable_note
 from harness.inputs.values import Range, Real, Whole, read_real, read_whole
 from harness.stats.sprt import Sprt
 from harness.studies.compare import Duel, play_duel
-from harness.tournament.config.forecast import capped_budget_notes, slowness_note
+from harness.tournament.config.forecast import capped_budget_notes, entry_notes
 from harness.tournament.config.limit_settings import read_faults
 from harness.tournament.config.plan import MAX_GAMES, Conditions
 from harness.tournament.matches.runner import MatchRunner
@@ -87,7 +87,7 @@ def compare(
     specs = {first.name: one, second.name: other}
     notes = [unwinnable_note(on), *capped_budget_notes(specs)]
     for entrant in (first, second):
-        notes.append(slowness_note(entrant.name, entrant.spec, on, games=100))
+        notes += entry_notes(entrant.name, entrant.spec, on, games=100)
         if entrant.spec.learns:
             notes.append(f"{entrant.name} can't learn here; {command('run')} with `series` lets it")
     for note in filter(None, notes):

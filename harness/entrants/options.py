@@ -16,6 +16,7 @@ from harness.entrants.limits import read_time_limit
 from harness.entrants.python.signatures import signature_of
 from harness.errors import InputError
 from harness.files import user_path
+from harness.game import Board
 from harness.game.cells import COORDINATES, TypedCell, read_typed_cell
 from harness.inputs import values
 from harness.inputs.values import Range, Unquoted
@@ -60,6 +61,10 @@ def _read_ties(value: Any) -> str | list[TypedCell]:
     return cells
 
 
+def _read_board(value: Any) -> str | None:
+    return None if values.is_nothing(value) else str(Board.parse(value))
+
+
 def _read_memory(value: Any, folder: Path) -> MemoryFile | None:
     if isinstance(value, MemoryFile):
         return value
@@ -83,6 +88,7 @@ read_beam = partial(_read_count, most=1024)
 DEPTH = Option(partial(_read_count, most=MAX_DEPTH), 1, is_hidden_if_unset=True, limits="depth")
 NODES = work_budget(10**12)
 TIME = Option(read_time_limit, is_hidden_if_unset=True, limits="time")
+TUNED_FOR = Option(_read_board, is_hidden_if_unset=True)  # it only lets commands warn
 
 SHARED = {
     "epsilon": Option(partial(values.read_real, allowed=Range(0, 1)), 0.0, goes_to="player"),

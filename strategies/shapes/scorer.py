@@ -7,7 +7,7 @@ import numpy as np
 
 from harness.entrants import budgets
 from harness.entrants.kinds.line import TOO_LARGE
-from harness.entrants.options import DEPTH, NODES, TIME, Option, read_beam
+from harness.entrants.options import DEPTH, NODES, TIME, TUNED_FOR, Option, read_beam
 from harness.errors import InputError
 from harness.game import MARKS, Batch, Board, Position
 from harness.game.geometry import geometry, mark_of
@@ -59,6 +59,7 @@ class Shapes(LooksAhead):
         nodes: Annotated[int | None, NODES] = None,
         time: Annotated[float | None, TIME] = None,
         view: Annotated[str | None, Option(options.read_view, is_hidden_if_unset=True)] = None,
+        tuned_for: Annotated[str | None, TUNED_FOR] = None,
     ) -> None:
         super().__init__(board)
         mine = SideWeights(counts or [], shapes or {})

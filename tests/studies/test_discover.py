@@ -92,6 +92,20 @@ def test_the_verdict_is_what_a_run_of_the_written_strategy_shows(found):
     assert found.top.score[0] < found.top.score.iloc[-1]
 
 
+def test_a_table_that_plays_on_another_board_gets_a_warning(found):
+    def warnings(spec, board):
+        config = {"boards": board, "openings": {"random_plies": 2}}
+        return harness.check(config | {"strategies": {"it": spec, "other": "random"}}).warnings
+
+    written = f"{found.out / 'strategy.py'}:found"
+    for spec in (written, found.strategy):
+        assert warnings(spec, "6x6x4") == []
+        assert "has weights for 6x6x4, but plays on 6x6x4g" in warnings(spec, "6x6x4g")[0]
+    assert warnings({"use": written, "tuned_for": "none"}, "6x6x4g") == []
+    with pytest.warns(harness.HarnessWarning, match="weights for 6x6x4, but plays on 3x3x3"):
+        harness.compare(written, "random", jobs=1)
+
+
 def test_the_report_has_the_verdict_the_shapes_and_the_rules(found):
     page = (found.out / "report.html").read_text(encoding="utf-8").replace("&#39;", "'")
     rows = read_csv(found.out / "weights.csv")
@@ -105,7 +119,7 @@ def test_the_report_has_the_verdict_the_shapes_and_the_rules(found):
 
 
 def test_a_shape_changes_the_moves_that_the_strategy_changes_without_it(found):
-    options = {key: it for key, it in found.strategy.items() if key != "use"}
+    options = {key: it for key, it in found.strategy.items() if key not in ("use", "tuned_for")}
     choices = sample_choices(options, judging_config(found.board, found.games, 0).plan)
     first, last = found.weights.iloc[0], found.weights.iloc[-1]
     with spec_of(keeping(options, found.weights["shape"][1:])).player(found.board) as player:

@@ -98,7 +98,7 @@ class Study:
             depth=self.depth,
             seed=plan.conditions.seed,
             chosen_at=chosen_at,
-            strategy={"use": "shapes"} | options,
+            strategy={"use": "shapes", "tuned_for": str(board)} | options,
             verdict=verdict_on(scores),
             is_better=is_better,
             scores=scores,

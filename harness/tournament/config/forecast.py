@@ -12,6 +12,7 @@ from harness.entrants.chance import meet_without_chance
 from harness.entrants.exam.misreading import misreading
 from harness.entrants.exam.trial import Tactics, Trial, try_out
 from harness.entrants.limits import Limits
+from harness.entrants.options import TUNED_FOR
 from harness.entrants.processes import hosts
 from harness.entrants.spec import Spec
 from harness.errors import RunError, command
@@ -93,8 +94,7 @@ def cautions(config: Config) -> list[str]:
     for name, spec in config.strategies.items():
         games = plan.games * max(1, sum(name in meeting for meeting in meetings))
         for board in plan.boards:
-            if note := slowness_note(name, spec, board, games):
-                found.append(note)
+            found += entry_notes(name, spec, board, games)
     return found
 
 
@@ -186,14 +186,19 @@ def capped_budget_notes(strategies: Mapping[str, Spec]) -> list[str]:
     return [note.format(listing(names))] if names else []
 
 
-def slowness_note(name: str, spec: Spec, board: Board, games: int) -> str | None:
-    seconds = games * seconds_per_game(spec, board)
-    if seconds <= _LONG_RUN_SECONDS:
-        return None
-    return (
-        f"{name!r} on {board} may take a long time: {_duration(seconds)} on one core, by a rough "
-        "guess. Lower its depth or its budget, or play fewer games"
-    )
+def entry_notes(name: str, spec: Spec, board: Board, games: int) -> Iterator[str]:
+    """What looks unintended in one entry's playing so many games on the board."""
+    if (seconds := games * seconds_per_game(spec, board)) > _LONG_RUN_SECONDS:
+        yield (
+            f"{name!r} on {board} may take a long time: {_duration(seconds)} on one core, by a "
+            "rough guess. Lower its depth or its budget, or play fewer games"
+        )
+    own = spec.options["tuned_for"] if spec.option("tuned_for") == TUNED_FOR else None
+    if own and own != str(board):
+        yield (
+            f"{name!r} has weights for {own}, but plays on {board}, where it may be far weaker. "
+            f"Play on {own}, or give it `tuned_for: none` if you mean to"
+        )
 
 
 def _duration(seconds: float) -> str:
