@@ -115,7 +115,7 @@ def fit_ratings(meetings: Sequence[Meeting], covariance: Array) -> list[Rating]:
         if sizes[player] > 1:
             ends[player] = fit.log_odds(itself)
     offsets, proven = _between_groups(sweeps, groups, ends[:, 0])
-    anchor = sizes == sizes.max()
+    anchor = sizes == sizes.max()  # the largest group has a mean of 0
     ends += offsets[:, None] - offsets[anchor].mean()
     not_below = _closure(together | proven)
     ends *= _ELO_PER_NAT
