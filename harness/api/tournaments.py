@@ -13,7 +13,7 @@ from harness.files import PathLike
 from harness.inputs.values import Whole, read_list, read_name
 from harness.reporting.file_names import PLOT_FORMATS, TABLE_SUFFIXES, formats_in, remove_review
 from harness.reporting.plot_files import Plots
-from harness.tournament.config.forecast import hasty_misreading_note
+from harness.tournament.config.forecast import hasty_misreading_notes
 from harness.tournament.config.reading import Config, ConfigSource
 from harness.tournament.matches.runner import MatchRunner, read_jobs
 from harness.tournament.results.findings.exact_checks import cheap_exact_odds
@@ -64,7 +64,8 @@ def run(
             warn(f"{name!r} is withdrawn: {manifest.withdrawn[name].reason}")
             logs.delete_log(job.out, name)
             logs.add_to_logs(job.out, {name: entry.printed})
-        if note := hasty_misreading_note(job.config):
+        doubts = hasty_misreading_notes(job.config)
+        for note in doubts:
             warn(note)
         store = GameStore(job.out, repair=True)
         tournament = RoundRobin(
@@ -72,10 +73,10 @@ def run(
         )
         tournament.play(job.config.strategies, runner, progress, update)
         if job.out is None:
-            return _results(tournament, job.config.strategies)
+            return _results(tournament, job.config.strategies, doubts)
         formats = formats_in(job.out)
         plots = painter.start(tournament.manifest, tournament.totals, formats)
-        results = _results(tournament, job.config.strategies)
+        results = _results(tournament, job.config.strategies, doubts)
         write_exact_odds(job.out, cheap_exact_odds(tournament.plan, _trusted(job.config)))
         _write_report(results, plots, job.out, formats)
     return results
@@ -150,11 +151,16 @@ def _stored(out: Path) -> RoundRobin:
     return tournament
 
 
-def _results(tournament: RoundRobin, specs: dict[str, Spec]) -> "Results":
+def _results(
+    tournament: RoundRobin, specs: dict[str, Spec], warnings: Sequence[str] = ()
+) -> "Results":
     # pandas and SciPy take seconds to import, and the first games needn't wait for that.
     from harness.api.results import Results
 
-    return Results(StoredRun(tournament.manifest, tournament.store, dict(specs)), tournament.totals)
+    run = StoredRun(tournament.manifest, tournament.store, dict(specs))
+    results = Results(run, tournament.totals)
+    results.warnings += warnings
+    return results
 
 
 def _write_report(

@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -56,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     with warnings.catch_warnings(), naming_flags():
         warnings.simplefilter("default", HarnessWarning)
-        warnings.showwarning = _show_warning
+        warnings.showwarning = partial(_show_warning, set())
         try:
             with _output_delivered():
                 app(arguments, prog_name="mnk")
@@ -98,8 +99,11 @@ def _output_delivered() -> Iterator[None]:
         raise RunError(f"can't write {error.filename or 'the output'}: {error.strerror}") from None
 
 
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    _tell("warning", str(message))
+def _show_warning(shown: set[str], message: Warning | str, *_: Any, **__: Any) -> None:
+    """Once only: a result repeats a warning that was given before its games."""
+    if (text := str(message)) not in shown:
+        shown.add(text)
+        _tell("warning", text)
 
 
 def _tell(kind: str, *messages: str) -> None:

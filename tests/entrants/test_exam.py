@@ -1,8 +1,10 @@
 """The exam: counting an entry's wins and blocks, and telling a wrong `as` from weak play."""
 
+import json
 import re
 import sys
 import warnings
+from pathlib import Path
 
 import pytest
 from support import write
@@ -167,6 +169,14 @@ def test_a_run_warns_once_and_counts_no_fault():
     results, (warning,) = warnings_of_run(config_of(entries, faults="forfeit"))
     assert re.match(r"'s0' may misread .*`marks: \[x, o, .* So may 's1', .* 2 others", warning)
     assert results.faults.empty
+
+
+def test_a_misreading_stands_beside_the_results_and_is_printed_once(mnk, no_plots):
+    write("a.yaml", json.dumps(config_of({"blind": entry("lower")})))
+    reply = mnk("run", "a.yaml", "--jobs", 1, "--json")
+    assert reply.err.count("may misread") == 1
+    assert reply.json["warnings"][-1].startswith("'blind' may misread")
+    assert "may misread its board" in Path("results/a/report.html").read_text("utf-8")
 
 
 def test_a_run_leaves_a_bot_in_this_process_undisturbed(monkeypatch):

@@ -113,15 +113,15 @@ def misreading_notes(config: Config, failing: Container[str]) -> list[str]:
     return list(_misreadings(config, names, config.limits.start_time).values())
 
 
-def hasty_misreading_note(config: Config) -> str | None:
+def hasty_misreading_notes(config: Config) -> list[str]:
     """One warning for them all, from as many entries as can be tried without delaying a run."""
     end = time.monotonic() + _HASTY_SECONDS_IN_ALL
     found = _misreadings(config, list(config.strategies), _HASTY_SECONDS_EACH, end)
     if not found:
-        return None
+        return []
     first, *others = found
     more = f". So may {listing(map(repr, others), 4)}: see {command('check')}" if others else ""
-    return found[first] + more
+    return [found[first] + more]
 
 
 @hosts.kept()
@@ -180,7 +180,7 @@ def capped_budget_notes(strategies: Mapping[str, Spec]) -> list[str]:
         if has_budget and limits.get("depth") and "depth" not in spec.changed:
             names.append(repr(name))
     note = (
-        "the budget of {} may go unused, because a preset's depth is the most that it searches. "
+        "the budget of {} may go unused, because its search stops at a built-in depth. "
         "Add `depth: none` to search as deep as the budget allows"
     )
     return [note.format(listing(names))] if names else []
