@@ -111,7 +111,7 @@ def _verdicts(games: list[_Game]) -> list[Verdict]:
 
 def _most_instructive(losses: Sequence[Loss]) -> tuple[int, ...]:
     """The kinds take turns, the commonest first. Within one, so do the mistakes that it repeats."""
-    mistakes = [(it.kind, it.moves[: it.ply] if it.ply else ()) for it in losses]
+    mistakes = [(it.kind, _in_any_order(it.moves[: it.ply or 0])) for it in losses]
     repeats, kinds = Counter(mistakes), Counter(it.kind for it in losses)
     first = {mistake: index for index, mistake in reversed(list(enumerate(mistakes)))}
     turns: Counter[str] = Counter()
@@ -120,6 +120,11 @@ def _most_instructive(losses: Sequence[Loss]) -> tuple[int, ...]:
         turns[kind] += 1
         ranked.append((not moves, turns[kind], -kinds[kind], KINDS.index(kind), first[kind, moves]))
     return tuple(index for *_, index in sorted(ranked)[:_INSTRUCTIVE])
+
+
+def _in_any_order(moves: tuple[int, ...]) -> tuple[int, ...]:
+    """The same for all games that end with one move from one position."""
+    return (*sorted(moves[:-1:2]), *sorted(moves[1:-1:2]), *moves[-1:])
 
 
 def _add_scores(

@@ -117,6 +117,22 @@ def test_a_missed_win_names_the_cell_that_wins_at_once(mnk):
     assert "Cell 8 would have won." in Path("out/review/a.html").read_text("utf-8")
 
 
+def test_a_lost_opening_is_not_called_a_mistake(mnk):
+    config = {"games": 2, "openings": {"moves": [[1, 2]]}}
+    harness.run(config | {"strategies": {"a": "perfect", "b": "perfect"}}, out="out", jobs=1)
+    assert [it.kind for it in harness.review("out", "a", jobs=1)[0].losses] == ["opening"]
+    assert "opening" not in mnk("review", "out").out
+
+
+def test_a_mistake_reached_by_two_move_orders_is_shown_once():
+    config = {"games": 4, "openings": {"moves": [[1, 5, 2], [2, 5, 1]]}}
+    results = harness.run(config | {"strategies": ["constant", "expert"]}, jobs=1)
+    (review,) = harness.review(results, "constant", jobs=1)
+    alike = [at for at, it in enumerate(review.losses) if (it.ply, it.cell) == (4, 9)]
+    assert len(alike) == 2
+    assert len(set(alike) & set(review.instructive)) == 1
+
+
 def test_a_large_board_gets_a_few_better_cells_or_none(mnk, monkeypatch):
     config = {"games": 4, "boards": "15x15x5", "openings": {"random_plies": 4}}
     results = harness.run(config | {"strategies": ["random", "two_ply"]}, out="a", jobs=1)

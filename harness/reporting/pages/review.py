@@ -26,7 +26,7 @@ from harness.reporting.pages.entry import EntryView
 from harness.reporting.pages.page_data import PageData
 from harness.reporting.pages.rendering import render_page
 from harness.reporting.pages.requirements import entry_requirements
-from harness.reporting.views.mistakes import CAUSES, causes_of, lessons_of
+from harness.reporting.views.mistakes import CAUSES, causes_of, commonest_mistake, lessons_of
 from harness.stats import wording
 from harness.tournament.results.results import Results
 
@@ -132,7 +132,7 @@ def _totals(reviews: Sequence[Review]) -> dict[str, Any]:
     causes, counts = causes_of(reviews), ("games", "missed_wins", "missed_blocks")
     return {key: sum(getattr(each, key) for each in reviews) for key in counts} | {
         "losses": sum(games for _, games in causes),
-        "commonest": next((each for each in causes if each[0] != CAUSES["opening"]), None),
+        "commonest": commonest_mistake(reviews),
         "lost_in_opening": dict(causes).get(CAUSES["opening"], 0),
     }
 

@@ -66,6 +66,11 @@ def causes_of(reviews: Sequence[Review]) -> list[tuple[Cause, int]]:
     return sorted(found, key=lambda each: -each[1])
 
 
+def commonest_mistake(reviews: Sequence[Review]) -> tuple[Cause, int] | None:
+    """With the games that it lost. A lost opening is no mistake, since nobody chose it."""
+    return next((each for each in causes_of(reviews) if each[0] != CAUSES["opening"]), None)
+
+
 def lessons_of(review: Review) -> list[Loss]:
     """The instructive losses that have a losing move. A forfeit or a lost opening teaches none."""
     return [loss for place in review.instructive if (loss := review.losses[place]).ply]
@@ -96,11 +101,12 @@ def reviews_view(reviews: Sequence[Review], out: Path | None = None) -> Blocks:
     """A row for each. Without pages to point to, a lone review shows its own lessons."""
     rows = []
     for each in reviews:
-        commonest = next((f"{it.title} ({games:,})" for it, games in causes_of([each])), "")
+        mistake = commonest_mistake([each])
+        commonest = f"{mistake[0].title} ({mistake[1]:,})" if mistake else ""
         counts = (each.games, len(each.losses), each.missed_wins, each.missed_blocks)
         rows.append((each.strategy, str(each.board), commonest, *(f"{it:,}" for it in counts)))
-    figures = ("Games", "Lost", "Missed wins", "Missed blocks")
-    yield Table(("Strategy", "Board", "Commonest cause", *figures), rows, text_columns=3)
+    figures = ("Games read", "Lost", "Missed wins", "Missed blocks")
+    yield Table(("Strategy", "Board", "Commonest mistake", *figures), rows, text_columns=3)
     if out is not None:
         yield f"Each strategy above has a page; open {out / REVIEW_FOLDER / REVIEW_INDEX}"
     elif len(reviews) == 1:
