@@ -217,6 +217,7 @@ def test_the_starter_class_plays(mnk):
     printed = mnk("run", "demo/class.yaml", "--games", 40, "--jobs", 1, "--json").json
     assert len(printed["standings"]) == 5
     assert [(it["strategy"], it["kind"]) for it in printed["faults"]] == [("dev", "error")]
+    assert "add --private" in mnk("report", "results/class").out
 
 
 def test_a_tuning_counts_forfeits_as_losses(mnk):

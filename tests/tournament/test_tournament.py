@@ -140,6 +140,7 @@ def test_a_gauntlet_plays_only_its_pairings_and_ranks_by_rating():
     results = harness.run({"games": 400, "strategies": strategies, "gauntlet": ["combined"]})
     assert list(results.comparisons.a) == ["combined"] * 4
     assert list(results.standings.elo) == sorted(results.standings.elo, reverse=True)
+    assert "The ranks follow Elo" in results._repr_html_()
 
 
 def test_series_are_counted_beside_games():

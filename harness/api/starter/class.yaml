@@ -10,7 +10,7 @@ max_faults: 20                # timeouts and crashes, after which an entry is wi
 
 strategies:
   # An entry for each file, named after it. `as` says what the function is given, and returns.
-  class: {use: "submissions/*.py:choose_move", as: {role: bot, board: flat, marks: [X, O, " "]}}
+  students: {use: "submissions/*.py:choose_move", as: {role: bot, board: flat, marks: [X, O, " "]}}
   reference: two_ply
 
 # require: {reference: 45%}   # to grade by a fixed bar: each entry must score this against `reference`

@@ -70,7 +70,7 @@ def about_rules(found: "Discovery") -> str:
         return "Beyond winning and blocking, it follows none of the simple rules that were tried."
     if not found.is_better:
         return "It wasn't shown to beat both opponents, so these habits may be poor advice."
-    return "The learnt table follows these rules by itself. The most urgent comes first."
+    return "The table learnt the rules below by itself. The most urgent comes first."
 
 
 def example_of(rule: "RuleOfThumb") -> Diagram:

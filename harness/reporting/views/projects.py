@@ -21,6 +21,8 @@ _SHARED_OPTIONS = {
     "temperature: 0": "Above 0, draws a candidate in proportion to exp(score / temperature).",
     "ties: random": "Picks among equal moves: random, first, last, learned, or a list of cells.",
     "beam: N": "Beside a depth of 2 or more: search only the N most promising moves at each level.",
+    "time: SECONDS": "For searches: think for that long on each move, in place of a fixed depth.",
+    "nodes: N": "For alpha-beta searches: go deeper until N positions have been looked at.",
     "memory: FILE": "For learners: start each series from this saved memory.",
     "learn: true": "For learners: false plays the memory as it is.",
 }

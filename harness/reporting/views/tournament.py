@@ -30,6 +30,8 @@ def results_view(results: Results, in_full: bool = False) -> Blocks:
             yield _standings(results, leaderboard)
         if leaderboard.standings and leaderboard is results.leaderboards[0]:
             yield Text(_KEY, "dim")
+            if leaderboard.plan.gauntlet:
+                yield Text("The ranks follow Elo, since opponents differ in a gauntlet.", "dim")
         if leaderboard.standings and in_full:
             key = "The row's score against the column, in %. * marks a significant difference."
             yield from (Text(key, "dim"), _cross_table(leaderboard))
@@ -49,6 +51,8 @@ def results_view(results: Results, in_full: bool = False) -> Blocks:
         yield f"What the entries printed is in {results.out / LOGS}"
     if results.out is not None and any(each.standings for each in results.leaderboards):
         yield f"Next, to see why each one loses: mnk review {shlex.quote(results.out.as_posix())}"
+        if results.config.get("faults") == "forfeit":
+            yield "To hand its pages out, add --private, so that they name no other entry."
 
 
 def _standings(results: Results, leaderboard: Leaderboard) -> Table:

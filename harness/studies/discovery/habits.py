@@ -110,13 +110,10 @@ def _advice(choices: Choices) -> Iterator[tuple[str, Array]]:
         a_threat = f"a {four}, or {threat}" if k > 3 else "two marks in a line with its third free"
         yield f"{_TWO_THREATS} A threat is {a_threat}.", threats > 1
         if k > 3:
-            start = f"an open {two}" if k > 4 else "a lone mark with room on both sides"
+            start = f"you make an open {two} or better" if k > 4 else "your mark has room to grow"
             building = seen.directions_made(fours + threes + _open(k - 3, k)) * quiet
             yield f"{when_quiet}, make one yourself.", (seen.directions_made(threes) > 0) & quiet
-            yield (
-                f"{when_quiet}, play where you make {start} or better in two directions.",
-                building > 1,
-            )
+            yield f"{when_quiet}, play where {start} in two directions.", building > 1
     rows, cols = np.divmod(np.arange(board.cells), board.width)
     is_near = np.maximum(abs(rows - rows[:, None]), abs(cols - cols[:, None])) == 1
     own, other = _marks(choices)
