@@ -1,7 +1,7 @@
 # At equal time, does `shapes` still beat `exponential`? And what does plain Python cost?
 # `python` has the very values of `exponential`, so at equal depth they play the same games.
 seed: 42
-games: 480
+games: 2000
 boards: [11x11x5]
 openings: {random_plies: 4}
 strategies:
