@@ -4,6 +4,7 @@ import shlex
 
 from rich.text import Text
 
+from harness.errors import argument
 from harness.inputs.values import printable
 from harness.reporting.blocks import Blocks, Cell, Heading, Items, Table
 from harness.reporting.direction import fenced
@@ -52,7 +53,8 @@ def results_view(results: Results, in_full: bool = False) -> Blocks:
     if results.out is not None and any(each.standings for each in results.leaderboards):
         yield f"Next, to see why each one loses: mnk review {shlex.quote(results.out.as_posix())}"
         if results.config.get("faults") == "forfeit":
-            yield "To hand its pages out, add --private, so that they name no other entry."
+            private = argument("private", True)
+            yield f"To hand its pages out, add {private}, so that they name no other entry."
 
 
 def _standings(results: Results, leaderboard: Leaderboard) -> Table:
