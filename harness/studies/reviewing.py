@@ -12,6 +12,7 @@ from harness.analysis.review import KINDS, Loss, Review
 from harness.errors import InputError, RunError
 from harness.game import Board
 from harness.game.batch import O_WINS, RESULT_NAMES, X_WINS
+from harness.game.position import position_after
 from harness.kernels import Array
 from harness.progress import progress_bar
 from harness.solver.tablebase import has_tablebase
@@ -60,7 +61,7 @@ def review_run(
             replace(it, **verdicts.get((board, it.moves, it.opening_plies), FORFEIT)._asdict())
             for it in own.losses
         ]
-        instructive = _most_instructive(losses)
+        instructive = _most_instructive(board, losses)
         _add_scores(run, name, board, losses, instructive)
         moves, missed_wins, missed_blocks = own.counts.tolist()
         ending = (has_tablebase(board), tuple(losses), instructive)
@@ -109,22 +110,19 @@ def _verdicts(games: list[_Game]) -> list[Verdict]:
     return [find_losing_move(*game) for game in games]
 
 
-def _most_instructive(losses: Sequence[Loss]) -> tuple[int, ...]:
+def _most_instructive(board: Board, losses: Sequence[Loss]) -> tuple[int, ...]:
     """The kinds take turns, the commonest first. Within one, so do the mistakes that it repeats."""
-    mistakes = [(it.kind, _in_any_order(it.moves[: it.ply or 0])) for it in losses]
+    before = (position_after(board, it.moves[: it.ply - 1] if it.ply else ()) for it in losses)
+    mistakes = [(it.kind, position, it.cell) for it, position in zip(losses, before, strict=True)]
     repeats, kinds = Counter(mistakes), Counter(it.kind for it in losses)
     first = {mistake: index for index, mistake in reversed(list(enumerate(mistakes)))}
     turns: Counter[str] = Counter()
     ranked = []
-    for kind, moves in sorted(first, key=lambda it: (-repeats[it], len(it[1]), first[it])):
+    for mistake in sorted(first, key=lambda it: (-repeats[it], it[1].ply, first[it])):
+        kind, _, cell = mistake
         turns[kind] += 1
-        ranked.append((not moves, turns[kind], -kinds[kind], KINDS.index(kind), first[kind, moves]))
+        ranked.append((cell is None, turns[kind], -kinds[kind], KINDS.index(kind), first[mistake]))
     return tuple(index for *_, index in sorted(ranked)[:_INSTRUCTIVE])
-
-
-def _in_any_order(moves: tuple[int, ...]) -> tuple[int, ...]:
-    """The same for all games that end with one move from one position."""
-    return (*sorted(moves[:-1:2]), *sorted(moves[1:-1:2]), *moves[-1:])
 
 
 def _add_scores(

@@ -52,7 +52,7 @@ def results_view(results: Results, in_full: bool = False) -> Blocks:
         yield f"What the entries printed is in {results.out / LOGS}"
     if results.out is not None and any(each.standings for each in results.leaderboards):
         yield f"Next, to see why each one loses: mnk review {shlex.quote(results.out.as_posix())}"
-        if results.config.get("faults") == "forfeit":
+        if results.manifest.limits.forfeits:
             private = argument("private", True)
             yield f"To hand its pages out, add {private}, so that they name no other entry."
 
